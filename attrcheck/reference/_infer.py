@@ -20,6 +20,9 @@ def elementwise(operation: str, left: TensorMeta, right: TensorMeta) -> TensorMe
     dtype = _result_type(left, right)
     if operation == "div":
         dtype = floating(dtype)
+        if left.is_number:
+            # PyTorch takes the reciprocal first, and the result's strides follow that.
+            right = unary("reciprocal", right)
     shape = _dims.broadcast_shapes(left.shape, right.shape)
     strides = _strides.elementwise(shape, [_geometry_as(dtype, left), _geometry_as(dtype, right)])
     names = _dims.broadcast_names(left.names, right.names)
@@ -27,9 +30,10 @@ def elementwise(operation: str, left: TensorMeta, right: TensorMeta) -> TensorMe
 
 
 def unary(operation: str, source: TensorMeta) -> TensorMeta:
-    if operation != "exp":
+    dtype = floating(source.dtype)
+    if operation in ("neg", "abs"):
         _refuse_bool(operation, source)
-    dtype = floating(source.dtype) if operation == "exp" else source.dtype
+        dtype = source.dtype
     strides = _strides.elementwise(source.shape, [_geometry_as(dtype, source)])
     return source._replace(strides=strides, dtype=dtype, pin_memory=False)
 
