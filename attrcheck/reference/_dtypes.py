@@ -29,6 +29,8 @@ class DType(enum.Enum):
         return self.name
 
     __str__ = __repr__
+    # Every operation hashes dtypes several times, and Enum's own hash is written in Python.
+    __hash__ = object.__hash__
 
 
 class Layout(enum.Enum):

@@ -37,29 +37,29 @@ class Tensor(Twin):
         self._impl = TensorImpl.without_storage(DEFAULT_FLOAT, None) if impl is None else impl
 
     def add(self, other: Operand) -> Self:
-        return self._elementwise("add", partial(_kernels.apply, np.add), other)
+        return self._elementwise("add", _kernels.add, other)
 
     def sub(self, other: Operand) -> Self:
-        return self._elementwise("sub", partial(_kernels.apply, np.subtract), other)
+        return self._elementwise("sub", _kernels.subtract, other)
 
     def mul(self, other: Operand) -> Self:
-        return self._elementwise("mul", partial(_kernels.scale, np.multiply), other)
+        return self._elementwise("mul", _kernels.multiply, other)
 
     def div(self, other: Operand) -> Self:
-        return self._elementwise("div", partial(_kernels.scale, np.divide), other)
+        return self._elementwise("div", _kernels.divide, other)
 
     def matmul(self, other: Twin) -> Self:
         right = self._lift(other)
-        return self._compute(_infer.matmul(self._meta, right._meta), partial(_kernels.apply, np.matmul), right)
+        return self._compute(_infer.matmul(self._meta, right._meta), _kernels.matmul, right)
 
     def neg(self) -> Self:
-        return self._compute(_infer.unary("neg", self._meta), partial(_kernels.apply, np.negative))
+        return self._compute(_infer.unary("neg", self._meta), _kernels.negative)
 
     def abs(self) -> Self:
-        return self._compute(_infer.unary("abs", self._meta), partial(_kernels.apply, np.absolute))
+        return self._compute(_infer.unary("abs", self._meta), _kernels.absolute)
 
     def exp(self) -> Self:
-        return self._compute(_infer.unary("exp", self._meta), partial(_kernels.apply, np.exp))
+        return self._compute(_infer.unary("exp", self._meta), _kernels.exp)
 
     def sum(self, dim: Dims = None, keepdim: bool = False, *, dtype: DType | None = None) -> Self:
         result, axes = _infer.reduction("sum", self._meta, dim, keepdim, dtype)
@@ -208,7 +208,7 @@ class Tensor(Twin):
         return describe(self._impl)
 
     def _accepts(self, other: object) -> bool:
-        return isinstance(other, (Tensor, *NUMBER_TYPES))
+        return isinstance(other, (Tensor, NUMBER_TYPES))
 
     def _lift(self, other: Operand) -> Any:
         if isinstance(other, Tensor):
@@ -220,12 +220,11 @@ class Tensor(Twin):
     def _view(self, meta: TensorMeta, offset: int = 0) -> Self:
         return type(self)(view(self._impl, meta, offset))
 
-    def _compute(self, result: TensorMeta, kernel: Callable[..., None], *others: Tensor) -> Self:
+    def _compute(self, result: TensorMeta, kernel: Callable[..., None], other: Tensor | None = None) -> Self:
         impl = allocate(result)
         if result.device.type != "meta":
-            # Overflow and division by zero give inf and nan quietly, as in PyTorch.
-            with np.errstate(all="ignore"):
-                kernel(as_array(impl), as_array(self._impl), *[as_array(other._impl) for other in others])
+            operands = () if other is None else (as_array(other._impl),)
+            _kernels.run(kernel, as_array(impl), as_array(self._impl), *operands)
         return type(self)(impl)
 
     def _elementwise(self, operation: str, kernel: Callable[..., None], other: Operand) -> Self:

@@ -172,7 +172,7 @@ class Value(Twin):
         return f"Value({summary(self)})"
 
     def _accepts(self, other: object) -> bool:
-        return isinstance(other, (Value, Tensor, *NUMBER_TYPES))
+        return isinstance(other, (Value, Tensor, NUMBER_TYPES))
 
     def _lift(self, other: Operand) -> Self:
         if isinstance(other, type(self)):

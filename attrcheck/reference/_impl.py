@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -101,9 +102,15 @@ def _checked_storage(storage: object) -> Storage:
 
 
 def describe(impl: TensorImpl) -> TensorMeta:
-    geometry = impl.shape, impl.strides
     return TensorMeta(
-        *geometry, impl.dtype, impl.device, impl.names, impl.requires_grad, impl.pin_memory, impl._is_number
+        impl.shape,
+        impl.strides,
+        impl.dtype,
+        impl.device,
+        impl.names,
+        impl.requires_grad,
+        impl.pin_memory,
+        impl._is_number,
     )
 
 
@@ -132,8 +139,13 @@ def as_array(impl: TensorImpl) -> NDArray[Any]:
     """The elements as a NumPy array over the same memory."""
     if impl.device.type == "meta":
         raise RuntimeError("A meta tensor has no data")
-    dtype = NUMPY_DTYPES[impl.dtype]
+    dtype, itemsize = NUMPY_DTYPES[impl.dtype], impl.dtype.itemsize
     if impl._storage is None or 0 in impl.shape:
         return np.empty(impl.shape, dtype)
-    strides = [stride * dtype.itemsize for stride in impl.strides]
-    return np.ndarray(impl.shape, dtype, impl._storage._bytes, impl.storage_offset * dtype.itemsize, strides)
+    strides = _in_bytes(impl.strides, itemsize)
+    return np.ndarray(impl.shape, dtype, impl._storage._bytes, impl.storage_offset * itemsize, strides)
+
+
+@lru_cache(maxsize=1024)
+def _in_bytes(strides: Shape, itemsize: int) -> Shape:
+    return tuple(stride * itemsize for stride in strides)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from math import prod
 from typing import Any, TypeAlias
 
@@ -14,17 +16,33 @@ from ._dtypes import NUMPY_DTYPES, accumulator, from_numpy
 Array: TypeAlias = NDArray[Any]
 
 
-def apply(ufunc: np.ufunc, out: Array, *operands: Array) -> None:
+# Overflow and division by zero give inf and nan quietly, as in PyTorch.
+@np.errstate(all="ignore")
+def run(kernel: Callable[..., None], *arrays: Array) -> None:
+    kernel(*arrays)
+
+
+def _apply(ufunc: np.ufunc, out: Array, *operands: Array) -> None:
     ufunc(*operands, out=out, dtype=out.dtype, casting="unsafe")
 
 
-def scale(ufunc: np.ufunc, out: Array, *operands: Array) -> None:
+def _scale(ufunc: np.ufunc, out: Array, *operands: Array) -> None:
     """Multiplies or divides. As in PyTorch, a factor need not fit in float16 as long as the result does."""
     if out.dtype == np.float16 and any(operand.ndim == 0 for operand in operands):
         rounded = [operand.astype(np.float16) if operand.ndim else operand for operand in operands]
         ufunc(*rounded, out=out, dtype=np.float32, casting="unsafe")
     else:
-        apply(ufunc, out, *operands)
+        _apply(ufunc, out, *operands)
+
+
+add = partial(_apply, np.add)
+subtract = partial(_apply, np.subtract)
+multiply = partial(_scale, np.multiply)
+divide = partial(_scale, np.divide)
+matmul = partial(_apply, np.matmul)
+negative = partial(_apply, np.negative)
+absolute = partial(_apply, np.absolute)
+exp = partial(_apply, np.exp)
 
 
 def copy(out: Array, source: Array) -> None:

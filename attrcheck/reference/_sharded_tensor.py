@@ -146,7 +146,7 @@ class ShardedTensor(Twin):
         return self.metadata().tensor_properties
 
     def _accepts(self, other: object) -> bool:
-        return isinstance(other, (ShardedTensor, Tensor, *NUMBER_TYPES))
+        return isinstance(other, (ShardedTensor, Tensor, NUMBER_TYPES))
 
     def _lift(self, other: Operand) -> Self:
         if isinstance(other, type(self)):

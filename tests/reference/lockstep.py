@@ -65,6 +65,8 @@ class Lockstep:
             place = shard.metadata
             assert (shard.tensor.shape, shard.tensor.device) == (place.shard_sizes, place.placement)
             assert shard.tensor.dtype is results[-1].dtype
+        # Go on from the same values, or a last-digit difference would grow from step to step.
+        expected.data.copy_(torch.from_dlpack(results[0].data))
         self.tensors = [expected, *results]
 
     @property
