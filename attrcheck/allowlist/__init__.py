@@ -1,0 +1,1 @@
+"""Allow-list files: reading them, setting findings against them, and editing them."""

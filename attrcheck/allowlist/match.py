@@ -1,0 +1,106 @@
+"""Setting findings against an allow-list: which are allowed, and which entries are stale."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from attrcheck.allowlist import conditions
+from attrcheck.pair import Entry
+from attrcheck.patterns import PatternIndex, is_pattern, matches
+from attrcheck.report import Evidence, Finding, Uncompared
+from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.twins import BOOKKEEPING, Twins
+
+_MIRRORS = {"only-left": "only-right", "parameter-only-left": "parameter-only-right"}
+_MIRRORS |= {mirror: rule for rule, mirror in _MIRRORS.items()}
+
+
+def apply(twins: Twins, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
+    """The findings, each marked if it is allowed, and the entries in force that allowed none."""
+    entries = _in_force(twins)
+    covering = _index(entries)
+    used: set[Entry] = set()
+    marked = []
+    for finding in findings:
+        found = covering(finding.rule, finding)
+        used.update(found)
+        # The most exact entry speaks for the finding.
+        best = min(found, key=lambda each: (not each.reason, is_pattern(str(each.subject)), each.line), default=None)
+        if not finding.file and twins.pair.allowlist:
+            finding = replace(finding, file=twins.pair.allowlist, line=best.line if best else twins.pair.line)
+        marked.append(replace(finding, allowed=True, reason=best.reason) if best else finding)
+    return marked, [entry for entry in entries if entry not in used]
+
+
+def stale(
+    twins: Twins, unused: Sequence[Entry], differences: Sequence[Finding], uncompared: Iterable[Uncompared]
+) -> dict[Entry, Finding]:
+    """`differences` are the findings in both directions: a one-way run says nothing against the other way's entries."""
+    pair = twins.pair
+    candidates = [entry for entry in unused if _was_checked(twins, entry)]
+    covering = _index(candidates)
+    by_member = PatternIndex((entry.subject.member, entry) for entry in candidates)
+    alive = {entry for finding in differences for entry in covering(finding.rule, finding)}
+    alive.update(entry for each in uncompared for entry in by_member.find(each.member) if _check(entry) == each.check)
+    # The stalest explanation is written first, so that a more telling one replaces it.
+    causes = dict.fromkeys(candidates, "now on neither twin")
+    for side, names in enumerate((twins.only_left, twins.only_right)):
+        causes.update({entry: f"now on {pair.labels[side]} alone" for name in names for entry in by_member.find(name)})
+    for name in (name for shared in twins.shared for name in shared[:2]):
+        for entry in by_member.find(name):
+            causes[entry] = "now on both twins" if _check(entry) == "names" else "no longer a difference of this kind"
+    for entry in (entry for name in BOOKKEEPING for entry in by_member.find(name) if entry.subject.member == name):
+        causes[entry] = "Python's own bookkeeping, which is never a finding"
+    for finding in differences:
+        for entry in covering(_MIRRORS.get(finding.rule, ""), finding):
+            causes[entry] = f"under the wrong side: it is {finding.rule}"
+    return {entry: _stale_finding(twins, entry, cause) for entry, cause in causes.items() if entry not in alive}
+
+
+def _in_force(twins: Twins) -> list[Entry]:
+    # The environment that is running outranks one that a snapshot recorded.
+    first, last = sorted((twins.left, twins.right), key=lambda surface: surface.is_live)
+    versions = {**first.versions, **last.versions}
+    holding = {
+        when for when in {entry.when for entry in twins.pair.entries} if not when or conditions.holds(when, versions)
+    }
+    return [entry for entry in twins.pair.entries if entry.when in holding]
+
+
+def _index(entries: Sequence[Entry]) -> Callable[[str, Finding], list[Entry]]:
+    index = PatternIndex((entry.subject.member, entry) for entry in entries)
+
+    def covering(rule: str, finding: Finding) -> list[Entry]:
+        return [
+            entry
+            for entry in index.find(finding.member)
+            if entry.rule == rule
+            and (
+                not entry.subject.parameter
+                or (finding.parameter and matches(entry.subject.parameter, finding.parameter))
+            )
+        ]
+
+    return covering
+
+
+def _check(entry: Entry) -> str:
+    return RULES[entry.rule].check
+
+
+def _was_checked(twins: Twins, entry: Entry) -> bool:
+    pair, member = twins.pair, entry.subject.member
+    if _check(entry) not in pair.checks or (entry.rule == "only-right" and pair.direction != "both"):
+        return False
+    if _check(entry) == "behaviour" and not pair.probe:
+        return False
+    return not pair.members or (not is_pattern(member) and any(matches(each, member) for each in pair.members))
+
+
+def _stale_finding(twins: Twins, entry: Entry, cause: str) -> Finding:
+    pair = twins.pair
+    note = f"under {entry.rule}, but {cause}" if "wrong side" not in cause else cause
+    reason = "Stale entries are ignored in this run." if pair.ignore_stale else None
+    message = f"{entry.subject} is listed {note}"
+    return Finding(
+        STALE, *entry.subject, message, pair.ignore_stale, reason, pair.allowlist, entry.line, Evidence(note=note)
+    )

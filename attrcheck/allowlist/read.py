@@ -1,0 +1,140 @@
+"""From an allow-list file to a Pair."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrcheck import files
+from attrcheck.allowlist import conditions, subjects
+from attrcheck.allowlist.document import Document, Node
+from attrcheck.allowlist.fields import Fields, keyword
+from attrcheck.errors import CheckError
+from attrcheck.pair import DIRECTIONS, SIDES, Entry, Pair, Probe, Subject, parse_checks, parse_target
+from attrcheck.rules.catalogue import ALLOWABLE
+
+VERSION = 1
+DEFAULT_FOLDER = "allowlists"
+SUFFIXES = (".yaml", ".yml")
+KEYS = (
+    *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
+    *("rename", "behaviour", "allow"),
+)
+BEHAVIOUR_KEYS = ("probe", "processes", "timeout")
+GROUP_KEYS = ("names", "reason", "when")
+MAX_PROCESSES = 64
+MAX_TIMEOUT = 86_400
+
+
+def find(locations: Sequence[str]) -> list[str]:
+    """The allow-lists among files and folders; with none given, those in the default folder."""
+    found = []
+    for location in locations or [DEFAULT_FOLDER]:
+        if locations and not os.path.isdir(location):
+            found.append(location)
+            continue
+        names = sorted(os.listdir(location)) if os.path.isdir(location) else []
+        inside = [name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+        if not inside:
+            raise CheckError(
+                f"no allow-list (*.yaml, *.yml) found in {os.path.join(location, '')}. Write one with "
+                f"`attrcheck init LEFT RIGHT -o {os.path.join(location, 'pair.yaml')}`, or run `attrcheck diff LEFT RIGHT`"
+            )
+        found += [os.path.join(location, name) for name in inside]
+    return list(dict.fromkeys(map(files.relative, found)))
+
+
+def read(path: str, targets: tuple[str, str] | None = None) -> Pair:
+    return parse(Document.open(path), targets)
+
+
+def parse(document: Document, targets: tuple[str, str] | None = None) -> Pair:
+    """`targets` take the place of the file's own, which it may then leave out."""
+    fields = Fields(document)
+    _refuse_newer_version(fields)
+    top = fields.mapping(document.root, "an allow-list", KEYS)
+    named = {side: fields.parsed(top[side], side, parse_target) for side in SIDES if side in top}
+    if not targets and (missing := [side for side in SIDES if side not in named]):
+        raise document.error(document.root, f"needs `{missing[0]}: pkg.mod.Class`, to name the {missing[0]} twin")
+    left, right = targets or (named["left"], named["right"])
+    line = top["left"].line if "left" in top else 1
+    entries = tuple(entry for entry, _ in entries_with_nodes(document))
+    return Pair(left, right, files.relative(document.path), line, entries=entries, **_settings(fields, top))
+
+
+def entries_with_nodes(document: Document) -> Iterator[tuple[Entry, Node]]:
+    fields = Fields(document)
+    allow = fields.mapping(document.root, "an allow-list", KEYS).get("allow")
+    for rule, listed in fields.mapping(allow, "allow", ALLOWABLE).items() if allow else ():
+        for item in fields.listed(listed):
+            group = fields.mapping(item, "an entry", GROUP_KEYS) if item.kind == "mapping" else {"names": item}
+            if "names" not in group and all(keyword(key.text) != "names" for key, _ in item.items()):
+                raise document.error(item, "this entry has no `names`. Is there a `-` too many?")
+            reason, when = (fields.text(group[key], key) if key in group else None for key in ("reason", "when"))
+            if when:
+                fields.parsed(group["when"], "when", conditions.parse)
+            for node in fields.listed(group["names"]) if "names" in group else ():
+                yield Entry(rule, fields.parsed(node, "a subject", subjects.parse), reason, when, node.line), node
+
+
+def _refuse_newer_version(fields: Fields) -> None:
+    """Before anything else, since a newer version may have keys that this one does not know."""
+    for key, value in fields.pairs(fields.document.root, "an allow-list"):
+        if keyword(key.text) == "version" and not value.is_empty:
+            version = fields.number(value, "version", 1e9, whole=True)
+            if version > VERSION:
+                message = f"is allow-list version {version:.0f}, and this attrcheck reads up to version {VERSION}"
+                raise fields.document.error(value, f"{message}. Upgrade attrcheck")
+
+
+def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if node := top.get("labels"):
+        labels = fields.mapping(node, "labels", SIDES)
+        found["labels"] = tuple(fields.text(labels[side], "a label") if side in labels else side for side in SIDES)
+    if node := top.get("checks"):
+        words = ",".join(fields.text(item, "a check") for item in fields.listed(node))
+        found["checks"] = fields.parsed(Node("scalar", node.line, 0, 0, words), "checks", parse_checks)
+    if node := top.get("direction"):
+        found["direction"] = fields.choice(node, "direction", DIRECTIONS)
+    if node := top.get("async-side"):
+        found["async_side"] = fields.choice(node, "async-side", SIDES)
+    if node := top.get("python"):
+        found["python"] = fields.text(node, "python")
+    if node := top.get("path"):
+        found["path"] = tuple(fields.text(item, "a path") for item in fields.listed(node))
+    if node := top.get("ignore-stale"):
+        found["ignore_stale"] = fields.flag(node, "ignore-stale")
+    if node := top.get("rename"):
+        found["renames"] = _renames(fields, node)
+    if (node := top.get("behaviour")) and (probe := _probe(fields, node)):
+        found["probe"] = probe
+    return found
+
+
+def _renames(fields: Fields, node: Node) -> tuple[tuple[Subject, Subject], ...]:
+    found: dict[Subject, Subject] = {}
+    for key, value in fields.pairs(node, "rename"):
+        old, new = (fields.parsed(each, "a spelling", subjects.parse) for each in (key, value))
+        if old in found:
+            raise fields.document.error(key, f"the key {str(old)!r} is repeated")
+        if (old.parameter is None) != (new.parameter is None):
+            raise fields.document.error(key, "a rename has a parameter on both sides, or on neither")
+        for one, other in zip(old, new, strict=True):
+            if one and other and (not one.count("*") == other.count("*") <= 1 or "?" in one + other):
+                raise fields.document.error(key, "a rename has one `*` on each side, or none, and no `?`")
+        found[old] = new
+    return tuple(found.items())
+
+
+def _probe(fields: Fields, node: Node) -> Probe | None:
+    given = fields.mapping(node, "behaviour", BEHAVIOUR_KEYS)
+    if not given:
+        return None
+    if "probe" not in given:
+        raise fields.document.error(node, "behaviour needs `probe: pkg.module`")
+    probe = Probe(fields.text(given["probe"], "probe"))
+    if "processes" in given:
+        probe = probe._replace(processes=int(fields.number(given["processes"], "processes", MAX_PROCESSES, whole=True)))
+    if "timeout" in given:
+        probe = probe._replace(timeout=fields.number(given["timeout"], "timeout", MAX_TIMEOUT))
+    return probe

@@ -1,0 +1,27 @@
+"""The text of a subject: `member` or `member(parameter)`."""
+
+import re
+import unicodedata
+
+from attrcheck.pair import Subject
+
+_SUBJECT = re.compile(r"([\w*?]+)\s*(?:\(\s*(?:([\w*?]+)\s*)?\))?")
+_MAX_LENGTH = 1000
+
+
+def parse(text: str) -> Subject:
+    """Raises ValueError."""
+    # Python stores identifiers in this form, however they were typed.
+    name = unicodedata.normalize("NFKC", text.strip())
+    # Combining marks are legal in identifiers, and are not `\w`.
+    match = _SUBJECT.fullmatch(name if name.isascii() else "".join("_" if f"_{c}".isidentifier() else c for c in name))
+    if not match or len(name) > _MAX_LENGTH:
+        hint = " Several go in a list, one parameter each." if "," in name or name.count("(") != name.count(")") else ""
+        raise ValueError(f"{text[:80]!r} is not a subject: write `member` or `member(parameter)`.{hint}")
+    return Subject(name[slice(*match.span(1))], name[slice(*match.span(2))] if match[2] else None)
+
+
+def covering(subject: Subject) -> Subject:
+    """A subject that can be written down. `setattr` can make any name, so odd characters become `?`."""
+    member, parameter = ("".join(c if f"_{c}".isidentifier() else "?" for c in part or "") for part in subject)
+    return Subject(member, parameter or None)

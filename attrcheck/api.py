@@ -1,0 +1,76 @@
+"""attrcheck from Python."""
+
+import os
+from collections.abc import Iterable
+from types import ModuleType
+
+from attrcheck import checker
+from attrcheck.allowlist import read
+from attrcheck.errors import CheckError
+from attrcheck.formats import text
+from attrcheck.interpreter import with_our_import_path
+from attrcheck.pair import Pair, parse_checks, parse_target
+from attrcheck.report import Finding, PairResult, Report
+from attrcheck.surfaces import load
+
+__all__ = ["CheckError", "Finding", "Report", "assert_in_sync", "diff"]
+
+_Target = type | ModuleType | str | os.PathLike[str]
+
+
+def diff(
+    left: _Target,
+    right: _Target,
+    allowlist: str | os.PathLike[str] | None = None,
+    checks: str | Iterable[str] | None = None,
+) -> Report:
+    """Compare two classes, modules or target strings. Raises CheckError if they cannot be compared.
+
+    `checks` defaults to the allow-list's, else to names and signatures.
+    """
+    names = _name(left), _name(right)
+    pair = read.read(os.fspath(allowlist), names) if allowlist is not None else Pair(*names)
+    if checks is not None:
+        pair = pair._replace(checks=parse_checks(checks if isinstance(checks, str) else ",".join(checks)))
+    result = _check(with_our_import_path(pair), left, right)
+    return Report(result.ok, result.findings, text.render([result], verbose=False))
+
+
+def assert_in_sync(
+    left: _Target,
+    right: _Target,
+    allowlist: str | os.PathLike[str] | None = None,
+    checks: str | Iterable[str] | None = None,
+) -> None:
+    """Like `diff`, but raises AssertionError with the text report if a finding is left unallowed."""
+    __tracebackhide__ = True
+    report = diff(left, right, allowlist, checks)
+    if not report.ok:
+        raise AssertionError(str(report))
+
+
+def _name(target: object) -> str:
+    if isinstance(target, type):
+        return f"{target.__module__}.{target.__qualname__}"
+    if isinstance(target, ModuleType):
+        return target.__name__
+    if isinstance(target, str | os.PathLike):
+        return parse_target(os.fspath(target))
+    raise CheckError(f"a target is a class, a module or a string, not an instance of {type(target).__name__}")
+
+
+def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
+    settings = checker.Settings()
+    given = [(pair.left, left), (pair.right, right)]
+    named = [name for name, target in given if not isinstance(target, type | ModuleType)]
+    by_name = {}
+    if named:
+        [loaded] = load.load([pair._replace(left=named[0], right=named[-1])], *settings)
+        if isinstance(loaded, CheckError):
+            raise loaded
+        by_name = {surface.target: surface for surface in loaded}
+    surfaces = [
+        load.of_object(name, target) if isinstance(target, type | ModuleType) else by_name[name]
+        for name, target in given
+    ]
+    return checker.check_surfaces(pair, surfaces[0], surfaces[1], settings)

@@ -1,0 +1,112 @@
+"""Pairs in, results out: the one place that joins the steps."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from attrcheck import files
+from attrcheck.allowlist import match, read
+from attrcheck.errors import CheckError
+from attrcheck.model import Surface
+from attrcheck.pair import Pair
+from attrcheck.progress import Progress, silent
+from attrcheck.report import Finding, PairResult, Uncompared
+from attrcheck.rules import names, signatures
+from attrcheck.rules.catalogue import RULES
+from attrcheck.rules.verdict import Verdict
+from attrcheck.surfaces import load
+from attrcheck.twins import Twins, match_up
+
+_RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
+_NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to an allow-list"
+
+
+class Settings(NamedTuple):
+    timeout: float = 300
+    use_cache: bool = True
+    progress: Progress = silent
+
+
+def check_files(paths: Sequence[str], overrides: dict[str, object], settings: Settings) -> list[PairResult]:
+    """A file that cannot be read is a result with an error, so that the others are still checked."""
+    pairs: dict[str, Pair] = {}
+    results: dict[str, PairResult] = {}
+    for path in paths:
+        try:
+            pairs[path] = read.read(path)._replace(**overrides)  # type: ignore[arg-type]
+        except CheckError as error:
+            results[path] = PairResult(Pair("", "", path), str(error))
+    results.update(zip(pairs, check_pairs(list(pairs.values()), settings), strict=True))
+    return [results[path] for path in paths]
+
+
+def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
+    results = []
+    for pair, loaded in zip(
+        pairs, load.load(pairs, settings.timeout, settings.use_cache, settings.progress), strict=True
+    ):
+        try:
+            if isinstance(loaded, CheckError):
+                raise loaded
+            # In a folder where some pairs have a probe, those without one are reported as uncompared.
+            results.append(check_surfaces(pair, *loaded, settings, needs_probe=not any(each.probe for each in pairs)))
+        except CheckError as error:
+            results.append(PairResult(pair, f"{pair.allowlist}:{pair.line}: {error}" if pair.allowlist else str(error)))
+    return results
+
+
+def check_pair(pair: Pair, settings: Settings) -> PairResult:
+    """Raises CheckError."""
+    [result] = check_pairs([pair], settings)
+    if result.error:
+        raise CheckError(result.error)
+    return result
+
+
+def check_surfaces(
+    pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
+) -> PairResult:
+    twins = match_up(pair, left, right)
+    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": signatures.check}
+    if "behaviour" in pair.checks:
+        checks["behaviour"] = _behaviour_check(twins, settings, needs_probe)
+    verdicts = {name: checks[name](twins) for name in pair.checks}
+    found = [finding for verdict in verdicts.values() for finding in verdict.findings]
+    uncompared = [each for verdict in verdicts.values() for each in verdict.uncompared]
+    findings, unused = match.apply(twins, found)
+    stale = {}
+    if unused:
+        both_ways = twins._replace(pair=pair._replace(direction="both"))
+        wider = [checks[name](both_ways) for name in pair.checks] if pair.direction != "both" else verdicts.values()
+        differences = [finding for verdict in wider for finding in verdict.findings]
+        stale = match.stale(twins, unused, differences, (each for verdict in wider for each in verdict.uncompared))
+    return PairResult(
+        pair,
+        findings=tuple(sorted(_with_relative_paths([*findings, *stale.values()]), key=_order)),
+        uncompared=tuple(uncompared),
+        twins=twins,
+        compared={name: verdict.compared for name, verdict in verdicts.items()},
+        stale=frozenset(stale),
+    )
+
+
+def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Callable[[Twins], Verdict]:
+    if not twins.pair.probe:
+        if needs_probe:
+            raise CheckError(_NO_PROBE)
+        unprobed = [Uncompared("behaviour", shared.name, "the allow-list names no probe") for shared in twins.shared]
+        return lambda _: Verdict([], unprobed, 0)
+    from attrcheck.probing import sweep
+    from attrcheck.rules import behaviour
+
+    observations = sweep.observe(twins, settings.timeout, settings.progress)
+    return lambda directed: behaviour.check(directed, observations)
+
+
+def _with_relative_paths(findings: list[Finding]) -> list[Finding]:
+    shown = {file: files.relative(file) for file in {finding.file for finding in findings} if file}
+    return [replace(finding, file=shown[finding.file]) if finding.file else finding for finding in findings]
+
+
+def _order(finding: Finding) -> tuple[int, str, str, str]:
+    return _RULE_ORDER[finding.rule], finding.member, finding.parameter or "", finding.message

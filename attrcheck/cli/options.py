@@ -1,0 +1,76 @@
+"""Options that several commands share."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import click
+
+from attrcheck.checker import Settings
+from attrcheck.cli import output
+from attrcheck.pair import DIRECTIONS, SIDES, parse_checks
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_MAX_TIMEOUT = 1e6
+
+
+def _all_of(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+importing = _all_of(
+    click.option(
+        "--python",
+        metavar="PATH",
+        type=click.Path(),
+        help="The interpreter, or its venv, that has the targets. It needs no attrcheck.",
+    ),
+    click.option(
+        "--path", metavar="DIR", type=click.Path(), multiple=True, help="Import from here too, as for a src/ layout."
+    ),
+    click.option(
+        "--timeout",
+        metavar="SECONDS",
+        type=click.FloatRange(0, _MAX_TIMEOUT, min_open=True),
+        default=Settings().timeout,
+        show_default=True,
+        help="For importing a pair's targets.",
+    ),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+)
+comparing = _all_of(
+    click.option("--checks", metavar="LIST", help="Any of names,signatures,behaviour. Default: names,signatures."),
+    click.option(
+        "--direction",
+        type=click.Choice(DIRECTIONS, case_sensitive=False),
+        help="left-to-right asks only that what works on the left works on the right.",
+    ),
+    click.option("--async-side", type=click.Choice(SIDES, case_sensitive=False), help="The asynchronous twin."),
+    importing,
+)
+
+
+def overrides(given: dict[str, Any]) -> dict[str, Any]:
+    """The options that were given, as fields of a Pair."""
+    chosen = {
+        name: given.get(name) for name in ("direction", "async_side", "python", "path", "ignore_stale", "members")
+    }
+    if given.get("checks") is not None:
+        chosen["checks"] = parse_checks(given["checks"])
+    chosen = {name: value for name, value in chosen.items() if value}
+    words = ["--checks", ",".join(chosen["checks"])] if "checks" in chosen else []
+    for name in ("direction", "async_side", "python"):
+        words += ["--" + name.replace("_", "-"), chosen[name]] if name in chosen else []
+    words += [word for folder in chosen.get("path", ()) for word in ("--path", folder)]
+    return {**chosen, "options": tuple(words)}
+
+
+@contextlib.contextmanager
+def settings(given: dict[str, Any]) -> Iterator[Settings]:
+    with output.progress() as progress:
+        yield Settings(given["timeout"], not given["no_cache"], progress)

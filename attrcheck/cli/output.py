@@ -1,0 +1,83 @@
+"""Standard output for reports, standard error for errors and progress."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from attrcheck.errors import CheckError
+from attrcheck.formats.wording import printable, printable_lines
+from attrcheck.progress import Progress, silent
+
+if TYPE_CHECKING:
+    import rich.progress
+
+
+def write(text: str) -> None:
+    if not (sys.stdout.encoding or "").lower().startswith("utf"):
+        text = text.replace(" · ", ", ")
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as failure:
+        # Else Python tries to flush again on the way out, and complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(failure, BrokenPipeError):
+            raise CheckError(f"cannot write to standard output: {failure.strerror}") from None
+
+
+def say(line: str) -> None:
+    write(printable_lines(printable(line)) + "\n")
+
+
+def error(message: str) -> None:
+    note(f"error: {message}")
+
+
+def note(message: str) -> None:
+    with contextlib.suppress(OSError):
+        print(printable_lines(message), file=sys.stderr, flush=True)
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextlib.contextmanager
+def progress() -> Iterator[Progress]:
+    """A spinner, or a bar where steps are counted. Nothing is loaded or drawn until there is something to wait for."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    displays: list[rich.progress.Progress] = []
+    with contextlib.ExitStack() as stack:
+
+        def show(doing: str, done: int, total: int | None) -> None:
+            if not displays:
+                displays.append(stack.enter_context(_display()))
+                displays[0].add_task("", total=None, steps="")
+            steps = f"{done}/{total}" if total else ""
+            displays[0].update(
+                displays[0].task_ids[0], description=printable(doing), completed=done, total=total, steps=steps
+            )
+
+        yield show
+
+
+def _display() -> "rich.progress.Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
+    from rich.progress import Progress as Display
+
+    console = Console(stderr=True)
+    return Display(
+        SpinnerColumn("line" if console.options.ascii_only else "dots"),
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[steps]}"),
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    )

@@ -1,0 +1,51 @@
+"""JUnit XML: a suite for each pair, with a case for each check and for each finding."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from attrcheck.formats import wording
+from attrcheck.formats.wording import printable
+from attrcheck.report import PairResult, subject_of
+from attrcheck.rules.catalogue import RULES
+
+_COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def render(results: Sequence[PairResult], verbose: bool) -> str:
+    root = Element("testsuites", name="attrcheck")
+    root.extend([_suite(result, verbose) for result in results])
+    for element in (root, *root):
+        element.attrib.update({name: str(len(element.findall(f".//{tag}"))) for name, tag in _COUNTED.items()})
+    indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="us-ascii").decode() + "\n"
+
+
+def _suite(result: PairResult, verbose: bool) -> Element:
+    title = printable(wording.title(result))
+    suite = Element("testsuite", name=title)
+
+    def case(name: str) -> Element:
+        return SubElement(suite, "testcase", classname=title, name=printable(name))
+
+    if result.error:
+        SubElement(case("pair"), "error", message=printable(result.error))
+        return suite
+    failing_checks = {RULES[finding.rule].check for finding in result.failing}
+    for check in (check for check in result.compared if check not in failing_checks):
+        SubElement(case(check), "system-out").text = "{} agree, {} differ, {} uncompared".format(
+            *wording.coverage(result, check)
+        )
+    for finding in result.findings if verbose else result.failing:
+        element = case(f"{finding.rule}: {subject_of(finding)}")
+        if finding.file:
+            element.attrib.update(file=printable(finding.file), line=str(finding.line))
+        if finding.allowed:
+            SubElement(element, "system-out").text = printable(f"Allowed: {finding.reason or 'no reason given'}")
+            continue
+        details = [finding.message, *(f"{label}: {shown}" for label, shown in wording.sides(result, finding))]
+        details += [" ".join(way) for way in wording.ways_out(result, [finding])]
+        failure = SubElement(element, "failure", type=finding.rule, message=printable(finding.message))
+        failure.text = wording.defuse("\n".join(map(printable, details)))
+    for each in result.uncompared:
+        SubElement(case(f"uncompared {each.check}: {each.member}"), "skipped", message=printable(each.why))
+    return suite

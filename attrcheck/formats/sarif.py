@@ -1,0 +1,73 @@
+"""SARIF 2.1.0, within the rules of GitHub code scanning."""
+
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from attrcheck import __version__, files
+from attrcheck.formats import wording
+from attrcheck.report import Finding, PairResult, subject_of
+from attrcheck.rules.catalogue import RULES, STALE, heading
+
+# GitHub shows no more than this of a run, and refuses a file with five times as many.
+MAX_RESULTS = 5000
+
+
+def render(results: Sequence[PairResult], verbose: bool) -> str:
+    # Code scanning opens an alert even for a suppressed result, so allowed findings need `-v`.
+    found = [(result, each) for result in results for each in (result.findings if verbose else result.failing)]
+    found.sort(key=lambda row: row[1].allowed)
+    notes = [("error", result.error) for result in results if result.error]
+    notes += [("note", f"{wording.title(each)}: {', '.join(wording.totals(each))}") for each in results if each.twins]
+    if len(found) > MAX_RESULTS:
+        notes.append(("warning", f"Only the first {MAX_RESULTS} of {len(found)} results are listed."))
+    run = {
+        "tool": {"driver": {"name": "attrcheck", "version": __version__, "rules": [_rule(name) for name in RULES]}},
+        "invocations": [
+            {
+                "executionSuccessful": not any(result.error for result in results),
+                "toolExecutionNotifications": [{"level": level, "message": _message(text)} for level, text in notes],
+            }
+        ],
+        "results": [_result(*row) for row in found[:MAX_RESULTS]],
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2) + "\n"
+
+
+def _rule(name: str) -> dict[str, object]:
+    rule = RULES[name]
+    return {
+        "id": name,
+        "shortDescription": {"text": f"{name}: {heading(name, ('left', 'right'))}"},
+        "fullDescription": {"text": rule.meaning},
+        "help": {"text": rule.remedy},
+        "defaultConfiguration": {"level": "error"},
+    }
+
+
+def _result(result: PairResult, finding: Finding) -> dict[str, object]:
+    # No line number, so that an alert survives edits above it. Two overloads or stale entries may share a subject.
+    detail = finding.message if finding.rule in ("overload", STALE) else ""
+    identity = json.dumps([result.pair.left, result.pair.right, finding.rule, str(subject_of(finding)), detail])
+    outside = (files.installed_part(finding.file or "") or finding.file or result.pair.left, finding.line or 1)
+    file, line = wording.place_in_project(result, finding) or outside
+    uri = Path(file).as_uri() if os.path.isabs(file) else quote(os.fsencode(file))
+    suppression = {"kind": "external", "justification": finding.reason or "No reason given."}
+    return {
+        "ruleId": finding.rule,
+        "ruleIndex": list(RULES).index(finding.rule),
+        "level": "note" if finding.allowed else "error",
+        "message": _message(f"{finding.message} ({wording.title(result)})"),
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}],
+        "partialFingerprints": {"attrcheck/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
+        **({"suppressions": [suppression]} if finding.allowed else {}),
+    }
+
+
+def _message(text: str) -> dict[str, str]:
+    # In a SARIF message, `[text](target)` is a link.
+    return {"text": wording.printable(text).replace("](", "] (")}

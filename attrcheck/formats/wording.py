@@ -1,0 +1,108 @@
+"""Phrases that several formats share, and the guard that keeps users' text plain."""
+
+import re
+import shlex
+from collections.abc import Iterable
+
+from attrcheck import files
+from attrcheck.report import Finding, PairResult, evidence_of
+from attrcheck.rules.catalogue import RULES, STALE
+
+# CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
+_RUNNER_COMMAND = re.compile(r"^(\s*:)(?=:)|(##(?:vso)?)(?=\[)", re.MULTILINE)
+
+
+def printable(text: str) -> str:
+    """On one line, with control characters and terminal escapes spelt out."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def printable_lines(text: str) -> str:
+    return defuse("\n".join(map(printable, text.split("\n"))))
+
+
+def defuse(text: str) -> str:
+    return _RUNNER_COMMAND.sub(lambda match: match[0] + "\\", text)
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def title(result: PairResult) -> str:
+    pair = result.pair
+    if not pair.left:
+        return pair.allowlist or ""
+    left, right = (
+        target + (f" ({label})" if label != side else "")
+        for target, label, side in zip((pair.left, pair.right), pair.labels, ("left", "right"), strict=True)
+    )
+    return f"{left} vs {right}"
+
+
+def place(finding: Finding) -> str:
+    return f"{files.installed_part(finding.file) or finding.file}:{finding.line}" if finding.file else ""
+
+
+def place_in_project(result: PairResult, finding: Finding) -> tuple[str, int] | None:
+    """Where a code host can show the finding: it has no view of installed packages."""
+    if finding.file and files.is_in_project(finding.file):
+        return finding.file, finding.line or 1
+    return (result.pair.allowlist, result.pair.line) if result.pair.allowlist else None
+
+
+def place_of_error(result: PairResult) -> tuple[str, int] | None:
+    allowlist = result.pair.allowlist
+    line = re.match(rf"{re.escape(allowlist or '')}:(\d+):", result.error or "")
+    return (allowlist, int(line[1]) if line else 1) if allowlist else None
+
+
+def totals(result: PairResult) -> list[str]:
+    ignored = sum(finding.allowed and finding.rule == STALE for finding in result.findings)
+    allowed = len(result.findings) - len(result.failing) - ignored
+    return [
+        *([count(len(result.failing), "finding")] if result.failing else []),
+        *([f"{allowed} allowed"] if allowed else []),
+        *([f"{ignored} stale, ignored"] if ignored else []),
+        count(len(result.twins.shared) if result.twins else 0, "shared member"),
+        *([f"{len(result.uncompared)} uncompared"] if result.uncompared else []),
+    ]
+
+
+def coverage(result: PairResult, check: str) -> tuple[int, int, int]:
+    """How many members agree, differ, and are uncompared."""
+    differing = {finding.member for finding in result.findings if RULES[finding.rule].check == check}
+    uncompared = {each.member for each in result.uncompared if each.check == check} - differing
+    return result.compared[check] - len(differing), len(differing), len(uncompared)
+
+
+def behaviour_coverage(result: PairResult) -> str | None:
+    if "behaviour" not in result.compared:
+        return None
+    return "behaviour: {} agree, {} differ, {} uncompared".format(*coverage(result, "behaviour"))
+
+
+def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
+    """Each twin's label with what it has, or did."""
+    shown = evidence_of(finding)
+    if shown.call:
+        return []  # The message already holds both outcomes.
+    return [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]
+
+
+def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str, str]]:
+    """Advice, each with its command."""
+    pair, rules = result.pair, {finding.rule for finding in findings}
+    file = shlex.quote(pair.allowlist or "")
+    options = "".join(f" {shlex.quote(word)}" for word in pair.options)
+    lacking = [target for rule, target in (("only-left", pair.right), ("only-right", pair.left)) if rule in rules]
+    fix = f"Add these to {lacking[0]}" if len(lacking) == len(rules - {STALE}) == 1 else "Bring the twins in line"
+    advice = []
+    if rules - {STALE} and pair.allowlist:
+        advice.append((f"{fix}, or record why they differ:", f'attrcheck allow {file}{options} --reason "..."'))
+    elif rules - {STALE}:
+        command = shlex.join(["attrcheck", "init", pair.left, pair.right]) + f"{options} -o allowlists/pair.yaml"
+        advice.append((f"{fix}, or allow today's differences and guard against new ones:", command))
+    if STALE in rules:
+        advice.append(("Remove the stale entries:", f"attrcheck prune {file}{options}"))
+    return advice

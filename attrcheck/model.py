@@ -1,0 +1,105 @@
+"""What is known of a target, as plain data."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = PARAMETER_KINDS = (
+    "positional-only",
+    "positional-or-keyword",
+    "var-positional",
+    "keyword-only",
+    "var-keyword",
+)
+CALLABLE_KINDS = ("method", "staticmethod", "classmethod", "function", "class")
+# `dynamic` is read like an attribute, and may give something callable. `unknown` could not be read at all.
+MEMBER_KINDS = (*CALLABLE_KINDS, "property", "attribute", "value", "dynamic", "unknown")
+
+
+class Default(NamedTuple):
+    text: str
+    key: str | None  # the same for equal values; None where the value cannot be read
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: str
+    default: Default | None = None
+    annotation: str | None = None
+
+    @property
+    def by_position(self) -> bool:
+        return self.kind in (POSITIONAL_ONLY, EITHER)
+
+    @property
+    def by_keyword(self) -> bool:
+        return self.kind in (EITHER, KEYWORD_ONLY)
+
+    @property
+    def is_variadic(self) -> bool:
+        return self.kind in (VAR_POSITIONAL, VAR_KEYWORD)
+
+    @property
+    def is_required(self) -> bool:
+        return self.default is None and not self.is_variadic
+
+    @property
+    def spelling(self) -> str:
+        return {VAR_POSITIONAL: "*", VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
+
+
+class Signature(NamedTuple):
+    """One call form, without its receiver."""
+
+    parameters: tuple[Parameter, ...]
+    returns: str | None = None
+    source: str = "live"
+
+    def has(self, kind: str) -> bool:
+        return any(parameter.kind == kind for parameter in self.parameters)
+
+    @property
+    def takes_anything(self) -> bool:
+        return [parameter.kind for parameter in self.parameters] == [VAR_POSITIONAL, VAR_KEYWORD]
+
+    def spell(self, annotated: bool = False) -> str:
+        """The parameter list as Python source, without its brackets."""
+        parts: list[str] = []
+        kinds = [None, *(parameter.kind for parameter in self.parameters), None]
+        for before, parameter, after in zip(kinds, self.parameters, kinds[2:], strict=False):
+            if parameter.kind == KEYWORD_ONLY and before not in (KEYWORD_ONLY, VAR_POSITIONAL):
+                parts.append("*")
+            annotation = f": {parameter.annotation}" if annotated and parameter.annotation else ""
+            default = (" = " if annotation else "=") + parameter.default.text if parameter.default else ""
+            parts.append(parameter.spelling + annotation + default)
+            if parameter.kind == POSITIONAL_ONLY != after:
+                parts.append("/")
+        return ", ".join(parts)
+
+
+class Member(NamedTuple):
+    kind: str
+    owner: str | None = None  # the class or module that holds it
+    signatures: tuple[Signature, ...] = ()  # a call works if one of these binds it
+    overloads: tuple[Signature, ...] = ()  # typed forms declared on top of one live signature
+    writable: bool | None = None
+    is_async: bool | None = False
+    placeholder: bool = False
+    annotation: str | None = None
+    why: str | None = None  # why the kind is unknown
+    file: str | None = None
+    line: int | None = None
+
+    @property
+    def is_callable(self) -> bool:
+        return self.kind in CALLABLE_KINDS
+
+
+class Surface(NamedTuple):
+    target: str
+    kind: str  # class or module
+    name: str
+    members: Mapping[str, Member]
+    versions: Mapping[str, str]  # of Python and the installed distributions
+    is_live: bool = True
+    file: str | None = None
+    line: int | None = None

@@ -1,0 +1,10 @@
+"""How slow steps say what they are doing. The command line draws it; elsewhere it goes unheard."""
+
+from collections.abc import Callable
+
+# Called with what is going on, and with steps done and in all where they can be counted.
+Progress = Callable[[str, int, int | None], None]
+
+
+def silent(doing: str, done: int, total: int | None) -> None:
+    pass

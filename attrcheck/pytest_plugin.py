@@ -1,0 +1,15 @@
+"""`pytest --attrcheck`. Loaded in every pytest run, so it imports nothing until the option is given."""
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    help_text = "check each allow-list in allowlists/, and each one named on the command line, as a test"
+    parser.getgroup("attrcheck").addoption("--attrcheck", action="store_true", help=help_text)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("attrcheck"):
+        from attrcheck.pytest_items import Collector
+
+        config.pluginmanager.register(Collector())

@@ -1,0 +1,163 @@
+"""Two call forms, compared by which calls would work on each."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrcheck.model import POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
+
+Match = tuple[int, int]
+_MAX_NAMED = 3
+
+
+class Difference(NamedTuple):
+    rule: str | None  # None where it could not be judged
+    parameter: str | None
+    text: str  # with {0} and {1} for the twins' labels
+    breaks_from: tuple[int, ...]  # the sides that take a call which fails, or means something else, on the other
+
+
+def compare(left: Signature, right: Signature, sides: tuple[int, ...] = (0, 1)) -> list[Difference]:
+    """The differences that break calls written for one of `sides`: 0 is the left twin, 1 the right."""
+    forms = (left.parameters, right.parameters)
+    if left.takes_anything != right.takes_anything:
+        side = int(right.takes_anything)
+        return [Difference(None, None, f"{{{side}}} takes `*args, **kwargs`, which hide what it accepts", (0, 1))]
+    matches = _match(*forms)
+    found = [*_unmatched(left, right, matches), *_kinds(forms, matches), *_defaults(forms, matches)]
+    found = [each for each in found if set(each.breaks_from) & set(sides)]
+    return found + _order(
+        forms, matches, {each.parameter for each in found if each.rule not in (None, "parameter-default")}
+    )
+
+
+def _match(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> list[Match]:
+    by_name = {each.name: at for at, each in enumerate(right) if not each.is_variadic}
+    namesakes = [
+        (at, by_name[each.name]) for at, each in enumerate(left) if each.name in by_name and not each.is_variadic
+    ]
+    by_keyword = [(i, j) for i, j in namesakes if left[i].by_keyword and right[j].by_keyword]
+    by_position = [
+        (at, at)
+        for at, (one, other) in enumerate(zip(left, right, strict=False))
+        if one.by_position and other.by_position and POSITIONAL_ONLY in (one.kind, other.kind)
+    ]
+    matches: dict[int, int] = {}
+    taken = set()
+    for i, j in by_keyword + by_position + namesakes:
+        if i not in matches and j not in taken:
+            matches[i] = j
+            taken.add(j)
+    return sorted(matches.items())
+
+
+def _unmatched(left: Signature, right: Signature, matches: list[Match]) -> Iterator[Difference]:
+    forms, rules = (left, right), ("parameter-only-left", "parameter-only-right")
+    absorbs = [False, False]
+    for side, other in ((0, 1), (1, 0)):
+        matched = {match[side] for match in matches}
+        for at, each in enumerate(forms[side].parameters):
+            if at in matched or each.is_variadic:
+                continue
+            breaks_from = (0, 1) if each.is_required else (side,)
+            if taker := _variadic_taking(each, forms[other]):
+                absorbs[other] = True
+                yield Difference(None, each.name, f"may go into {{{other}}}'s `{taker}`", breaks_from)
+            elif each.name.startswith("_") and each.by_keyword and not each.is_required:
+                yield Difference(None, each.name, f"is a private parameter of {{{side}}} alone", breaks_from)
+            else:
+                verb = "required" if each.is_required else "taken"
+                yield Difference(rules[side], each.name, f"is {verb} by {{{side}}}, not by {{{other}}}", breaks_from)
+    for side, other in ((0, 1), (1, 0)):
+        for each in forms[side].parameters:
+            if each.is_variadic and not forms[other].has(each.kind):
+                rule = None if absorbs[side] else rules[side]
+                text = f"is taken by {{{side}}} as `{each.spelling}`, not by {{{other}}}"
+                yield Difference(rule, each.name, text, (side,))
+
+
+def _variadic_taking(parameter: Parameter, form: Signature) -> str | None:
+    kinds = [VAR_KEYWORD] * parameter.by_keyword + [VAR_POSITIONAL] * parameter.by_position
+    return next((each.spelling for kind in kinds for each in form.parameters if each.kind == kind), None)
+
+
+def _name(one: Parameter, other: Parameter) -> str:
+    """The name that a caller knows: a positional-only parameter's means nothing."""
+    return other.name if other.by_keyword and not one.by_keyword else one.name
+
+
+def _kinds(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) -> Iterator[Difference]:
+    found: dict[str, Difference] = {}
+    for way in ("position", "keyword"):
+        for side, other in ((0, 1), (1, 0)):
+            names = [
+                _name(forms[0][match[0]], forms[1][match[1]])
+                for match in sorted(matches, key=lambda match: match[side])
+                if getattr(forms[side][match[side]], f"by_{way}")
+                and not getattr(forms[other][match[other]], f"by_{way}")
+            ]
+            if names and names[0] in found:
+                found[names[0]] = found[names[0]]._replace(breaks_from=(0, 1))
+            elif names:
+                text = f"can be passed by {way} on {{{side}}}, not on {{{other}}}{_also(names[1:])}"
+                found[names[0]] = Difference("parameter-kind", names[0], text, (side,))
+    yield from found.values()
+
+
+def _defaults(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) -> Iterator[Difference]:
+    for i, j in matches:
+        one, other = forms[0][i].default, forms[1][j].default
+        name = _name(forms[0][i], forms[1][j])
+        if one and other:
+            if one == other or (one.key is not None and one.key == other.key):
+                continue
+            if one.key is None or other.key is None:
+                yield Difference(
+                    None, name, f"has a default on {{{int(other.key is None)}}} that cannot be read", (0, 1)
+                )
+            else:
+                text = f"defaults to {literal(one.text)} on {{0}} and to {literal(other.text)} on {{1}}"
+                yield Difference("parameter-default", name, text, (0, 1))
+        elif one or other:
+            side = 0 if one else 1
+            text = f"is required by {{{1 - side}}}, and optional on {{{side}}}"
+            yield Difference("parameter-default", name, text, (side,))
+
+
+def _order(
+    forms: tuple[tuple[Parameter, ...], ...], matches: list[Match], reported: set[str | None]
+) -> list[Difference]:
+    """Positions are counted without the parameters that have a finding, so that a gap is not reported twice."""
+    shared = [(i, j) for i, j in matches if forms[0][i].by_position and forms[1][j].by_position]
+    names = [{match[side]: _name(forms[0][match[0]], forms[1][match[1]]) for match in matches} for side in (0, 1)]
+    ranks = []
+    for side, form in enumerate(forms):
+        kept = {match[side] for match in shared}
+        counted = [at for at, each in enumerate(form) if at in kept or names[side].get(at, each.name) not in reported]
+        ranks.append({at: rank for rank, at in enumerate(counted)})
+    # One finding for each run of parameters that changed places, or shifted, together.
+    runs: list[list[tuple[int, int, str]]] = []
+    reach = -1
+    for i, j in shared:
+        before, after = ranks[0][i], ranks[1][j]
+        if i != j and before != after:
+            if not runs or (min(before, after) > reach and before - after != runs[-1][-1][0] - runs[-1][-1][1]):
+                runs.append([])
+            runs[-1].append((before, after, names[0][i]))
+            reach = max(reach, before, after)
+    found = []
+    for run in runs:
+        first, *rest = [name for *_, name in sorted(run, key=lambda at: (-abs(at[0] - at[1]), min(at[:2]), at[2]))]
+        i, j = next(match for match in shared if names[0][match[0]] == first)
+        text = f"is at position {i + 1} on {{0}} and {j + 1} on {{1}}{_also(rest)}"
+        found.append(Difference("parameter-order", first, text, (0, 1)))
+    return found
+
+
+def _also(names: list[str]) -> str:
+    more = f" and {len(names) - _MAX_NAMED} more" if len(names) > _MAX_NAMED else ""
+    return f" (likewise {literal(', '.join(names[:_MAX_NAMED]))}{more})" if names else ""
+
+
+def literal(text: str) -> str:
+    """Text made safe for the formatting that fills in the labels."""
+    return text.replace("{", "{{").replace("}", "}}")

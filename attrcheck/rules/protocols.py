@@ -1,0 +1,39 @@
+"""Special methods, which Python calls itself: by position, and with a known number of arguments."""
+
+from attrcheck.model import POSITIONAL_ONLY, VAR_POSITIONAL, Default, Parameter, Signature
+
+# `div`, `long` and `nonzero` are Python 2's spellings, which libraries keep as aliases.
+_BINARY = "add sub mul matmul div truediv floordiv mod divmod pow lshift rshift and xor or"
+_BY_COUNT = {
+    (0, 0): "abs aenter aiter anext await bool bytes ceil complex copy del dir enter float floor fspath getstate hash "
+    "index int invert iter len length_hint long neg next nonzero pos reduce repr reversed sizeof str trunc getnewargs",
+    (0, 1): "round",
+    (1, 1): "class_getitem contains deepcopy delattr delete delitem eq format ge getattr getattribute getitem gt "
+    "instancecheck le lt missing ne reduce_ex setstate subclasscheck subclasshook "
+    + " ".join(prefix + name for prefix in ("", "r", "i") for name in _BINARY.split()),
+    (1, 2): "pow",
+    (2, 2): "get set set_name setattr setitem",
+    (3, 3): "aexit exit",
+}
+ARGUMENT_COUNTS = {f"__{name}__": counts for counts, names in _BY_COUNT.items() for name in names.split()}
+_UNREAD = Default("...", None)
+
+
+def as_called(signature: Signature, fewest: int, most: int) -> Signature:
+    """The signature without what Python never passes, and with every operand positional."""
+    positional = [each for each in signature.parameters if each.by_position]
+    if signature.has(VAR_POSITIONAL):
+        positional += [Parameter(f"arg{at}", POSITIONAL_ONLY, _UNREAD) for at in range(len(positional), most)]
+    operands = [
+        each._replace(
+            kind=POSITIONAL_ONLY, default=None if at < fewest else each.default and Default("...", "optional")
+        )
+        for at, each in enumerate(positional)
+        if at < most or each.is_required
+    ]
+    never_passed = [each for each in signature.parameters if each.is_required and not each.by_position]
+    return signature._replace(parameters=(*operands, *never_passed))
+
+
+def assumed(count: int) -> Signature:
+    return Signature(tuple(Parameter(f"arg{at}", POSITIONAL_ONLY) for at in range(count)), source="slot")

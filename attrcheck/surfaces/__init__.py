@@ -1,0 +1,1 @@
+"""A target's Surface: from a worker, the cache or a snapshot."""

@@ -1,0 +1,87 @@
+"""Both surfaces of each pair, by the quickest way that is right."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrcheck import interpreter
+from attrcheck.errors import CheckError
+from attrcheck.interpreter import Interpreter
+from attrcheck.model import Surface
+from attrcheck.pair import Pair, is_snapshot
+from attrcheck.progress import Progress
+from attrcheck.surfaces import cache, decode, snapshot
+
+Request = tuple[Interpreter, tuple[str, ...]]
+Loaded = tuple[Surface, Surface] | CheckError
+
+
+def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
+    prepared = [_prepare(pair) for pair in pairs]
+    requests = [each[0] for each in prepared if not isinstance(each, CheckError) and each[0][1]]
+    replies = _describe(list(dict.fromkeys(requests)), timeout, use_cache, progress)
+    loaded: list[Loaded] = []
+    for pair, each in zip(pairs, prepared, strict=True):
+        if isinstance(each, CheckError):
+            loaded.append(each)
+            continue
+        request, surfaces = each
+        reply = replies.get(request, {})
+        for target, described in reply.get("surfaces", {}).items():
+            surfaces[target] = decode.surface(target, described, reply["versions"])
+        loaded.append(CheckError(reply["error"]) if "error" in reply else (surfaces[pair.left], surfaces[pair.right]))
+    return loaded
+
+
+def of_object(name: str, target: object) -> Surface:
+    """The surface of a class or module that is already in this process, and may be importable nowhere else."""
+    from attrcheck.worker import callables, environment, members, places
+
+    try:
+        return decode.surface(name, members.describe(target), environment.versions())
+    finally:
+        callables.forget()
+        places.forget()
+
+
+def _prepare(pair: Pair) -> tuple[Request, dict[str, Surface]] | CheckError:
+    """What to import for the pair, and its snapshots."""
+    targets = dict.fromkeys((pair.left, pair.right))
+    try:
+        snapshots = {target: snapshot.read(target) for target in targets if is_snapshot(target)}
+        return (interpreter.for_pair(pair), tuple(each for each in targets if each not in snapshots)), snapshots
+    except CheckError as error:
+        return error
+
+
+def _describe(requests: list[Request], timeout: float, use_cache: bool, progress: Progress) -> dict[Request, Any]:
+    replies: dict[Request, Any] = {}
+    missing = []
+    for group in _by_framework(requests):
+        python, wanted = group[0][0], [targets for _, targets in group]
+        key = cache.key(python, wanted) if use_cache else None
+        if stored := key and cache.load(key):
+            replies.update(zip(group, stored, strict=True))
+        else:
+            missing.append((group, (python, wanted, key)))
+    if missing:
+        from attrcheck.surfaces import importing
+
+        packages = {package for group, _ in missing for request in group for _, package in _packages(request)}
+        progress(f"Importing {', '.join(sorted(packages))}", 0, None)
+        answers = importing.run([importing.Job(*job) for _, job in missing], timeout)
+        for (group, _), answer in zip(missing, answers, strict=True):
+            replies.update(zip(group, answer, strict=True))
+    return replies
+
+
+def _by_framework(requests: list[Request]) -> list[list[Request]]:
+    groups: list[set[tuple[Interpreter, str]]] = []
+    for packages in map(_packages, requests):
+        joined = packages.union(*(group for group in groups if group & packages))
+        groups = [group for group in groups if not group & packages] + [joined]
+    return [[request for request in requests if _packages(request) & group] for group in groups]
+
+
+def _packages(request: Request) -> set[tuple[Interpreter, str]]:
+    python, targets = request
+    return {(python, target.replace(":", ".").partition(".")[0]) for target in targets}

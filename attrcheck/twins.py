@@ -1,0 +1,102 @@
+"""Which member of one twin answers to which of the other."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from attrcheck.model import Member, Surface
+from attrcheck.pair import Pair
+from attrcheck.patterns import PatternIndex, matches
+
+# Left by the interpreter and by class-building helpers, with no say from the class's author.
+BOOKKEEPING = frozenset(
+    f"__{name}__"
+    for name in """
+    abstractmethods annotate annotate_func annotations annotations_cache attrs_attrs attrs_init attrs_own_setattr
+    attrs_post_init attrs_pre_init attrs_props callable_proto_members_only classcell classdictcell dataclass_fields
+    dataclass_params dataclass_transform doc final firstlineno match_args module non_callable_proto_members orig_bases
+    orig_class parameters post_init protocol_attrs pyx_vtable qualname reduce_cython setstate_cython slotnames slots
+    static_attributes type_params weakref
+    """.split()  # noqa: SIM905
+)
+# What any class has, and no module could offer as a function.
+_OF_EVERY_CLASS = frozenset([*dir(object), "__dict__", "__getstate__"])
+_ASYNC_SPELLINGS = {
+    "__enter__": "__aenter__",
+    "__exit__": "__aexit__",
+    "__iter__": "__aiter__",
+    "__next__": "__anext__",
+    "close": "aclose",
+}
+
+
+class Shared(NamedTuple):
+    name: str
+    right_name: str
+    left: Member
+    right: Member
+
+
+class Twins(NamedTuple):
+    pair: Pair
+    left: Surface
+    right: Surface
+    shared: list[Shared]
+    only_left: list[str]
+    only_right: list[str]
+    sizes: tuple[int, int]
+
+
+def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
+    renames = PatternIndex(
+        (old.member, (old.member, new.member)) for old, new in pair.renames if old.member != new.member
+    )
+    partners: dict[str, str] = {}
+    for name in left.members:
+        spellings = [*(respell(old, new, name) for old, new in renames.find(name)), name]
+        if partner := next((each for each in spellings if each in right.members), None):
+            partners[name] = partner
+    spare_left, spare_right = _pair_async_spellings(pair, left, right, partners)
+    ignored = BOOKKEEPING | _OF_EVERY_CLASS if left.kind != right.kind else BOOKKEEPING
+    taken = {*partners.values(), *spare_right}
+
+    def selected(*names: str) -> bool:
+        return not pair.members or any(matches(pattern, name) for pattern in pair.members for name in names)
+
+    shared = [
+        Shared(name, partner, left.members[name], right.members[partner])
+        for name, partner in sorted(partners.items())
+        if selected(name, partner)
+    ]
+    unpaired = [name for name in left.members if name not in partners and name not in spare_left]
+    only_left = sorted(name for name in unpaired if name not in ignored and selected(name))
+    only_right = sorted(name for name in right.members if name not in taken and name not in ignored and selected(name))
+    sizes = len(shared) + len(only_left), len({each.right_name for each in shared}) + len(only_right)
+    return Twins(pair, left, right, shared, only_left, only_right, sizes)
+
+
+def respell(old: str, new: str, name: str) -> str:
+    """`name`, which matches `old`, as `new` spells it."""
+    prefix, star, suffix = old.partition("*")
+    return new.replace("*", name[len(prefix) : len(name) - len(suffix)]) if star else new
+
+
+def parameter_spellings(pair: Pair, member: str, parameter: str) -> Iterator[str]:
+    """What `rename` says that the right twin may call a parameter of the left."""
+    for old, new in pair.renames:
+        if old.parameter and new.parameter and matches(old.member, member) and matches(old.parameter, parameter):
+            yield respell(old.parameter, new.parameter, parameter)
+
+
+def _pair_async_spellings(pair: Pair, left: Surface, right: Surface, partners: dict[str, str]) -> tuple[set[str], ...]:
+    """Adds to `partners`. Returns, for each side, the plain spellings that the async twin keeps as well."""
+    spare: set[str] = set()
+    if pair.async_side:
+        sync, asynchronous = (right, left) if pair.async_side == "left" else (left, right)
+        for plain, spelt in _ASYNC_SPELLINGS.items():
+            if spelt not in asynchronous.members or spelt in sync.members:
+                continue
+            if plain in sync.members:
+                spare.add(plain)
+                partners.pop(plain, None)
+                partners.update({spelt: plain} if pair.async_side == "left" else {plain: spelt})
+    return (spare, set()) if pair.async_side == "left" else (set(), spare)

@@ -1,0 +1,1 @@
+"""Runs inside the inspected interpreter: standard library only, relative imports, Python 3.9 and up."""

@@ -1,0 +1,49 @@
+"""The worker that imports targets and describes them."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from typing import Any
+
+from . import environment, live, members, targets
+from .channel import Channel
+from .watch import Watch, distrust_stale_bytecode
+
+
+def main() -> None:
+    channel = Channel()
+    set_up = channel.receive()
+    home = os.getcwd()
+    targets.extend_import_path(set_up["path"])
+    live.record_overloads()
+    distrust_stale_bytecode()
+    watch = Watch() if set_up["watch"] else None
+    # An import makes many objects and little garbage, and this process is never tidied up.
+    gc.set_threshold(100_000, 50, 100)
+    while True:
+        request = channel.receive()
+        if "targets" in request:
+            channel.send(_describe(request["targets"], home))
+        elif "package" in request:
+            roots = [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)]
+            channel.send({"versions": environment.versions_behind(request["package"]), "roots": roots})
+        else:
+            channel.send(watch and watch.dependencies())
+
+
+def _describe(names: list[str], home: str) -> dict[str, Any]:
+    # Both twins are imported before either is read, since importing one may patch the other.
+    name = ""
+    try:
+        found = {}
+        for name in names:
+            found[name] = targets.resolve(name)
+            os.chdir(home)
+        surfaces = {}
+        for name, target in found.items():
+            surfaces[name] = members.describe(target)
+        return {"surfaces": surfaces, "versions": environment.versions()}
+    except BaseException as error:
+        return {"error": f"cannot import {name}: {targets.explain_failure(error)}"}

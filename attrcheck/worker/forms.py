@@ -1,0 +1,45 @@
+"""A call form as data, whether it came from a live object, a stub or a docstring."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+Form = dict[str, Any]
+POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = KINDS = (
+    "positional-only",
+    "positional-or-keyword",
+    "var-positional",
+    "keyword-only",
+    "var-keyword",
+)
+# Before `/`, two leading underscores marked a parameter as positional-only. Inside a class they get mangled.
+_OLD_POSITIONAL_ONLY = re.compile(r"(_[A-Z]\w*?)?__\w*[^_]")
+
+
+def parameter(name: str, kind: str, default: object = None, annotation: str | None = None) -> dict[str, Any]:
+    if kind == EITHER and "__" in name and _OLD_POSITIONAL_ONLY.fullmatch(name):
+        kind = POSITIONAL_ONLY
+    described: dict[str, Any] = {"name": name, "kind": kind}
+    if default is not None:
+        described["default"] = default
+    if annotation:
+        described["annotation"] = annotation
+    return described
+
+
+def form(parameters: list[dict[str, Any]], returns: str | None, source: str) -> Form:
+    last = max((index for index, each in enumerate(parameters) if each["kind"] == POSITIONAL_ONLY), default=0)
+    parameters = [{**each, "kind": POSITIONAL_ONLY} for each in parameters[:last]] + parameters[last:]
+    return {"source": source, **({"returns": returns} if returns else {}), "parameters": parameters}
+
+
+def without_receiver(described: Form) -> Form:
+    parameters = described["parameters"]
+    if parameters and parameters[0]["kind"] in (POSITIONAL_ONLY, EITHER):
+        return {**described, "parameters": parameters[1:]}
+    return described
+
+
+def takes_anything(described: Form) -> bool:
+    return [each["kind"] for each in described["parameters"]] == [VAR_POSITIONAL, VAR_KEYWORD]

@@ -1,0 +1,181 @@
+"""A class's or a module's members as plain data. No property is ever triggered."""
+
+from __future__ import annotations
+import __future__
+
+import collections
+import contextlib
+import functools
+import importlib
+import types
+from collections.abc import Callable
+from typing import Any
+
+from . import bodies, callables, forms, live, places
+from .instances import Attribute, instance_attributes, names_a_callable
+from .static import class_attribute, full_name, has_slot, is_a, is_public, mro, namespace
+from .targets import summarise
+
+Member = dict[str, Any]
+_TUPLE_FIELD = type(vars(collections.namedtuple("Row", "field"))["field"])
+_MODULE_MACHINERY = {
+    *vars(types.ModuleType("empty")),
+    *("__all__", "__builtins__", "__cached__", "__dir__", "__file__", "__getattr__", "__path__"),
+    *("__annotations__", "__annotate__", "__conditional_annotations__", "__warningregistry__"),
+}
+
+
+def describe(target: Any) -> dict[str, Any]:
+    if is_a(target, type):
+        place = places.of_name(target.__module__, target.__qualname__)
+        return {"kind": "class", "name": target.__qualname__, **place, "members": _class_members(target)}
+    place = places.at(vars(target).get("__file__"), 1)
+    return {"kind": "module", "name": target.__name__, **place, "members": _module_members(target)}
+
+
+def _guarded(read: Callable[..., Member], *arguments: Any) -> Member:
+    try:
+        return read(*arguments)
+    except (Exception, SystemExit) as error:
+        return {"kind": "unknown", "why": f"reading it raised {summarise(error)}"}
+
+
+def _class_members(cls: type) -> dict[str, Member]:
+    owners = {name: base for base in reversed(mro(cls)) for name in namespace(base) if is_public(name)}
+    attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
+    members = {name: _guarded(_stored, cls, owner, name, attributes.get(name)) for name, owner in owners.items()}
+    for name, attribute in attributes.items():
+        if name not in members:
+            members[name] = _instance_attribute(cls, name, attribute)
+    # A metaclass can serve names that no class stores. Its `__dir__` is believed only where they resolve.
+    with contextlib.suppress(Exception):
+        for name in dir(cls):
+            if name not in members and is_public(name) and not has_slot(cls, name) and hasattr(cls, name):
+                members[name] = {"kind": "unknown", "why": "its metaclass makes it on demand"}
+    return dict(sorted(members.items()))
+
+
+def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> Member:
+    value = namespace(owner)[name]
+    bases = mro(cls)[mro(cls).index(owner) : -1]
+    stub_paths = [(base.__module__, [*base.__qualname__.split("."), name]) for base in bases]
+    member = _method(value, stub_paths) or _descriptor(cls, owner, value)
+    if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
+        member = _instance_attribute(cls, name, attribute)
+    if member is None:
+        member = _plain(value, "staticmethod", stub_paths)
+        if member["kind"] == "value" and class_attribute(cls, "__dict__") is not None:
+            member["writable"] = _assignable(cls)
+    if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
+        member["signatures"] = [forms.form([], None, "live")]
+    if "file" not in member and "__module__" in namespace(owner):
+        member.update(places.of_name(owner.__module__, f"{owner.__qualname__}.{name}"))
+    return {**member, "owner": full_name(owner)}
+
+
+def _method(value: Any, stub_paths: list[callables.StubPath]) -> Member | None:
+    if is_a(value, functools.singledispatchmethod):
+        inner = _method(value.func, stub_paths)
+        return inner and {**inner, "placeholder": False}
+    if is_a(value, functools.partialmethod):
+        kind = type(value.func).__name__ if is_a(value.func, staticmethod, classmethod) else "method"
+        return {"kind": kind, **callables.describe_partial(value)}
+    if is_a(value, staticmethod):
+        return _plain(value.__func__, "staticmethod", stub_paths)
+    if is_a(value, classmethod) and callable(value.__func__):
+        return {"kind": "classmethod", **callables.describe(value.__func__, True, stub_paths)}
+    if is_a(value, types.ClassMethodDescriptorType):
+        return {"kind": "classmethod", **callables.describe(value, True, stub_paths)}
+    binds = type(value) is types.FunctionType or (has_slot(value, "__get__") and not has_slot(value, "__set__"))
+    if binds and callable(value) and not is_a(value, types.MethodType, functools.partial):
+        return {"kind": "method", **callables.describe(value, True, stub_paths)}
+    return None
+
+
+def _descriptor(cls: type, owner: type, value: Any) -> Member | None:
+    if is_a(value, property, functools.cached_property):
+        return _property(value)
+    if is_a(value, types.MemberDescriptorType):
+        return {"kind": "attribute", "writable": _assignable(cls) if "__slots__" in namespace(owner) else None}
+    if is_a(value, _TUPLE_FIELD):
+        return {"kind": "attribute", "writable": False}
+    if has_slot(value, "__set__"):
+        return {"kind": "attribute"}
+    return {"kind": "dynamic"} if has_slot(value, "__get__") and not callable(value) else None
+
+
+def _property(value: Any) -> Member:
+    writable: bool | None
+    if is_a(value, property):
+        getter, writable = value.fget, value.fset is not None and not bodies.is_placeholder(value.fset)
+        if class_attribute(type(value), "__set__") is not vars(property)["__set__"]:
+            writable = writable or None
+    else:
+        getter, writable = value.func, True
+    annotation = getattr(getter, "__annotations__", {}).get("return")
+    return {
+        "kind": "dynamic" if names_a_callable(annotation) else "property",
+        "writable": writable,
+        **({"annotation": live.annotation_text(annotation)} if annotation is not None else {}),
+        **({"placeholder": True} if bodies.is_placeholder(getter) else {}),
+        **places.of_function(getter),
+    }
+
+
+def _plain(value: Any, callable_kind: str, stub_paths: list[callables.StubPath]) -> Member:
+    if is_a(value, type):
+        signature = live.signature(value)
+        place = places.of_name(value.__module__, value.__qualname__)
+        return {"kind": "class", **({"signatures": [signature]} if signature else {}), **place}
+    if callable(value):
+        return {"kind": callable_kind, **callables.describe(value, False, stub_paths)}
+    return {"kind": "value"}
+
+
+def _instance_attribute(cls: type, name: str, attribute: Attribute) -> Member:
+    owner = attribute.owner
+    place = places.at(attribute.file, attribute.line) or places.of_name(
+        owner.__module__, f"{owner.__qualname__}.{name}"
+    )
+    return {
+        "kind": "dynamic" if attribute.may_be_callable else "attribute",
+        "owner": full_name(owner),
+        "writable": _assignable(cls),
+        **({"annotation": live.annotation_text(attribute.annotation)} if attribute.annotation is not None else {}),
+        **place,
+    }
+
+
+def _assignable(cls: type) -> bool | None:
+    """Whether instances take assignments: unknown where the class has a `__setattr__` of its own."""
+    setter = class_attribute(cls, "__setattr__")
+    if getattr(class_attribute(cls, "__dataclass_params__"), "frozen", False) or bodies.is_placeholder(setter):
+        return False
+    return None if type(setter) is types.FunctionType else True
+
+
+def _module_members(module: types.ModuleType) -> dict[str, Member]:
+    exported = getattr(module, "__all__", None)
+    if exported is None:
+        try:
+            listed = [*vars(module), *dir(module)]
+        except Exception:
+            listed = list(vars(module))
+        names = {name for name in listed if is_public(name)} - _MODULE_MACHINERY
+    else:
+        names = {name for name in exported if isinstance(name, str)}
+    members = {name: _guarded(_global, module, name, exported is not None) for name in sorted(names)}
+    return {name: member for name, member in members.items() if member}
+
+
+def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
+    try:
+        value = getattr(module, name)
+    except AttributeError:
+        if not is_exported:
+            return {}
+        value = importlib.import_module(f"{module.__name__}.{name}")
+    if not is_exported and is_a(value, types.ModuleType, type(__future__.annotations)):
+        return {}
+    member = _plain(value, "function", [(module.__name__, [name])])
+    return {**({} if "file" in member else places.of_name(module.__name__, name)), **member, "owner": module.__name__}

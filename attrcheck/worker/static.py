@@ -1,0 +1,62 @@
+"""Looking at objects without running their code: metaclasses, proxies and descriptors may lie or raise."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Mapping
+from types import FunctionType, MethodType
+from typing import Any
+
+_MAX_WRAPPERS = 32
+
+
+def mro(cls: type) -> tuple[type, ...]:
+    return vars(type)["__mro__"].__get__(cls)  # type: ignore[no-any-return]
+
+
+def namespace(cls: type) -> Mapping[str, Any]:
+    return vars(type)["__dict__"].__get__(cls)  # type: ignore[no-any-return]
+
+
+def class_attribute(cls: type, name: str) -> Any:
+    """What the class or a base stores under the name, else None."""
+    return next((namespace(base)[name] for base in mro(cls) if name in namespace(base)), None)
+
+
+def is_a(value: object, *classes: type) -> bool:
+    return issubclass(type(value), classes)
+
+
+def is_public(name: object) -> bool:
+    return isinstance(name, str) and (not name.startswith("_") or (name[:2] == name[-2:] == "__" and len(name) > 4))
+
+
+def has_slot(value: object, name: str) -> bool:
+    return class_attribute(type(value), name) is not None
+
+
+def full_name(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
+
+
+def layers(function: Any) -> list[Any]:
+    """A callable and all that it wraps, outermost first."""
+    found = [function]
+    while len(found) < _MAX_WRAPPERS:
+        last = found[-1]
+        if type(last) is FunctionType:
+            inner = last.__dict__.get("__wrapped__")
+        elif is_a(last, MethodType, staticmethod, classmethod):
+            inner = last.__func__
+        elif is_a(last, type) or inspect.getattr_static(last, "__wrapped__", None) is None:
+            inner = None
+        else:
+            inner = last.__wrapped__
+        if inner is None:
+            break
+        found.append(inner)
+    return found
+
+
+def python_layers(function: Any) -> list[FunctionType]:
+    return [layer for layer in layers(function) if type(layer) is FunctionType]
