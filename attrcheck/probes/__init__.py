@@ -1,0 +1,1 @@
+"""Ready probes. They run in the inspected interpreter, so they import nothing of the checker."""

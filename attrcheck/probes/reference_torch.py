@@ -1,0 +1,25 @@
+"""The reference Tensor against torch.Tensor."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+
+from attrcheck import reference as ref
+
+from ._reference import ARGUMENTS, SAMPLES
+from ._reference import eager as left
+from ._torch import left as right
+
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle"]
+
+CALLS = {"to": [("cpu",), (left,)], "set_": [(left,)]}
+SKIP = {"data_ptr": "Returns an address."}
+_NAMED_ALIKE = (type(ref.float32), type(ref.strided), ref.Device, torch.dtype, torch.layout, torch.device)
+
+
+def settle(result: Any) -> Any:
+    if isinstance(result, (ref.Tensor, torch.Tensor)):
+        return {"data": result.numpy(), "stride": result.stride()}
+    return str(result).removeprefix("torch.") if isinstance(result, _NAMED_ALIKE) else result

@@ -1,0 +1,32 @@
+"""torch.Tensor against DTensor, sharded by rows over gloo."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import torch
+from torch.distributed.tensor import DTensor, Shard, init_device_mesh
+
+from ._torch import ARGUMENTS, CALLS, SAMPLES, SKIP, join_ranks, left, own_rows
+
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+
+
+def start() -> None:
+    join_ranks()
+    _mesh()
+
+
+def right(sample: tuple[str, Any]) -> Any:
+    whole = left(sample)
+    return DTensor.from_local(own_rows(whole), _mesh(), [Shard(0)], shape=whole.shape, stride=whole.stride())
+
+
+def settle(result: Any) -> Any:
+    return result.full_tensor() if isinstance(result, DTensor) else result
+
+
+@functools.cache
+def _mesh() -> Any:
+    return init_device_mesh("cpu", (torch.distributed.get_world_size(),))

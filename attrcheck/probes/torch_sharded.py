@@ -1,0 +1,38 @@
+"""torch.Tensor against ShardedTensor, sharded by rows over gloo."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from torch.distributed._shard.sharded_tensor import Shard, ShardedTensor, TensorProperties
+from torch.distributed._shard.sharding_spec import ChunkShardingSpec
+
+from ._torch import ARGUMENTS, CALLS, SAMPLES, SKIP, join_ranks, left, own_rows
+
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+
+
+def start() -> None:
+    join_ranks()
+
+
+def right(sample: tuple[str, Any]) -> Any:
+    whole = left(sample)
+    spec = ChunkShardingSpec(0, [f"rank:{rank}/cpu" for rank in range(torch.distributed.get_world_size())])
+    metadata = spec.build_metadata(whole.shape, TensorProperties(dtype=whole.dtype))
+    shard = Shard(own_rows(whole), metadata.shards_metadata[torch.distributed.get_rank()])
+    # Unlike the public constructors, this one needs no exchange between the ranks.
+    return ShardedTensor._init_from_local_shards_and_global_metadata([shard], metadata, sharding_spec=spec)
+
+
+def settle(result: Any) -> Any:
+    if not isinstance(result, ShardedTensor):
+        return result
+    own = [(shard.metadata.shard_offsets, shard.tensor.detach()) for shard in result.local_shards()]
+    gathered: list[Any] = [None] * torch.distributed.get_world_size()
+    torch.distributed.all_gather_object(gathered, own)
+    whole = torch.zeros(result.size(), dtype=result.dtype)
+    for offsets, data in (piece for pieces in gathered for piece in pieces):
+        whole[tuple(slice(offset, offset + size) for offset, size in zip(offsets, data.shape))] = data
+    return whole

@@ -1,0 +1,1 @@
+"""Driving the probing workers: which calls to make, and surviving them."""

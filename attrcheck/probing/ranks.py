@@ -1,0 +1,100 @@
+"""A probe's processes, kept in step. A call that kills or strands them costs that call, and a restart."""
+
+import os
+import tempfile
+import time
+from typing import Any
+
+from attrcheck import interpreter
+from attrcheck.errors import CheckError
+from attrcheck.observations import UNSEEN, Outcome, Outcomes
+from attrcheck.pair import Pair
+from attrcheck.probing.calls import Outline
+from attrcheck.process import Worker, WorkerDiedError
+
+# How long ranks may lag behind one that has failed, before they are taken to be waiting for it.
+_GRACE_SECONDS = 2.0
+_TURN_SECONDS = 0.05
+
+
+class Ranks:
+    def __init__(self, pair: Pair, scratch: str, import_timeout: float) -> None:
+        assert pair.probe
+        self._pair, self._probe = pair, pair.probe
+        self._scratch = scratch
+        self._import_timeout = import_timeout
+        self._workers: list[Worker] = []
+        self.steps_since_start = 0
+
+    def start(self) -> Outline:
+        python = interpreter.for_pair(self._pair)
+        count = self._probe.processes
+        shared = {"WORLD_SIZE": str(count), "ATTRCHECK_RENDEZVOUS": tempfile.mkdtemp(dir=self._scratch)}
+        shared["TMPDIR"] = self._scratch
+        if "PYTHONPATH" in os.environ:
+            shared["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, os.environ["PYTHONPATH"].split(os.pathsep)))
+        folder = tempfile.mkdtemp(dir=self._scratch)
+        set_up = {
+            "path": python.import_path,
+            "home": os.getcwd(),
+            "probe": self._probe.module,
+            "targets": self._pair[:2],
+        }
+        for rank in range(count):
+            self._workers.append(Worker(python.executable, "probe", {**shared, "RANK": str(rank)}, folder))
+            self._workers[-1].send(set_up)
+        replies = self._gather(self._workers, self._import_timeout)
+        for worker, reply in zip(self._workers, replies, strict=True):
+            if reply.get("status") in ("crashed", "hung"):
+                what = "killed the process:" if reply["status"] == "crashed" else "timed out"
+                raise self.error(f"starting it {what} {reply['detail']}{worker.last_output()}")
+        return Outline(**replies[0])
+
+    def stop(self) -> None:
+        for worker in self._workers:
+            worker.stop()
+        self._workers = []
+        self.steps_since_start = 0
+
+    def run(self, step: dict[str, Any]) -> Outcomes:
+        if not self._workers:
+            self.start()
+        self.steps_since_start += 1
+        for worker in self._workers:
+            worker.send({**step, "in_step": len(self._workers) > 1})
+        replies = self._gather(self._workers, self._probe.timeout)
+        if waiting := [rank for rank, reply in enumerate(replies) if reply["status"] == "called"]:
+            for rank in waiting:
+                self._workers[rank].send(len(waiting) == len(replies))
+            settled = self._gather([self._workers[rank] for rank in waiting], self._probe.timeout)
+            for rank, reply in zip(waiting, settled, strict=True):
+                replies[rank] = reply
+        if any(reply["status"] not in ("returned", "raised") for reply in replies):
+            self.stop()
+        return tuple(
+            Outcome(each["status"], each.get("detail", ""), each.get("value"), each.get("state", UNSEEN))
+            for each in replies
+        )
+
+    def error(self, message: str) -> CheckError:
+        return CheckError(f"probe {self._probe.module}: {message}")
+
+    def _gather(self, workers: list[Worker], timeout: float) -> list[dict[str, Any]]:
+        replies: dict[Worker, dict[str, Any]] = {}
+        deadline = time.monotonic() + timeout
+        unanswered = {"status": "hung", "detail": f"after {timeout:g} s"}
+        while len(replies) < len(workers) and time.monotonic() < deadline:
+            for worker in (worker for worker in workers if worker not in replies):
+                try:
+                    reply = replies[worker] = worker.receive(_TURN_SECONDS)
+                except TimeoutError:
+                    continue
+                except WorkerDiedError as death:
+                    reply = replies[worker] = {"status": "crashed", "detail": str(death)}
+                if "error" in reply:
+                    raise self.error(reply["error"] + ("" if self.steps_since_start else worker.last_output()))
+                if reply.get("status") in ("raised", "crashed"):
+                    grace = _GRACE_SECONDS if reply["status"] == "raised" else 0
+                    deadline = min(deadline, time.monotonic() + grace)
+                    unanswered = {"status": "stranded"}
+        return [replies.get(worker, unanswered) for worker in workers]
