@@ -20,7 +20,7 @@ BOOKKEEPING = frozenset(
 )
 # What any class has, and no module could offer as a function.
 _OF_EVERY_CLASS = frozenset([*dir(object), "__dict__", "__getstate__"])
-_ASYNC_SPELLINGS = {
+ASYNC_SPELLINGS = {
     "__enter__": "__aenter__",
     "__exit__": "__aexit__",
     "__iter__": "__aiter__",
@@ -92,7 +92,7 @@ def _pair_async_spellings(pair: Pair, left: Surface, right: Surface, partners: d
     spare: set[str] = set()
     if pair.async_side:
         sync, asynchronous = (right, left) if pair.async_side == "left" else (left, right)
-        for plain, spelt in _ASYNC_SPELLINGS.items():
+        for plain, spelt in ASYNC_SPELLINGS.items():
             if spelt not in asynchronous.members or spelt in sync.members:
                 continue
             if plain in sync.members:

@@ -36,8 +36,8 @@ def find(locations: Sequence[str]) -> list[str]:
         inside = [name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
         if not inside:
             raise CheckError(
-                f"no allow-list (*.yaml, *.yml) found in {os.path.join(location, '')}. Write one with "
-                f"`attrcheck init LEFT RIGHT -o {os.path.join(location, 'pair.yaml')}`, or run `attrcheck diff LEFT RIGHT`"
+                f"no allow-list (*.yaml, *.yml) found in {os.path.join(location, '')}. "
+                f"Write one with `attrcheck init LEFT RIGHT -o {os.path.join(location, 'pair.yaml')}`"
             )
         found += [os.path.join(location, name) for name in inside]
     return list(dict.fromkeys(map(files.relative, found)))

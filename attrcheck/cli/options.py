@@ -57,7 +57,7 @@ comparing = _all_of(
 
 def overrides(given: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as fields of a Pair."""
-    chosen = {
+    chosen: dict[str, Any] = {
         name: given.get(name) for name in ("direction", "async_side", "python", "path", "ignore_stale", "members")
     }
     if given.get("checks") is not None:

@@ -17,8 +17,19 @@ if TYPE_CHECKING:
 def write(text: str) -> None:
     if not (sys.stdout.encoding or "").lower().startswith("utf"):
         text = text.replace(" · ", ", ")
-    try:
+    with _flushed():
         sys.stdout.write(text)
+
+
+def write_bytes(data: bytes) -> None:
+    with _flushed():
+        sys.stdout.buffer.write(data)
+
+
+@contextlib.contextmanager
+def _flushed() -> Iterator[None]:
+    try:
+        yield
         sys.stdout.flush()
     except OSError as failure:
         # Else Python tries to flush again on the way out, and complains.

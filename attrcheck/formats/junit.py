@@ -17,7 +17,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     for element in (root, *root):
         element.attrib.update({name: str(len(element.findall(f".//{tag}"))) for name, tag in _COUNTED.items()})
     indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="us-ascii").decode() + "\n"
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + str(tostring(root, encoding="us-ascii"), "ascii") + "\n"
 
 
 def _suite(result: PairResult, verbose: bool) -> Element:

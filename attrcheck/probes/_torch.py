@@ -61,6 +61,7 @@ CALLS: dict[str, list[tuple[Any, ...]]] = {
     **{name: [(0, left, left, "sum")] for name in ("scatter_reduce", "scatter_reduce_")},
     **{name: [([left], left)] for name in ("index_put", "index_put_")},
     "__deepcopy__": [({},)],
+    "apply_": [(abs,)],
     "gather": [(0, left)],
     "new_full": [([2], 3)],
     "unflatten": [(0, [1, -1])],

@@ -13,7 +13,7 @@ from attrcheck.probing.calls import Outline
 from attrcheck.process import Worker, WorkerDiedError
 
 # How long ranks may lag behind one that has failed, before they are taken to be waiting for it.
-_GRACE_SECONDS = 2.0
+_GRACE_SECONDS = 1.0
 _TURN_SECONDS = 0.05
 
 

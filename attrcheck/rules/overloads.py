@@ -40,14 +40,17 @@ def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list
 
 def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
     calls = list(_calls(form))
-    is_taken = all(any(_bind(call, other) is not None for other in others) for call in calls)
+    refused = [call for call in calls if all(_bind(call, other) is None for other in others)]
     candidates = [other for other in others if any(_bind(call, other) is not None for call in calls[:2])]
     if not candidates:
         return parameters.compare(*_in_order(form, others[0], side)) if form.takes_anything else [_untaken(form, side)]
     compared = [parameters.compare(*_in_order(form, other, side), (side,)) for other in candidates]
     closest = min(compared, key=lambda found: (sum(each.rule is not None for each in found), len(found)))
-    if not is_taken:
-        return closest
+    if refused:
+        # A parameter that another overload takes is not missing: it is the combination that fails.
+        elsewhere = {each.name for other in others for each in other.parameters}
+        kept = [each for each in closest if "only" not in (each.rule or "") or each.parameter not in elsewhere]
+        return kept if any(each.rule for each in kept) else [_untaken(form, side, refused[0])]
     # Every call binds on some form. What remains is a call that binds and means something else, or may not work.
     by_name = all(any(_binds_by_name(call, other) for other in others) for call in calls)
     return [
@@ -55,7 +58,7 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         for each in closest
         if (each.rule is None and not by_name)
         or (each.rule in ("parameter-default", "parameter-order") and each.breaks_from == (0, 1))
-        or (each.rule is not None and each.parameter in _variadics_lacking(form, others))
+        or each.parameter in _variadics_lacking(form, others)
     ]
 
 
@@ -67,8 +70,11 @@ def _variadics_lacking(form: Signature, others: Forms) -> list[str]:
     return [each.name for each in form.parameters if each.is_variadic and not any(o.has(each.kind) for o in others)]
 
 
-def _untaken(form: Signature, side: int) -> Difference:
-    text = f"takes ({literal(form.spell(annotated=True))}) on {{{side}}}, and no form on {{{1 - side}}} does"
+def _untaken(form: Signature, side: int, call: _Call | None = None) -> Difference:
+    spelt = form.spell(annotated=True)
+    if call:
+        spelt = ", ".join([*(each.name for each in call.positional), *(f"{each.name}=..." for each in call.keywords)])
+    text = f"takes ({literal(spelt)}) on {{{side}}}, and no form on {{{1 - side}}} does"
     return Difference("overload", None, text, (side,))
 
 

@@ -66,7 +66,7 @@ def _compare(twins: Twins, shared: Shared, sides: tuple[int, ...]) -> Iterator[D
         yield from _usable_on_class(members)
         yield from _asynchrony(members, twins.pair.async_side)
         yield from _calls(twins, shared, sides)
-    elif twins.left.kind == twins.right.kind == "class":
+    elif twins.left.kind == twins.right.kind == "class" and not any(each.placeholder for each in members):
         yield from _writability(members)
 
 

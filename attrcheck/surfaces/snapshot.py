@@ -67,7 +67,7 @@ def _portable(members: dict[str, Any], roots: Sequence[str]) -> dict[str, Any]:
             return {key: None if key == "key" and names_folder else scrub(item) for key, item in value.items()}
         return local.sub("<root>", value) if isinstance(value, str) else value
 
-    return scrub(members) if folders else members  # type: ignore[no-any-return]
+    return scrub(members) if folders else members
 
 
 def _member(member: dict[str, Any]) -> str:

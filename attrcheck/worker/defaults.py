@@ -92,7 +92,7 @@ def _object_key(value: Any, depth: int) -> str:
         # Such as `<no value>`: it stands in for a default that is chosen inside the function.
         raise _UnreadableError
     if is_a(value, enum.Enum):
-        return SENTINEL if len(type(value)) == 1 else f"member {value.name}"
+        return SENTINEL if len(type(value).__members__) == 1 else f"member {value.name}"
     if _is_marker(value):
         return SENTINEL
     if not ADDRESS.search(text):

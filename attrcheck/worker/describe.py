@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 from typing import Any
@@ -20,8 +19,7 @@ def main() -> None:
     live.record_overloads()
     distrust_stale_bytecode()
     watch = Watch() if set_up["watch"] else None
-    # An import makes many objects and little garbage, and this process is never tidied up.
-    gc.set_threshold(100_000, 50, 100)
+    targets.collect_garbage_seldom()
     while True:
         request = channel.receive()
         if "targets" in request:

@@ -31,6 +31,7 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    targets.collect_garbage_seldom()
     try:
         caller = _Caller(channel, set_up)
         channel.send(probe_module.outline(caller.probe))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import gc
 import importlib
 import os
 import pkgutil
@@ -20,6 +21,11 @@ class TargetError(Exception):
 
 def extend_import_path(folders: list[str]) -> None:
     sys.path[:0] = folders
+
+
+def collect_garbage_seldom() -> None:
+    """An import makes many objects and little garbage, and a worker is killed, not tidied up."""
+    gc.set_threshold(100_000, 50, 100)
 
 
 def resolve(target: str) -> Any:

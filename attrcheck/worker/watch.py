@@ -119,7 +119,7 @@ def distrust_stale_bytecode() -> None:
                     return self.source_to_code(self.get_data(source), source)
         return original(self, fullname)
 
-    loader.get_code = get_code  # type: ignore[method-assign]
+    loader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 def _absolute(path: object) -> str | None:

@@ -1,0 +1,76 @@
+"""What `init`, `allow` and `prune` change in an allow-list."""
+
+from collections.abc import Iterable, Sequence
+
+from attrcheck import files
+from attrcheck.allowlist import edit, read, subjects, write
+from attrcheck.allowlist.document import Document
+from attrcheck.errors import CheckError, did_you_mean
+from attrcheck.pair import Entry, Pair, Subject
+from attrcheck.patterns import matches
+from attrcheck.report import Finding, PairResult, subject_of
+from attrcheck.rules.catalogue import STALE
+
+_HEADER = "# Known differences between two twins. `attrcheck diff` fails on any other, and on a stale entry."
+
+
+def new_text(result: PairResult) -> str:
+    """An allow-list under which the result passes. Findings that were allowed keep their reasons."""
+    allow: dict[str, write.Value] = {}
+    for rule, findings in _by_rule(result.findings).items():
+        items: list[write.Value] = []
+        for reason in dict.fromkeys(finding.reason for finding in findings):
+            names: list[write.Value] = [str(each) for each in _subjects(f for f in findings if f.reason == reason)]
+            items += [{"names": names, "reason": reason}] if reason else names
+        allow[rule] = items
+    return "\n".join([_HEADER, *write.block({**_settings(result.pair), "allow": allow}, 0)]) + "\n"
+
+
+def allow(path: str, result: PairResult, named: Sequence[Subject], reason: str) -> list[Finding]:
+    """Returns the findings that it allowed."""
+    failing = [finding for finding in result.failing if finding.rule != STALE]
+    for subject in named:
+        if not any(_covers(subject, finding) for finding in failing):
+            is_allowed = any(_covers(subject, finding) for finding in result.findings if finding.allowed)
+            hint = did_you_mean(str(subject), (str(subject_of(finding)) for finding in failing))
+            why = "is allowed already." if is_allowed else f"matches no finding.{hint}"
+            raise CheckError(f"{path}: {subject} {why} Nothing was changed.")
+    chosen = [finding for finding in failing if not named or any(_covers(subject, finding) for subject in named)]
+    if chosen:
+        document = Document.open(path)
+        for rule, findings in _by_rule(chosen).items():
+            document = edit.add(document, rule, _subjects(findings), reason)
+        files.replace(path, document.encode(document.text))
+    return chosen
+
+
+def prune(path: str, result: PairResult) -> list[Entry]:
+    if result.stale:
+        document = edit.remove(Document.open(path), result.stale)
+        files.replace(path, document.encode(document.text))
+    return sorted(result.stale, key=lambda entry: (entry.line, str(entry.subject)))
+
+
+def _settings(pair: Pair) -> dict[str, write.Value]:
+    settings: dict[str, write.Value] = {"version": read.VERSION, "left": pair.left, "right": pair.right}
+    for name in ("checks", "direction", "async_side", "python", "path"):
+        value = getattr(pair, name)
+        if value != Pair._field_defaults[name]:
+            settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
+    return settings
+
+
+def _by_rule(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        if finding.rule != STALE:
+            groups.setdefault(finding.rule, []).append(finding)
+    return groups
+
+
+def _subjects(findings: Iterable[Finding]) -> list[Subject]:
+    return list(dict.fromkeys(subjects.covering(subject_of(finding)) for finding in findings))
+
+
+def _covers(subject: Subject, finding: Finding) -> bool:
+    return matches(subject.member, finding.member) and matches(subject.parameter or "*", finding.parameter or "")

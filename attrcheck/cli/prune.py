@@ -1,0 +1,47 @@
+from typing import Any
+
+import click
+
+from attrcheck import checker
+from attrcheck.allowlist import adopt, read
+from attrcheck.cli import options, output
+from attrcheck.errors import CheckError
+from attrcheck.formats.wording import count
+from attrcheck.report import PairResult
+
+
+@click.command("prune", short_help="Remove stale entries from allow-lists.")
+@click.argument("locations", metavar="[FILE]...", nargs=-1, type=click.Path())
+@options.comparing
+def command(locations: tuple[str, ...], **given: Any) -> None:
+    """Remove the entries that match no finding. With no FILE, from every allow-list in allowlists/.
+
+    Entries of checks that do not run, and those whose `when` does not hold here, are left alone.
+
+    \b
+    Example:
+      attrcheck prune --checks names,signatures,behaviour
+    """
+    paths = read.find(locations)
+    with options.settings(given) as settings:
+        results = checker.check_files(paths, options.overrides(given), settings)
+    pruned = [_prune(path, result) for path, result in zip(paths, results, strict=True)]
+    raise click.exceptions.Exit(0 if all(pruned) else 2)
+
+
+def _prune(path: str, result: PairResult) -> bool:
+    try:
+        if result.error:
+            raise CheckError(result.error)
+        removed = adopt.prune(path, result)
+    except CheckError as error:
+        output.error(str(error))
+        return False
+    output.say(
+        f"{path}: removed {count(len(removed), 'stale entry', 'stale entries')}"
+        if removed
+        else f"{path}: nothing stale"
+    )
+    for entry in removed:
+        output.say(f"  {entry.subject} ({entry.rule})")
+    return True

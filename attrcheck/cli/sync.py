@@ -1,0 +1,38 @@
+from typing import Any
+
+import click
+
+from attrcheck import checker, files
+from attrcheck.allowlist import read
+from attrcheck.cli import options, output
+from attrcheck.formats.wording import printable, printable_lines
+from attrcheck.scaffold import plan
+
+
+@click.command("sync", short_help="Scaffold missing members in the twins' source.")
+@click.argument("file", type=click.Path())
+@click.option("--write", is_flag=True, help="Change the source files, instead of printing a patch.")
+@options.comparing
+def command(file: str, write: bool, **given: Any) -> None:
+    """Scaffold each member that one twin lacks and the allow-list FILE does not excuse.
+
+    Each body raises NotImplementedError, which the `placeholder` rule reports until someone writes it.
+
+    \b
+    Examples:
+      attrcheck sync allowlists/tensor.yaml
+      attrcheck sync allowlists/tensor.yaml --write
+    """
+    pair = read.read(file)._replace(**options.overrides(given))._replace(checks=("names",))
+    with options.settings(given) as settings:
+        scaffolds = plan.scaffolds(checker.check_pair(pair, settings))
+    for source in scaffolds.sources:
+        if write:
+            files.replace(source.path, source.encoded())
+            output.say(f"{files.relative(source.path)}: added {', '.join(source.added)}")
+        else:
+            output.write_bytes(source.patch())
+    for why, code in scaffolds.unplaced:
+        output.write(printable_lines(f"# {printable(why)}\n{code}").rstrip() + "\n")
+    if not scaffolds.sources and not scaffolds.unplaced:
+        output.note("Nothing to scaffold: no member is missing that is not allowed.")

@@ -1,0 +1,1 @@
+"""`attrcheck sync`: source code for the members that a twin lacks."""
