@@ -54,7 +54,8 @@ def _pair(result: PairResult) -> Iterator[str]:
     shared = {each.name for each in result.twins.shared}
     notes: dict[str, dict[str, list[Note]]] = {name: {} for name in shared}
     checks = list(result.compared)
-    for note in (*result.findings, *result.uncompared):
+    everything: list[Note] = [*result.findings, *result.uncompared]
+    for note in everything:
         check = note.check if isinstance(note, Uncompared) else RULES[note.rule].check
         notes.setdefault(note.member, {}).setdefault(check, []).append(note)
     cells = {
@@ -114,7 +115,8 @@ def _note(result: PairResult, note: Note) -> str:
     rows += [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]
     rows += [("where", wording.place(note))] if note.file else []
     listed = "".join(f"<dt>{_text(term)}</dt><dd>{_text(detail)}</dd>" for term, detail in rows)
-    return f'<details><summary><b class="rule">{note.rule}</b>{subject} {_text(summary)}</summary><dl>{listed}</dl></details>'
+    head = f'<b class="rule">{note.rule}</b>{subject} {_text(summary)}'
+    return f"<details><summary>{head}</summary><dl>{listed}</dl></details>"
 
 
 def _text(text: str) -> str:

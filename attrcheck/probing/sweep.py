@@ -158,7 +158,7 @@ class _Sweep:
             "is_called": shared and calls.is_called(shared, self._outline),
             "pass_instance": bool(members and forms.takes_receiver(members[side], members[1 - side])),
             "arguments": [argument.recipe for argument in call.arguments],
-            "keywords": {keyword[side]: keyword[2].recipe for keyword in call.keywords},  # type: ignore[misc]
+            "keywords": {keyword[side]: keyword[2].recipe for keyword in call.keywords},
             "with_state": not shared or sample in self._samples_with_state,
             "view": view
             if isinstance(view, str)

@@ -56,11 +56,11 @@ def show(value: Any) -> str:
     if kind == "array":
         return f"{value['type']}{value['shape']} [{_listed(map(_show_number, value['value']))}]"
     if kind == "items":
-        opening, closing = _BRACKETS.get(value["type"], "[]")
+        brackets = _BRACKETS.get(value["type"], "[]")
         spelt = (
             ": ".join(map(show, item["value"])) if value["type"] == "dict" else show(item) for item in value["value"]
         )
-        return f"{opening}{_listed(spelt)}{closing}"
+        return brackets[0] + _listed(spelt) + brackets[1]
     return f"<{value['type']}>"
 
 
@@ -116,7 +116,7 @@ def _show_number(value: Any) -> str:
 
 
 def _listed(items: Iterable[str]) -> str:
-    shown = []
+    shown: list[str] = []
     for item in items:
         if len(shown) == _SHOWN_ITEMS:
             return ", ".join([*shown, "..."])

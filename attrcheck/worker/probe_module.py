@@ -75,4 +75,4 @@ def _table(probe: ModuleType, name: str, example: str) -> Mapping[str, Any]:
     is_table = isinstance(table, Mapping) and all(isinstance(key, str) for key in table)
     if not is_table or not all(isinstance(values, (list, tuple, range)) for values in table.values()):
         raise TargetError(f"`{name}` must map names to lists, as in `{example}`")
-    return table  # type: ignore[no-any-return]
+    return table

@@ -1,0 +1,67 @@
+"""A scratch project, driven the way a user drives one."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+REPOSITORY = Path(__file__).parent.parent
+COMMAND = [sys.executable, "-m", "attrcheck"]
+
+
+class Project:
+    def __init__(self, root):
+        self.root = root
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+        return path
+
+    def read(self, name):
+        return (self.root / name).read_bytes().decode()
+
+    def pair(self, source, allowlist=""):
+        """`twins.py`, which defines Left and Right, and their allow-list."""
+        self.write("twins.py", source)
+        return self.write("allowlists/pair.yaml", "left: twins.Left\nright: twins.Right\n" + textwrap.dedent(allowlist))
+
+    def run(self, *arguments, exits=None, env=None):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            cwd=self.root,
+            env={**os.environ, **(env or {})},
+            capture_output=True,
+            encoding="utf-8",
+            stdin=subprocess.DEVNULL,
+            timeout=600,
+        )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        assert exits is None or done.returncode == exits, done.stdout + done.stderr
+        return done
+
+    def report(self, *arguments, **options):
+        """The JSON report's only pair."""
+        [pair] = json.loads(self.run("diff", "--format", "json", *arguments, **options).stdout)["pairs"]
+        assert pair["error"] is None, pair["error"]
+        return pair
+
+    def failing(self, *arguments, **options):
+        return failing(self.report(*arguments, **options))
+
+
+def failing(pair):
+    """As `rule member(parameter)`."""
+    return [spell(finding) for finding in pair["findings"] if not finding["allowed"]]
+
+
+def spell(finding):
+    parameter = f"({finding['parameter']})" if finding["parameter"] else ""
+    return f"{finding['rule']} {finding['member']}{parameter}"
+
+
+def uncompared(pair):
+    return {each["member"]: each["why"] for each in pair["uncompared"]}
