@@ -10,7 +10,7 @@ import paddle
 
 SAMPLES = [
     ("float32", [[2.0, 0.5, 0.25], [0.5, 3.0, 0.75], [0.25, 0.75, 1.5]]),
-    ("float32", [[[0.5]]]),
+    ("float32", [[0.5]]),
     ("int64", [2, 0, 1]),
     ("bool", [True]),
 ]
@@ -72,10 +72,15 @@ ARGUMENTS: dict[str, list[Any]] = {
 CALLS: dict[str, list[tuple[Any, ...]]] = {
     **{name: [(0.3, 0.6)] for name in ("clamp", "clamp_", "clip", "clip_")},
     **{name: [([1, 0],)] for name in ("permute", "swapaxes", "swapdims")},
+    # With a number, the graph reads a dimension out of bounds, and the outcome is chance.
+    **{name: [(left,)] for name in ("__matmul__", "__rmatmul__")},
     "__deepcopy__": [({},)],
     "as_strided": [([1], [1])],
     "index_put": [([left], left)],
     "index_put_": [([left], left)],
     "slice_scatter": [(left, [0], [0], [3], [1])],
 }
-SKIP = dict.fromkeys(("new_empty", "resize_"), "May return uninitialised memory.")
+SKIP = {
+    **dict.fromkeys(("new_empty", "resize_"), "May return uninitialised memory."),
+    **dict.fromkeys(("take_along_axis", "take_along_dim"), "Returns uninitialised memory for indices that are floats."),
+}

@@ -24,7 +24,10 @@ def right(sample: tuple[str, Any]) -> Any:
 
 
 def settle(result: Any) -> Any:
-    return result.full_tensor() if isinstance(result, DTensor) else result
+    if not isinstance(result, DTensor):
+        return result
+    # gloo cannot send 16-bit integers.
+    return result.int().full_tensor().short() if result.dtype == torch.int16 else result.full_tensor()
 
 
 @functools.cache
