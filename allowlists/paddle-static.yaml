@@ -116,7 +116,7 @@ allow:
         put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_, scatter_, scatter_add_, sigmoid_,
         sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, tan_, tanh_, tril_, triu_, trunc_, unsqueeze_,
       ]
-      reason: In a graph an in-place operation returns a new value and leaves its receiver alone, as Paddle warns.
+      reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
     - names: [__setitem__, item, size]
       reason: A graph gives a value to be computed, where eager mode gives a Python number or None.
     - names: [device, get_device, place]

@@ -25,7 +25,8 @@ def for_pair(pair: Pair) -> Interpreter:
     for given, folder in zip(pair.path, folders, strict=True):
         if not os.path.exists(folder):
             raise CheckError(f"the import path {given!r} does not exist; paths count from the working directory")
-    return Interpreter(_find(pair.python) if pair.python else sys.executable, (*folders, os.getcwd()))
+    chosen = pair.python or os.environ.get("ATTRCHECK_DEFAULT_PYTHON")
+    return Interpreter(_find(chosen) if chosen else sys.executable, (*folders, os.getcwd()))
 
 
 def with_our_import_path(pair: Pair) -> Pair:

@@ -18,8 +18,17 @@ from attrcheck.report import PairResult
 @options.comparing
 @click.option("--ignore-stale", is_flag=True, help="Stale entries do not fail the run.")
 @click.option("--member", "members", metavar="GLOB", multiple=True, help="Check only these members.")
-@click.option("--format", "format_name", type=click.Choice(formats.FORMATS, case_sensitive=False), default="text")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(formats.FORMATS, case_sensitive=False),
+    default="text",
+    help="Default: text.",
+)
 @click.option("-o", "--output", "destination", metavar="FILE", type=click.Path(), help="Write the report here.")
+@click.option(
+    "--also", metavar="FORMAT=FILE", multiple=True, help="Write another report of the same run, as in html=parity.html."
+)
 @click.option("-v", "--verbose", is_flag=True, help="Also list allowed findings, and what is uncompared.")
 def command(
     arguments: tuple[str, ...],
@@ -39,6 +48,7 @@ def command(
       attrcheck diff --checks names,signatures,behaviour --format html --output parity.html
     """
     overrides = options.overrides(given)
+    reports = [_extra_report(each) for each in given["also"]]
     with options.settings(given) as settings:
         if allowlist or _are_targets(arguments):
             results = _check_targets(arguments, allowlist, overrides, settings)
@@ -50,13 +60,22 @@ def command(
     if given["members"] and not any(result.error or (result.twins and any(result.twins.sizes)) for result in results):
         output.note(f"note: no member matches --member {' '.join(given['members'])}")
     if destination and destination != "-":
-        _refuse_to_overwrite_input(destination, results)
-        files.replace(destination, formats.render(format_name, results, verbose).encode(errors="backslashreplace"))
+        reports.append((format_name, destination))
     elif format_name == "text" and output.wants_colour():
         output.write(text.render_in_colour(results, verbose))
     else:
         output.write(formats.render(format_name, results, verbose))
+    for name, path in reports:
+        _refuse_to_overwrite_input(path, results)
+        files.replace(path, formats.render(name, results, verbose).encode(errors="backslashreplace"))
     raise click.exceptions.Exit(max(2 if result.error else int(not result.ok) for result in results))
+
+
+def _extra_report(given: str) -> tuple[str, str]:
+    name, _, path = given.partition("=")
+    if name.lower() not in formats.FORMATS or not path:
+        raise click.UsageError(f"--also takes FORMAT=FILE, with one of the formats {', '.join(formats.FORMATS)}.")
+    return name.lower(), path
 
 
 def _are_targets(arguments: tuple[str, ...]) -> bool:
@@ -89,4 +108,4 @@ def _check_targets(
 def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
     inputs = {os.path.realpath(path) for result in results for path in result.pair[:3] if path and os.path.isfile(path)}
     if os.path.realpath(destination) in inputs:
-        raise CheckError(f"{destination}: is an input of this run, and --output would overwrite it")
+        raise CheckError(f"{destination}: is an input of this run, and the report would overwrite it")
