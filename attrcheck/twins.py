@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrcheck.model import Member, Surface
-from attrcheck.pair import Pair
+from attrcheck.pair import Pair, Subject
 from attrcheck.patterns import PatternIndex, matches
 
 # Left by the interpreter and by class-building helpers, with no say from the class's author.
@@ -13,13 +13,14 @@ BOOKKEEPING = frozenset(
     for name in """
     abstractmethods annotate annotate_func annotations annotations_cache attrs_attrs attrs_init attrs_own_setattr
     attrs_post_init attrs_pre_init attrs_props callable_proto_members_only classcell classdictcell dataclass_fields
-    dataclass_params dataclass_transform doc final firstlineno match_args module non_callable_proto_members orig_bases
-    orig_class parameters post_init protocol_attrs pyx_vtable qualname reduce_cython setstate_cython slotnames slots
-    static_attributes type_params weakref
+    dataclass_params dataclass_transform deprecated dictoffset doc final firstlineno match_args module mypyc_attrs
+    new_member non_callable_proto_members orig_bases orig_class parameters post_init protocol_attrs pyx_vtable qualname
+    reduce_cython setstate_cython slotnames slots static_attributes type_params vectorcalloffset weaklistoffset weakref
     """.split()  # noqa: SIM905
 )
 # What any class has, and no module could offer as a function.
 _OF_EVERY_CLASS = frozenset([*dir(object), "__dict__", "__getstate__"])
+OBJECT = "builtins.object"
 ASYNC_SPELLINGS = {
     "__enter__": "__aenter__",
     "__exit__": "__aexit__",
@@ -34,6 +35,7 @@ class Shared(NamedTuple):
     right_name: str
     left: Member
     right: Member
+    renames: tuple[tuple[Subject, Subject], ...] = ()  # those of the pair that name this member
 
 
 class Twins(NamedTuple):
@@ -47,29 +49,32 @@ class Twins(NamedTuple):
 
 
 def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
-    renames = PatternIndex(
-        (old.member, (old.member, new.member)) for old, new in pair.renames if old.member != new.member
-    )
+    renames = PatternIndex((old.member, (old, new)) for old, new in pair.renames)
     partners: dict[str, str] = {}
     for name in left.members:
-        spellings = [*(respell(old, new, name) for old, new in renames.find(name)), name]
-        if partner := next((each for each in spellings if each in right.members), None):
+        respelt = [respell(old.member, new.member, name) for old, new in renames.find(name) if old.member != new.member]
+        if partner := next((each for each in [*respelt, name] if each in right.members), None):
             partners[name] = partner
     spare_left, spare_right = _pair_async_spellings(pair, left, right, partners)
     ignored = BOOKKEEPING | _OF_EVERY_CLASS if left.kind != right.kind else BOOKKEEPING
-    taken = {*partners.values(), *spare_right}
 
     def selected(*names: str) -> bool:
         return not pair.members or any(matches(pattern, name) for pattern in pair.members for name in names)
 
     shared = [
-        Shared(name, partner, left.members[name], right.members[partner])
+        Shared(name, partner, left.members[name], right.members[partner], tuple(renames.find(name)))
         for name, partner in sorted(partners.items())
         if selected(name, partner)
     ]
-    unpaired = [name for name in left.members if name not in partners and name not in spare_left]
-    only_left = sorted(name for name in unpaired if name not in ignored and selected(name))
-    only_right = sorted(name for name in right.members if name not in taken and name not in ignored and selected(name))
+    only_left, only_right = (
+        sorted(
+            name
+            for name, member in surface.members.items()
+            # What `object` gives depends on the Python version alone.
+            if name not in paired and name not in ignored and member.owner != OBJECT and selected(name)
+        )
+        for surface, paired in [(left, {*partners, *spare_left}), (right, {*partners.values(), *spare_right})]
+    )
     sizes = len(shared) + len(only_left), len({each.right_name for each in shared}) + len(only_right)
     return Twins(pair, left, right, shared, only_left, only_right, sizes)
 

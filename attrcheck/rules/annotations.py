@@ -2,10 +2,16 @@
 
 import ast
 import functools
+from typing import NamedTuple
 
 _BUILT_IN = {"bool", "bytes", "complex", "dict", "float", "frozenset", "int", "list", "set", "slice", "str", "tuple"}
 _WIDER = {"bool": {"int", "float", "complex"}, "int": {"float", "complex"}, "float": {"complex"}}
-_OTHER = "?"
+_ANYTHING = {"Any", "object"}
+
+
+class _Type(NamedTuple):
+    name: str
+    literal: str | None = None
 
 
 def is_taken(given: str | None, accepted: list[str | None]) -> bool | None:
@@ -13,34 +19,53 @@ def is_taken(given: str | None, accepted: list[str | None]) -> bool | None:
     if given is None or given in accepted or None in accepted:
         return True
     takes = frozenset().union(*(_types(each) for each in accepted if each))
-    if _OTHER in takes:
-        return True
+    names = {each.name for each in takes}
     # Overloads spell out `None` to refine the return type, where one signature leaves it to the default.
-    untaken = {each for each in _types(given) - takes - {"None"} if not _WIDER.get(each, set()) & takes}
-    return None if untaken == {_OTHER} else not untaken
+    untaken = {each.name for each in _types(given) if each.name != "None" and not _fits(each, takes)}
+    if not untaken or names & _ANYTHING:
+        return True
+    return False if untaken & _BUILT_IN and names <= {*_BUILT_IN, "None"} else None
+
+
+def is_union(annotation: str | None) -> bool:
+    # Overloads split a `bool` into its two values.
+    return annotation is not None and (len(_types(annotation)) > 1 or _Type("bool") in _types(annotation))
+
+
+def _fits(given: _Type, takes: frozenset[_Type]) -> bool:
+    return any(
+        each.name in _WIDER.get(given.name, ())
+        or (each.name == given.name and (each == given or None in (each.literal, given.literal)))
+        for each in takes
+    )
 
 
 @functools.cache
-def _types(annotation: str) -> frozenset[str]:
+def _types(annotation: str) -> frozenset[_Type]:
     try:
         return frozenset(_walk(ast.parse(annotation, mode="eval").body))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return frozenset([_OTHER])
+        return frozenset([_Type(annotation)])
 
 
-def _walk(node: ast.expr) -> set[str]:
+def _walk(node: ast.expr) -> set[_Type]:
     if isinstance(node, ast.BinOp):
         return _walk(node.left) | _walk(node.right)
     if isinstance(node, ast.Constant):
-        return set(_types(node.value)) if isinstance(node.value, str) else {"None"}
-    head = node.value if isinstance(node, ast.Subscript) else node
-    name = ast.unparse(head).removeprefix("typing.").removeprefix("builtins.")
+        return set(_types(node.value)) if isinstance(node.value, str) else {_Type("None")}
+    name = ast.unparse(node.value if isinstance(node, ast.Subscript) else node).rpartition(".")[2]
     if isinstance(node, ast.Subscript) and name in ("Union", "Optional", "Literal"):
         items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
-        if name != "Literal":
-            return set().union(*map(_walk, items))
-        names = {type(item.value).__name__ if isinstance(item, ast.Constant) else _OTHER for item in items}
-        return {each.replace("NoneType", "None") for each in names}
+        return set(map(_literal, items)) if name == "Literal" else set().union(*map(_walk, items))
     # Stubs write `_int` where a member named `int` hides the built-in; `typing` writes `List`.
-    plain = name.lstrip("_").lower() if name.lstrip("_") in (*_BUILT_IN, "Dict", "List", "Set", "Tuple") else name
-    return {plain if plain in _BUILT_IN else "None" if name == "NoneType" else _OTHER}
+    if name.lstrip("_") in (*_BUILT_IN, "Dict", "List", "Set", "Tuple"):
+        return {_Type(name.lstrip("_").lower())}
+    return {_Type("None" if name == "NoneType" else name)}
+
+
+def _literal(node: ast.expr) -> _Type:
+    try:
+        value = ast.literal_eval(node)
+    except (TypeError, ValueError):
+        return _Type(ast.unparse(node))
+    return _Type("None") if value is None else _Type(type(value).__name__, repr(value))

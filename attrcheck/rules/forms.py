@@ -1,9 +1,10 @@
 """A shared member's call forms, brought into one spelling so that they can be compared."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from attrcheck.model import Default, Member, Signature
-from attrcheck.rules import protocols
+from attrcheck.model import Member, Signature
+from attrcheck.rules import defaults, protocols
 from attrcheck.twins import Shared, Twins, parameter_spellings
 
 Forms = tuple[Signature, ...]
@@ -20,25 +21,32 @@ def comparable(twins: Twins, shared: Shared) -> Comparable:
     members = (shared.left, shared.right)
     right_names = _renames(twins, shared)
     left_names = {new: old for old, new in right_names.items()}
-    counts = protocols.ARGUMENT_COUNTS.get(shared.name) or protocols.ARGUMENT_COUNTS.get(shared.right_name)
-    if counts and counts[0] and not all(each.signatures and each.signatures[0].source == "live" for each in members):
-        # C's `__pow__` lists a modulus whether it takes one or not.
-        counts = (counts[0], counts[0])
 
-    def prepare(side: int, forms: Forms) -> Forms:
+    def respelt(side: int, form: Signature) -> Signature:
         if takes_receiver(members[side], members[1 - side]):
-            forms = tuple(map(_without_receiver, forms))
+            form = _without_receiver(form)
         if side == 1 and left_names:
-            forms = tuple(_renamed(form, left_names) for form in forms)
-        if twins.pair.async_side:
-            forms = tuple(map(_without_async_names, forms))
-        if counts:
-            forms = tuple(protocols.as_called(form, *counts) for form in forms)
-        return forms
+            form = _renamed(form, left_names)
+        return _without_async_names(form) if twins.pair.async_side else form
 
-    left, right = (prepare(side, each.signatures) for side, each in enumerate(members))
-    declared = prepare(0, shared.left.overloads) or left, prepare(1, shared.right.overloads) or right
-    return Comparable((left, right), declared, right_names)
+    bindings = [[respelt(side, form) for form in each.signatures] for side, each in enumerate(members)]
+    overloads = [[respelt(side, form) for form in each.overloads] for side, each in enumerate(members)]
+    as_called = _calling_convention(shared, bindings[0] + bindings[1])
+    left, right, left_overloads, right_overloads = (tuple(map(as_called, forms)) for forms in bindings + overloads)
+    return Comparable((left, right), (left_overloads or left, right_overloads or right), right_names)
+
+
+def _calling_convention(shared: Shared, forms: list[Signature]) -> Callable[[Signature], Signature]:
+    if counts := protocols.ARGUMENT_COUNTS.get(shared.name) or protocols.ARGUMENT_COUNTS.get(shared.right_name):
+        fewest, most = counts
+        # C's `__pow__` lists a modulus whether it takes one or not.
+        if fewest and any(form.source != "live" for form in forms):
+            most = fewest
+        return lambda form: protocols.as_called(form, fewest, most)
+    if protocols.is_hook(shared.name):
+        count = max(map(protocols.operand_count, forms), default=0)
+        return lambda form: protocols.with_operands(form, count)
+    return lambda form: form
 
 
 def takes_receiver(member: Member, other: Member) -> bool:
@@ -52,15 +60,16 @@ def _without_receiver(form: Signature) -> Signature:
 
 
 def _renames(twins: Twins, shared: Shared) -> dict[str, str]:
-    if not twins.pair.renames:
+    if not shared.renames:
         return {}
+    pair = twins.pair._replace(renames=shared.renames)
     left, right = (
-        dict.fromkeys(parameter.name for form in each.signatures for parameter in form.parameters)
+        dict.fromkeys(parameter.name for form in each.signatures + each.overloads for parameter in form.parameters)
         for each in (shared.left, shared.right)
     )
     found: dict[str, str] = {}
     for name in left:
-        spellings = (each for each in parameter_spellings(twins.pair, shared.name, name) if each not in found.values())
+        spellings = (each for each in parameter_spellings(pair, shared.name, name) if each not in found.values())
         if spelling := next((each for each in spellings if each in right), None):
             found[name] = spelling
     # Where a twin has both spellings as parameters of their own, each keeps its name.
@@ -78,11 +87,7 @@ def _renamed(form: Signature, names: dict[str, str]) -> Signature:
 
 
 def _without_async_names(form: Signature) -> Signature:
-    """An async twin's default of `AsyncConnection` stands for its sibling's `Connection`."""
-
-    def plain(default: Default | None) -> Default | None:
-        if default and default.key and default.key.startswith(("name ", "object ")):
-            return default._replace(key=default.key.replace("Async", "").replace("async_", ""))
-        return default
-
-    return form._replace(parameters=tuple(each._replace(default=plain(each.default)) for each in form.parameters))
+    parameters = [
+        each._replace(default=each.default and defaults.without_async(each.default)) for each in form.parameters
+    ]
+    return form._replace(parameters=tuple(parameters))

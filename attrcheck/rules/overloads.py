@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from attrcheck.model import VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
 from attrcheck.rules import annotations, parameters
-from attrcheck.rules.parameters import Difference, literal
+from attrcheck.rules.parameters import BOTH, Difference, literal
 
 Forms = Sequence[Signature]
 
@@ -18,9 +18,11 @@ class _Call(NamedTuple):
 def compare_bindings(left: Forms, right: Forms, sides: tuple[int, ...]) -> list[Difference]:
     if len(left) == len(right) == 1:
         return parameters.compare(left[0], right[0], sides)
-    found = [each for side in sides for form in (left, right)[side] for each in _lacks(form, (right, left)[side], side)]
-    # Overloads repeat their parameters, and so would the findings.
-    return list({each[:2] if each.parameter else each[:3]: each for each in reversed(found)}.values())[::-1]
+    found = []
+    for side in sides:
+        forms, others = (left, right)[side], (right, left)[side]
+        found += [each for form in forms if form not in others for each in _lacks(form, others, side)]
+    return _once_each(found)
 
 
 def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list[Difference]:
@@ -35,7 +37,18 @@ def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list
             elif None in verdicts:
                 text = f"the types of {{{side}}}'s form ({spelt}) cannot be set against {{{1 - side}}}'s"
                 found.append(Difference(None, None, text, (side,)))
-    return found
+    return _once_each(found)
+
+
+def _once_each(found: list[Difference]) -> list[Difference]:
+    """Overloads repeat their parameters, and so would the findings. A twin's untaken forms make one finding."""
+    groups: dict[object, list[Difference]] = {}
+    for each in dict.fromkeys(found):
+        groups.setdefault((each.rule, each.parameter or each.breaks_from), []).append(each)
+    return [
+        first._replace(text=f"{first.text} (likewise {len(rest)} more)") if rest and first.rule == "overload" else first
+        for first, *rest in groups.values()
+    ]
 
 
 def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
@@ -57,7 +70,7 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         each
         for each in closest
         if (each.rule is None and not by_name)
-        or (each.rule in ("parameter-default", "parameter-order") and each.breaks_from == (0, 1))
+        or (each.rule in ("parameter-default", "parameter-order") and each.breaks_from == BOTH)
         or each.parameter in _variadics_lacking(form, others)
     ]
 
@@ -115,9 +128,16 @@ def _binds_by_name(call: _Call, form: Signature) -> bool:
 
 def _takes_types(call: _Call, others: Forms) -> bool | None:
     bindings = [bound for other in others if (bound := _bind(call, other)) is not None]
-    # The forms may share the types out among them, so each argument is held against all that may take it.
+    # The forms may share a union's types out among them, so each argument is held against all that may take it.
     verdicts = [
         annotations.is_taken(arguments[0][0].annotation, [taker.annotation for _, taker in arguments])
         for arguments in zip(*bindings, strict=True)
     ]
+    # Without unions, one form has to take them all.
+    if bindings and not any(annotations.is_union(given.annotation) for given, _ in bindings[0]):
+        verdicts.append(not all(map(_refuses_a_type, bindings)))
     return False if False in verdicts else None if None in verdicts else True
+
+
+def _refuses_a_type(bound: list[tuple[Parameter, Parameter]]) -> bool:
+    return any(annotations.is_taken(given.annotation, [taker.annotation]) is False for given, taker in bound)

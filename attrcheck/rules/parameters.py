@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from attrcheck.model import POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
+from attrcheck.rules import defaults
 
+BOTH = (0, 1)
 Match = tuple[int, int]
 _MAX_NAMED = 3
 
@@ -16,12 +18,12 @@ class Difference(NamedTuple):
     breaks_from: tuple[int, ...]  # the sides that take a call which fails, or means something else, on the other
 
 
-def compare(left: Signature, right: Signature, sides: tuple[int, ...] = (0, 1)) -> list[Difference]:
+def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) -> list[Difference]:
     """The differences that break calls written for one of `sides`: 0 is the left twin, 1 the right."""
     forms = (left.parameters, right.parameters)
     if left.takes_anything != right.takes_anything:
         side = int(right.takes_anything)
-        return [Difference(None, None, f"{{{side}}} takes `*args, **kwargs`, which hide what it accepts", (0, 1))]
+        return [Difference(None, None, f"{{{side}}} takes `*args, **kwargs`, which hide what it accepts", BOTH)]
     matches = _match(*forms)
     found = [*_unmatched(left, right, matches), *_kinds(forms, matches), *_defaults(forms, matches)]
     found = [each for each in found if set(each.breaks_from) & set(sides)]
@@ -52,16 +54,17 @@ def _match(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> list[Ma
 
 def _unmatched(left: Signature, right: Signature, matches: list[Match]) -> Iterator[Difference]:
     forms, rules = (left, right), ("parameter-only-left", "parameter-only-right")
+    unmatched = [_left_over(forms[side], {match[side] for match in matches}) for side in BOTH]
     absorbs = [False, False]
     for side, other in ((0, 1), (1, 0)):
-        matched = {match[side] for match in matches}
-        for at, each in enumerate(forms[side].parameters):
-            if at in matched or each.is_variadic:
-                continue
-            breaks_from = (0, 1) if each.is_required else (side,)
-            if taker := _variadic_taking(each, forms[other]):
+        for at, each in unmatched[side].items():
+            breaks_from = BOTH if each.is_required else (side,)
+            # Where the other twin requires another name in this place, no `**kwargs` can make the call work.
+            facing = unmatched[other].get(at)
+            is_respelt = facing and facing.is_required and facing.by_position and each.by_position
+            if not is_respelt and (taker := _variadic_taking(each, forms[other])):
                 absorbs[other] = True
-                yield Difference(None, each.name, f"may go into {{{other}}}'s `{taker}`", breaks_from)
+                yield Difference(None, each.name, f"may go into {{{other}}}'s `{literal(taker)}`", breaks_from)
             elif each.name.startswith("_") and each.by_keyword and not each.is_required:
                 yield Difference(None, each.name, f"is a private parameter of {{{side}}} alone", breaks_from)
             else:
@@ -71,8 +74,12 @@ def _unmatched(left: Signature, right: Signature, matches: list[Match]) -> Itera
         for each in forms[side].parameters:
             if each.is_variadic and not forms[other].has(each.kind):
                 rule = None if absorbs[side] else rules[side]
-                text = f"is taken by {{{side}}} as `{each.spelling}`, not by {{{other}}}"
+                text = f"is taken by {{{side}}} as `{literal(each.spelling)}`, not by {{{other}}}"
                 yield Difference(rule, each.name, text, (side,))
+
+
+def _left_over(form: Signature, matched: set[int]) -> dict[int, Parameter]:
+    return {at: each for at, each in enumerate(form.parameters) if at not in matched and not each.is_variadic}
 
 
 def _variadic_taking(parameter: Parameter, form: Signature) -> str | None:
@@ -96,7 +103,7 @@ def _kinds(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) -> It
                 and not getattr(forms[other][match[other]], f"by_{way}")
             ]
             if names and names[0] in found:
-                found[names[0]] = found[names[0]]._replace(breaks_from=(0, 1))
+                found[names[0]] = found[names[0]]._replace(breaks_from=BOTH)
             elif names:
                 text = f"can be passed by {way} on {{{side}}}, not on {{{other}}}{_also(names[1:])}"
                 found[names[0]] = Difference("parameter-kind", names[0], text, (side,))
@@ -108,15 +115,12 @@ def _defaults(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) ->
         one, other = forms[0][i].default, forms[1][j].default
         name = _name(forms[0][i], forms[1][j])
         if one and other:
-            if one == other or (one.key is not None and one.key == other.key):
-                continue
-            if one.key is None or other.key is None:
-                yield Difference(
-                    None, name, f"has a default on {{{int(other.key is None)}}} that cannot be read", (0, 1)
-                )
-            else:
+            same = defaults.are_same(one, other)
+            if same is None:
+                yield Difference(None, name, "may or may not default to the same value", BOTH)
+            elif not same:
                 text = f"defaults to {literal(one.text)} on {{0}} and to {literal(other.text)} on {{1}}"
-                yield Difference("parameter-default", name, text, (0, 1))
+                yield Difference("parameter-default", name, text, BOTH)
         elif one or other:
             side = 0 if one else 1
             text = f"is required by {{{1 - side}}}, and optional on {{{side}}}"
@@ -149,7 +153,7 @@ def _order(
         first, *rest = [name for *_, name in sorted(run, key=lambda at: (-abs(at[0] - at[1]), min(at[:2]), at[2]))]
         i, j = next(match for match in shared if names[0][match[0]] == first)
         text = f"is at position {i + 1} on {{0}} and {j + 1} on {{1}}{_also(rest)}"
-        found.append(Difference("parameter-order", first, text, (0, 1)))
+        found.append(Difference("parameter-order", first, text, BOTH))
     return found
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import dis
+import functools
 import inspect
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
+from . import bytecode
 from .static import python_layers
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
@@ -19,7 +22,12 @@ def is_placeholder(function: Any) -> bool:
     # A dispatcher's own body is only the case that nothing was registered for.
     if any("registry" in vars(layer) for layer in layers):
         return False
-    return any(_only_raises(layer.__code__) for layer in layers)
+    for layer in layers:
+        if _only_raises(layer.__code__):
+            return True
+        if _name_of_wrapped(layer) is None:
+            break  # It took only the name and docstring of what it wraps.
+    return False
 
 
 def is_async(function: Any) -> bool | None:
@@ -30,6 +38,35 @@ def is_async(function: Any) -> bool | None:
             handed_back = all(_returns_inner_call(outer.__code__) for outer in layers[:depth])
             return True if handed_back else None
     return not layers and inspect.iscoroutinefunction(function)
+
+
+def supplied_arguments(wrapper: FunctionType) -> int:
+    """How many arguments a wrapper puts before its `*args`, beyond its own: one in `inner(self, session, *args)`."""
+    name = _name_of_wrapped(wrapper)
+    return _supplied_arguments(wrapper.__code__, name) if name else 0
+
+
+@functools.lru_cache(maxsize=256)
+def _supplied_arguments(code: CodeType, callee: str) -> int:
+    if not code.co_flags & inspect.CO_VARARGS:
+        return 0
+    passed_on = (bytecode.LOAD_LOCAL, code.co_varnames[code.co_argcount + code.co_kwonlyargcount])
+    steps, counts = bytecode.steps(code), []
+    for start, step in enumerate(steps):
+        if step[:2] == (bytecode.LOAD_LOCAL, callee) and (end := bytecode.call_of(steps, start)):
+            pairs = zip(steps[start:end], steps[start + 1 : end])
+            leading = (one.argument for one, then in pairs if one.operation == "BUILD_LIST" and then[:2] == passed_on)
+            counts.append(next(leading, 0) - code.co_argcount)
+    return max(min(counts, default=0), 0)
+
+
+def _name_of_wrapped(wrapper: FunctionType) -> str | None:
+    """The variable through which a wrapper reaches what it wraps."""
+    for name, cell in zip(wrapper.__code__.co_freevars, wrapper.__closure__ or ()):
+        with contextlib.suppress(ValueError):  # an empty cell
+            if cell.cell_contents is vars(wrapper).get("__wrapped__", cell):
+                return name
+    return None
 
 
 def _only_raises(code: CodeType) -> bool:

@@ -18,8 +18,6 @@ _OLD_POSITIONAL_ONLY = re.compile(r"(_[A-Z]\w*?)?__\w*[^_]")
 
 
 def parameter(name: str, kind: str, default: object = None, annotation: str | None = None) -> dict[str, Any]:
-    if kind == EITHER and "__" in name and _OLD_POSITIONAL_ONLY.fullmatch(name):
-        kind = POSITIONAL_ONLY
     described: dict[str, Any] = {"name": name, "kind": kind}
     if default is not None:
         described["default"] = default
@@ -29,8 +27,13 @@ def parameter(name: str, kind: str, default: object = None, annotation: str | No
 
 
 def form(parameters: list[dict[str, Any]], returns: str | None, source: str) -> Form:
-    last = max((index for index, each in enumerate(parameters) if each["kind"] == POSITIONAL_ONLY), default=0)
-    parameters = [{**each, "kind": POSITIONAL_ONLY} for each in parameters[:last]] + parameters[last:]
+    count = 0
+    for index, each in enumerate(parameters):
+        # The old spelling counts only from the start, or from after a receiver.
+        is_old = each["kind"] == EITHER and index <= max(count, 1) and _OLD_POSITIONAL_ONLY.fullmatch(each["name"])
+        if is_old or each["kind"] == POSITIONAL_ONLY:
+            count = index + 1
+    parameters = [{**each, "kind": POSITIONAL_ONLY} for each in parameters[:count]] + parameters[count:]
     return {"source": source, **({"returns": returns} if returns else {}), "parameters": parameters}
 
 

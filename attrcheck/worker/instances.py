@@ -2,33 +2,28 @@
 
 from __future__ import annotations
 
-import dis
+import builtins
 import re
 import sys
 from collections.abc import Iterator
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from . import bytecode
+from .bytecode import LOAD_LOCAL, Step
+from .live import annotation_text
 from .static import class_attribute, mro, namespace, python_layers
 
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__", "__attrs_post_init__")
 _NOT_ON_INSTANCES = re.compile(r"\b(ClassVar|InitVar)\b|KW_ONLY")
-_ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 
 
 class Attribute(NamedTuple):
     owner: type
     may_be_callable: bool
-    annotation: object = None
+    annotation: str | None = None
     file: str | None = None
     line: int | None = None
-
-
-class _Step(NamedTuple):
-    operation: str
-    argument: Any
-    line: int
-    calls_method: bool
 
 
 def instance_attributes(cls: type) -> dict[str, Attribute]:
@@ -46,15 +41,16 @@ def instance_attributes(cls: type) -> dict[str, Attribute]:
             if functions and not any(constructor in function.__code__.co_names for function in functions):
                 break
     for owner in reversed(mro(cls)):
-        for name, annotation in _annotations(owner).items():
-            if not _NOT_ON_INSTANCES.search(str(annotation)):
+        for name, declared in _annotations(owner).items():
+            annotation = annotation_text(declared)
+            if not _NOT_ON_INSTANCES.search(annotation or ""):
                 known = found.get(name, Attribute(owner, False))
                 found[name] = known._replace(annotation=annotation, may_be_callable=names_a_callable(annotation))
     return found
 
 
-def names_a_callable(annotation: object) -> bool:
-    return re.search(r"\b(Callable|[tT]ype)\b", str(annotation)) is not None
+def names_a_callable(annotation: str | None) -> bool:
+    return re.search(r"\b(Callable|[tT]ype)\b", annotation or "") is not None
 
 
 def _annotations(cls: type) -> dict[str, object]:
@@ -73,22 +69,19 @@ def _with_helpers(cls: type, method: object, seen: set[FunctionType]) -> Iterato
             continue
         seen.add(function)
         yield function
-        steps = _steps(function)
-        receivers = _receivers(function, steps)
-        for previous, step in zip(steps, steps[1:]):
-            if step.calls_method and _loads(previous, receivers):
-                helper = class_attribute(cls, step.argument)
-                if type(helper) is FunctionType:
+        steps = bytecode.steps(function.__code__)
+        for index in _after_receiver(function, steps):
+            if steps[index].operation in ("LOAD_ATTR", "LOAD_METHOD"):
+                helper = class_attribute(cls, steps[index].argument)
+                if type(helper) is FunctionType and bytecode.is_called(steps, index):
                     yield from _with_helpers(cls, helper, seen)
 
 
 def _assignments(cls: type, owner: type, function: FunctionType) -> Iterator[tuple[str, Attribute]]:
-    steps = _steps(function)
-    receivers = _receivers(function, steps)
+    steps = bytecode.steps(function.__code__)
     start = 0
-    for index, step in enumerate(steps[2:], 2):
-        if not _loads(steps[index - 1], receivers):
-            continue
+    for index in _after_receiver(function, steps):
+        step = steps[index]
         by_setattr = step.operation == "LOAD_CONST" and steps[index - 2].argument in ("setattr", "__setattr__")
         if isinstance(step.argument, str) and (step.operation == "STORE_ATTR" or by_setattr):
             value = [earlier for earlier in steps[start : index - 1] if earlier.line >= step.line]
@@ -97,7 +90,7 @@ def _assignments(cls: type, owner: type, function: FunctionType) -> Iterator[tup
             start = index + 1
 
 
-def _may_be_callable(cls: type, function: FunctionType, value: list[_Step]) -> bool:
+def _may_be_callable(cls: type, function: FunctionType, value: list[Step]) -> bool:
     """Whether an assigned expression looks like a function: a lambda, an alias, or something made from a method."""
     if not value:
         return False
@@ -105,38 +98,27 @@ def _may_be_callable(cls: type, function: FunctionType, value: list[_Step]) -> b
     if last.operation in ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE", "LOAD_ATTR"):
         return True
     if last.operation == "LOAD_GLOBAL":
-        return callable(function.__globals__.get(last.argument))
-    if last.operation == "LOAD_FAST":
-        return names_a_callable(function.__annotations__.get(last.argument))
+        return callable(function.__globals__.get(last.argument, getattr(builtins, last.argument, None)))
+    if last.operation == LOAD_LOCAL:
+        is_nested_function = any(getattr(each, "co_name", "") == last.argument for each in function.__code__.co_consts)
+        return is_nested_function or names_a_callable(annotation_text(function.__annotations__.get(last.argument)))
     return any(
         step.argument == "partial"
-        or (step.operation == "LOAD_ATTR" and not step.calls_method and callable(class_attribute(cls, step.argument)))
-        for step in value
+        or (
+            step.operation == "LOAD_ATTR"
+            and callable(class_attribute(cls, step.argument))
+            and not bytecode.is_called(value, index)
+        )
+        for index, step in enumerate(value)
     )
 
 
-def _steps(function: FunctionType) -> list[_Step]:
-    lines = dict(dis.findlinestarts(function.__code__))
-    steps, line = [], function.__code__.co_firstlineno
-    for each in dis.get_instructions(function):
-        line = lines.get(each.offset) or line
-        if "LOAD_FAST" in each.opname or each.opname == "LOAD_DEREF":
-            # Python 3.13 packs two locals into one instruction.
-            names = each.argval if isinstance(each.argval, tuple) else [each.argval]
-            steps += [_Step("LOAD_FAST", name, line, False) for name in names]
-        elif each.opname != "EXTENDED_ARG":
-            calls_method = each.opname == "LOAD_METHOD" or (each.opname in _ATTRIBUTE_LOADS and "NULL" in each.argrepr)
-            steps.append(_Step(each.opname, each.argval, line, calls_method))
-    return steps
-
-
-def _receivers(function: FunctionType, steps: list[_Step]) -> set[str]:
+def _after_receiver(function: FunctionType, steps: list[Step]) -> list[int]:
+    """The index of each step that follows a load of the instance."""
     code = function.__code__
-    if code.co_name != "__new__":
-        return set(code.co_varnames[: min(code.co_argcount, 1)])
-    pairs = zip(steps, steps[1:])
-    return {load.argument for load, then in pairs if load.operation == "LOAD_FAST" and then.operation == "RETURN_VALUE"}
-
-
-def _loads(step: _Step, names: set[str]) -> bool:
-    return step.operation == "LOAD_FAST" and step.argument in names
+    loads = [index for index, step in enumerate(steps[:-1]) if step.operation == LOAD_LOCAL]
+    if code.co_name == "__new__":
+        receivers = {steps[index].argument for index in loads if steps[index + 1].operation == "RETURN_VALUE"}
+    else:
+        receivers = set(code.co_varnames[: min(code.co_argcount, 1)])
+    return [index + 1 for index in loads if steps[index].argument in receivers]

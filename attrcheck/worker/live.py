@@ -5,10 +5,10 @@ from __future__ import annotations
 import inspect
 import sys
 import typing
-from types import FunctionType, WrapperDescriptorType
+from types import FunctionType, MethodType, WrapperDescriptorType
 from typing import Any
 
-from . import defaults, forms
+from . import bodies, defaults, forms
 from .forms import Form
 from .static import is_a, layers, python_layers
 
@@ -31,30 +31,46 @@ def record_overloads() -> None:
 
 
 def signature(function: Any) -> Form | None:
-    """The signature that a caller meets: a wrapper's own, unless it passes its arguments on."""
-    added: list[inspect.Parameter] = []
-    subject = function
-    if type(function) is FunctionType:
-        *wrappers, subject = layers(function)
-        for wrapper in wrappers:
-            if type(wrapper) is not FunctionType:
-                continue
-            if "__signature__" in vars(wrapper) or not wrapper.__code__.co_flags & _VARIADIC:
-                subject = wrapper
-                break
-            if wrapper.__code__.co_kwonlyargcount:
-                own = inspect.signature(wrapper, follow_wrapped=False).parameters.values()
-                added += [each for each in own if each.kind is each.KEYWORD_ONLY]
     try:
-        found = inspect.signature(subject, follow_wrapped=type(subject) is not FunctionType)
+        found = _as_called(layers(function))
     except Exception:
         return None
-    parameters = {each.name: each for each in [*found.parameters.values(), *added]}
     return forms.form(
-        [_parameter(each) for each in sorted(parameters.values(), key=lambda each: each.kind)],
+        [_parameter(each) for each in found.parameters.values()],
         annotation_text(found.return_annotation),
         "slot" if is_a(function, WrapperDescriptorType) else "live",
     )
+
+
+def _as_called(stack: list[Any]) -> inspect.Signature:
+    """The signature that a caller meets: a wrapper's own, unless it passes its arguments on."""
+    outer, *inner = stack
+    if not inner:
+        return inspect.signature(outer)
+    if is_a(outer, MethodType):
+        return _without(_as_called(inner), 0, 1)
+    if type(outer) is not FunctionType:
+        states_its_own = is_a(inspect.getattr_static(outer, "__signature__", None), inspect.Signature)
+        return inspect.signature(outer) if states_its_own else _as_called(inner)
+    own = inspect.signature(outer, follow_wrapped=False)
+    if "__signature__" in vars(outer) or not outer.__code__.co_flags & _VARIADIC:
+        return own
+    wrapped = _without(_as_called(inner), outer.__code__.co_argcount, bodies.supplied_arguments(outer))
+    # The first may be the receiver, under any name.
+    added = [each for each in list(own.parameters.values())[1:] if each.name not in wrapped.parameters]
+    if any(each.kind <= each.POSITIONAL_OR_KEYWORD for each in added):
+        return own
+    parameters = [*wrapped.parameters.values(), *(each for each in added if each.kind is each.KEYWORD_ONLY)]
+    return wrapped.replace(parameters=sorted(parameters, key=lambda each: each.kind))
+
+
+def _without(found: inspect.Signature, start: int, count: int) -> inspect.Signature:
+    """Less `count` positional parameters, from `start` on."""
+    if not count:
+        return found
+    listed = enumerate(found.parameters.values())
+    kept = [each for at, each in listed if not start <= at < start + count or each.kind > each.POSITIONAL_OR_KEYWORD]
+    return found.replace(parameters=kept)
 
 
 def overloads(function: Any) -> list[Form]:
@@ -68,14 +84,12 @@ def overloads(function: Any) -> list[Form]:
 
 
 def annotation_text(annotation: object) -> str | None:
-    if annotation is inspect.Parameter.empty or annotation is None:
-        return "None" if annotation is None else None
+    if annotation is inspect.Parameter.empty:
+        return None
+    if type(annotation) is str:
+        return annotation
     try:
-        return (
-            annotation
-            if isinstance(annotation, str)
-            else defaults.ADDRESS.sub("", inspect.formatannotation(annotation))
-        )
+        return defaults.ADDRESS.sub("", inspect.formatannotation(annotation))
     except Exception:
         return None
 

@@ -5,15 +5,18 @@ import __future__
 
 import collections
 import contextlib
+import enum
 import functools
 import importlib
+import inspect
+import itertools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import bodies, callables, forms, live, places
 from .instances import Attribute, instance_attributes, names_a_callable
-from .static import class_attribute, full_name, has_slot, is_a, is_public, mro, namespace
+from .static import class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
 from .targets import summarise
 
 Member = dict[str, Any]
@@ -27,8 +30,7 @@ _MODULE_MACHINERY = {
 
 def describe(target: Any) -> dict[str, Any]:
     if is_a(target, type):
-        place = places.of_name(target.__module__, target.__qualname__)
-        return {"kind": "class", "name": target.__qualname__, **place, "members": _class_members(target)}
+        return {"kind": "class", "name": names(target)[1], **places.of_class(target), "members": _class_members(target)}
     place = places.at(vars(target).get("__file__"), 1)
     return {"kind": "module", "name": target.__name__, **place, "members": _module_members(target)}
 
@@ -41,7 +43,12 @@ def _guarded(read: Callable[..., Member], *arguments: Any) -> Member:
 
 
 def _class_members(cls: type) -> dict[str, Member]:
-    owners = {name: base for base in reversed(mro(cls)) for name in namespace(base) if is_public(name)}
+    owners = {
+        name: base
+        for base in reversed(mro(cls))
+        for name, value in namespace(base).items()
+        if is_public(name) and not _is_cython_pickling(name, value)
+    }
     attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
     members = {name: _guarded(_stored, cls, owner, name, attributes.get(name)) for name, owner in owners.items()}
     for name, attribute in attributes.items():
@@ -50,27 +57,45 @@ def _class_members(cls: type) -> dict[str, Member]:
     # A metaclass can serve names that no class stores. Its `__dir__` is believed only where they resolve.
     with contextlib.suppress(Exception):
         for name in dir(cls):
-            if name not in members and is_public(name) and not has_slot(cls, name) and hasattr(cls, name):
+            is_new = is_public(name) and name not in members and class_attribute(cls, name) is None
+            if is_new and not has_slot(cls, name) and hasattr(cls, name):
                 members[name] = {"kind": "unknown", "why": "its metaclass makes it on demand"}
     return dict(sorted(members.items()))
 
 
+def _is_cython_pickling(name: str, value: Any) -> bool:
+    """Cython adds these to every class, often only to refuse."""
+    if name not in ("__reduce__", "__setstate__") or not callable(value):
+        return False
+    return inspect.isroutine(value) and getattr(value, "__name__", "") == f"{name[:-2]}_cython__"
+
+
 def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> Member:
     value = namespace(owner)[name]
-    bases = mro(cls)[mro(cls).index(owner) : -1]
-    stub_paths = [(base.__module__, [*base.__qualname__.split("."), name]) for base in bases]
-    member = _method(value, stub_paths) or _descriptor(cls, owner, value)
+    if is_a(cls, enum.EnumMeta) and name in namespace(owner).get("_member_map_", ()):
+        # How a member is stored changes from one Python to the next.
+        return {"kind": "value", **places.of_class(owner, name), "owner": full_name(owner)}
+    bases = itertools.dropwhile(lambda base: base is not owner, mro(cls)[:-1])
+    stub_paths = [callables.stub_path(base, name) for base in bases]
+    member = (_new if name == "__new__" else _method)(value, stub_paths) or _descriptor(cls, owner, value)
     if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
         member = _instance_attribute(cls, name, attribute)
     if member is None:
         member = _plain(value, "staticmethod", stub_paths)
-        if member["kind"] == "value" and class_attribute(cls, "__dict__") is not None:
-            member["writable"] = _assignable(cls)
+        if member["kind"] == "value":
+            # An instance can shadow a class's value only in a `__dict__` of its own.
+            member["writable"] = _assignable(cls) and vars(type)["__dictoffset__"].__get__(cls) != 0
     if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
         member["signatures"] = [forms.form([], None, "live")]
     if "file" not in member and "__module__" in namespace(owner):
-        member.update(places.of_name(owner.__module__, f"{owner.__qualname__}.{name}"))
+        member.update(places.of_class(owner, name))
     return {**member, "owner": full_name(owner)}
+
+
+def _new(value: Any, stub_paths: list[callables.StubPath]) -> Member:
+    """A static method that takes a receiver all the same: the class."""
+    function = value.__func__ if is_a(value, staticmethod) else value
+    return {"kind": "staticmethod", **callables.describe(function, True, stub_paths)}
 
 
 def _method(value: Any, stub_paths: list[callables.StubPath]) -> Member | None:
@@ -112,11 +137,12 @@ def _property(value: Any) -> Member:
             writable = writable or None
     else:
         getter, writable = value.func, True
-    annotation = getattr(getter, "__annotations__", {}).get("return")
+    annotation = live.annotation_text(getattr(getter, "__annotations__", {}).get("return", inspect.Parameter.empty))
     return {
         "kind": "dynamic" if names_a_callable(annotation) else "property",
         "writable": writable,
-        **({"annotation": live.annotation_text(annotation)} if annotation is not None else {}),
+        **({"annotation": annotation} if annotation else {}),
+        **({"async": True} if bodies.is_async(getter) else {}),
         **({"placeholder": True} if bodies.is_placeholder(getter) else {}),
         **places.of_function(getter),
     }
@@ -125,8 +151,7 @@ def _property(value: Any) -> Member:
 def _plain(value: Any, callable_kind: str, stub_paths: list[callables.StubPath]) -> Member:
     if is_a(value, type):
         signature = live.signature(value)
-        place = places.of_name(value.__module__, value.__qualname__)
-        return {"kind": "class", **({"signatures": [signature]} if signature else {}), **place}
+        return {"kind": "class", **({"signatures": [signature]} if signature else {}), **places.of_class(value)}
     if callable(value):
         return {"kind": callable_kind, **callables.describe(value, False, stub_paths)}
     return {"kind": "value"}
@@ -134,15 +159,12 @@ def _plain(value: Any, callable_kind: str, stub_paths: list[callables.StubPath])
 
 def _instance_attribute(cls: type, name: str, attribute: Attribute) -> Member:
     owner = attribute.owner
-    place = places.at(attribute.file, attribute.line) or places.of_name(
-        owner.__module__, f"{owner.__qualname__}.{name}"
-    )
     return {
         "kind": "dynamic" if attribute.may_be_callable else "attribute",
         "owner": full_name(owner),
         "writable": _assignable(cls),
-        **({"annotation": live.annotation_text(attribute.annotation)} if attribute.annotation is not None else {}),
-        **place,
+        **({"annotation": attribute.annotation} if attribute.annotation else {}),
+        **(places.at(attribute.file, attribute.line) or places.of_class(owner, name)),
     }
 
 
@@ -155,17 +177,20 @@ def _assignable(cls: type) -> bool | None:
 
 
 def _module_members(module: types.ModuleType) -> dict[str, Member]:
-    exported = getattr(module, "__all__", None)
-    if exported is None:
-        try:
-            listed = [*vars(module), *dir(module)]
-        except Exception:
-            listed = list(vars(module))
-        names = {name for name in listed if is_public(name)} - _MODULE_MACHINERY
-    else:
-        names = {name for name in exported if isinstance(name, str)}
-    members = {name: _guarded(_global, module, name, exported is not None) for name in sorted(names)}
+    exported = _strings(lambda: module.__all__)
+    listed = exported
+    if listed is None:
+        listed = {*filter(is_public, [*vars(module), *(_strings(lambda: dir(module)) or ())])} - _MODULE_MACHINERY
+    members = {name: _guarded(_global, module, name, exported is not None) for name in sorted(listed)}
     return {name: member for name, member in members.items() if member}
+
+
+def _strings(read: Callable[[], Iterable[object]]) -> set[str] | None:
+    """None if reading fails, as it may in any way on a lazy module."""
+    try:
+        return {name for name in read() if isinstance(name, str)}
+    except Exception:
+        return None
 
 
 def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
@@ -177,5 +202,6 @@ def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
         value = importlib.import_module(f"{module.__name__}.{name}")
     if not is_exported and is_a(value, types.ModuleType, type(__future__.annotations)):
         return {}
-    member = _plain(value, "function", [(module.__name__, [name])])
+    # Like a class method, a bound method needs no instance, and takes none as its first argument.
+    member = _plain(value, "classmethod" if callables.is_bound(value) else "function", [(module.__name__, [name])])
     return {**({} if "file" in member else places.of_name(module.__name__, name)), **member, "owner": module.__name__}

@@ -9,7 +9,7 @@ import os
 import sys
 from typing import Any
 
-from .static import python_layers
+from .static import names, python_layers
 
 _MAX_DECORATOR_LINES = 200
 
@@ -25,6 +25,11 @@ def of_function(function: Any) -> dict[str, Any]:
             if linecache.getline(file, line).lstrip().startswith(("def ", "async def ")):
                 return at(file, line)
     return {}
+
+
+def of_class(cls: type, member: str | None = None) -> dict[str, Any]:
+    module, qualified_name = names(cls)
+    return of_name(module, f"{qualified_name}.{member}" if member else qualified_name)
 
 
 def of_name(module: str, qualified_name: str) -> dict[str, Any]:

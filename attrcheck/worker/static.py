@@ -35,8 +35,17 @@ def has_slot(value: object, name: str) -> bool:
     return class_attribute(type(value), name) is not None
 
 
+def names(cls: type) -> tuple[str, str]:
+    """The class's module and its qualified name."""
+    try:
+        module = vars(type)["__module__"].__get__(cls)
+    except AttributeError:
+        module = None
+    return module if type(module) is str else "", vars(type)["__qualname__"].__get__(cls)
+
+
 def full_name(cls: type) -> str:
-    return f"{cls.__module__}.{cls.__qualname__}"
+    return ".".join(names(cls))
 
 
 def layers(function: Any) -> list[Any]:

@@ -43,6 +43,11 @@ def parse(module: str, path: list[str], has_receiver: bool) -> list[Form]:
     return described
 
 
+def forget() -> None:
+    _module_scope.cache_clear()
+    _class_members.cache_clear()
+
+
 def _find(scope: _Scope, path: list[str], hops: int, seen: set[object]) -> tuple[_Scope, list[Any]] | None:
     if not hops or (scope.module, *path) in seen:
         return None
