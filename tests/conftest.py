@@ -1,5 +1,8 @@
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from tests.support import Project
 
@@ -19,3 +22,11 @@ def project(tmp_path):
     root = tmp_path / "project"
     root.mkdir()
     return Project(root)
+
+
+@pytest.fixture
+def browser():
+    with sync_playwright() as playwright:
+        executable = shutil.which("chromium") or shutil.which("google-chrome")
+        assert executable, "Chromium is missing; `make test` installs it"
+        yield playwright.chromium.launch(executable_path=executable)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parent.parent
@@ -65,3 +66,20 @@ def spell(finding):
 
 def uncompared(pair):
     return {each["member"]: each["why"] for each in pair["uncompared"]}
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return bool(state) and not state.startswith("Z")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=attrcheck tests", "-c", "user.email=tests@example.invalid"]
+    return subprocess.run(["git", *identity, *arguments], cwd=folder, capture_output=True, text=True)

@@ -1,0 +1,102 @@
+import subprocess
+
+import pytest
+
+FILE = "allowlists/pair.yaml"
+GIVER = """
+from collections.abc import Sequence
+import math
+MISSING = object()
+
+class Left:
+    def __init__(self):
+        self.label = ""
+    def pick(self, items: Sequence[int], /, limit: int = 3, *rest, scale=math.pi, key=MISSING, **more) -> "Left":
+        return self
+    @classmethod
+    def make(cls, size: list[int] = (1, 2)):
+        return cls()
+    @staticmethod
+    async def fetch(url):
+        return url
+    @property
+    def size(self) -> int:
+        return 0
+    def list(self):
+        return []
+"""
+PLACEHOLDERS = [f"placeholder {name}" for name in ("fetch", "label", "list", "make", "pick", "size")]
+
+
+def two_files(project, taker, more=""):
+    project.write("giver.py", GIVER)
+    project.write("taker.py", taker)
+    project.write(FILE, "left: giver.Left\nright: taker.Right\n" + more)
+
+
+@pytest.mark.parametrize(
+    "taker",
+    [
+        b"class Right:\n    '''Docs.'''\n\n\nAFTER = 1\n",
+        b"\xef\xbb\xbfclass Right:\r\n\tdef __init__(self):\r\n\t\tpass",
+        b"from __future__ import annotations\nclass Right: pass  # for now\n",
+        b"# coding: latin-1\nif True:\n  class Right:\n    _name = '\xe9'\n",
+    ],
+)
+def test_each_scaffold_imports_and_is_a_placeholder(project, taker):
+    two_files(project, taker)
+    project.run("sync", FILE, "--write", exits=0)
+    assert project.failing() == PLACEHOLDERS
+    written = (project.root / "taker.py").read_bytes()
+    assert written.startswith(taker[:16])
+    assert written.count(b"\r\n") in (0, written.count(b"\n"))
+    assert "Nothing to scaffold" in project.run("sync", FILE, exits=0).stderr
+
+
+def test_the_patch_is_what_write_does(project):
+    two_files(project, "class Right:\n    pass", "allow: {only-left: [label, list, make, size, fetch]}")
+    patch = project.run("sync", FILE, exits=0).stdout
+    assert project.read("taker.py") == "class Right:\n    pass"
+    subprocess.run(["git", "apply"], input=patch.encode(), cwd=project.root, check=True)
+    assert project.read("taker.py").splitlines()[3:] == [
+        '    def pick(self, items: "Sequence[int]", /, limit: int = 3, *rest, scale=3.141592653589793, key=object(), '
+        '**more) -> "Right":',
+        "        raise NotImplementedError",
+    ]
+
+
+def test_both_twins_in_one_file_with_renames_and_an_async_side(project):
+    project.pair(
+        """
+        class Left:
+            def get(self): return 1
+            def do_sum(self, dim=0): return 1
+            def __enter__(self): return self
+        class Right:
+            async def get(self): return 1
+            async def aclose(self): return 1
+        """,
+        'async-side: right\nrename: {"do_sum": "sum", "*(dim)": "*(axis)"}',
+    )
+    project.run("sync", FILE, "--write", exits=0)
+    assert project.failing() == ["placeholder __enter__", "placeholder close", "placeholder do_sum"]
+    assert "    async def sum(self, axis=0):" in project.read("twins.py")
+
+
+def test_a_module_gets_a_function_and_exports_it(project):
+    project.write("functions.py", "__all__ = ('other',)\ndef other(x, by=1): return x\n")
+    project.write("twins.py", "class Left:\n    def scale(self, by): return by\n")
+    project.write(FILE, "left: twins.Left\nright: functions\n")
+    project.run("sync", FILE, "--write", exits=0)
+    assert project.failing() == ["placeholder other", "placeholder scale"]
+
+
+@pytest.mark.parametrize(
+    ("target", "why"), [("builtins.int", "no Python source"), ("fractions.Fraction", "outside the project")]
+)
+def test_without_source_in_the_project_the_code_is_printed(project, target, why):
+    project.write("giver.py", GIVER)
+    project.write(FILE, f"left: giver.Left\nright: {target}\ndirection: left-to-right\n")
+    printed = project.run("sync", FILE, "--write", exits=0).stdout
+    assert why in printed
+    assert "@staticmethod\nasync def fetch(url):\n    raise NotImplementedError\n" in printed

@@ -1,0 +1,47 @@
+import json
+import os
+import re
+import subprocess
+import sys
+
+import yaml
+
+from tests.support import REPOSITORY
+
+TOOLS = REPOSITORY / ".tools/bin"
+ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
+[STEP] = ACTION["runs"]["steps"]
+
+
+def test_the_workflows_and_the_docs_recipe_pass_actionlint(tmp_path):
+    [recipe] = re.findall(r"```yaml\n(on:.*?)```", (REPOSITORY / "docs/automation.md").read_text(), re.DOTALL)
+    (tmp_path / "recipe.yml").write_text(recipe)
+    workflows = [*(REPOSITORY / ".github/workflows").iterdir(), tmp_path / "recipe.yml"]
+    assert subprocess.run([TOOLS / "actionlint", "-shellcheck", TOOLS / "shellcheck", *workflows]).returncode == 0
+
+
+def test_the_script_passes_shellcheck_and_has_no_input_pasted_in():
+    assert "${{" not in STEP["run"]
+    assert subprocess.run([TOOLS / "shellcheck", "--shell=bash", "-"], input=STEP["run"], text=True).returncode == 0
+
+
+def test_the_action_s_script(project, published, tmp_path):
+    project.write("my src/twins.py", "import numpy\nclass Left:\n    extra = 1\nclass Right: ...")
+    project.write("$(touch ran) lists/pair.yaml", "left: twins.Left\nright: twins.Right")
+    inputs = {name: spec["default"] for name, spec in ACTION["inputs"].items()}
+    inputs |= {"allowlists": "$(touch ran) lists\n", "path": "my src", "sarif": "out.sarif"}
+    environment = {name: inputs[re.search(r"inputs\.([\w-]+)", value)[1]] for name, value in STEP["env"].items()}
+    environment |= {
+        "GITHUB_ACTION_PATH": str(published),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary.md"),
+        "RUNNER_TEMP": str(tmp_path),
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+    }
+    done = subprocess.run(
+        ["bash", "-c", STEP["run"]], cwd=project.root, env=os.environ | environment, capture_output=True, text=True
+    )
+    assert done.returncode == 1, done.stderr
+    assert "::error file=my src/twins.py,line=3," in done.stdout
+    assert "`extra`" in (tmp_path / "summary.md").read_text()
+    assert len(json.loads(project.read("out.sarif"))["runs"][0]["results"]) == 1
+    assert not (project.root / "ran").exists()

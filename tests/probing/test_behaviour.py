@@ -1,0 +1,232 @@
+import os
+import signal
+import subprocess
+import textwrap
+
+import pytest
+
+from tests.support import COMMAND, eventually, failing, is_running, uncompared
+
+PROBE = """
+from twins import *
+SAMPLES = [[3, 1, 2], []]
+def left(sample): return Left(sample)
+def right(sample): return Right(sample)
+"""
+BASE = """
+import asyncio, ctypes, itertools, math, os, random, time
+class Base:
+    def __init__(self, items): self._items = items
+    def __iter__(self): return iter(self._items)
+"""
+
+
+def set_up(project, left, right, probe="", settings="", base=BASE):
+    bodies = [textwrap.indent(textwrap.dedent(body) + "\npass", "    ") for body in (left, right)]
+    source = f"{base}\nclass Left(Base):\n{bodies[0]}\nclass Right(Base):\n{bodies[1]}\n"
+    project.pair(source, f"checks: behaviour\nbehaviour: {{probe: probe, {settings}}}")
+    project.write("probe.py", PROBE + textwrap.dedent(probe))
+
+
+def methods(**bodies):
+    return "\n".join(f"def {name}(self): {body}" for name, body in bodies.items())
+
+
+def test_each_rule_and_its_near_misses(project):
+    both = {"refuses": "raise KeyError", "noisy": "return random.random()", "coin": "return random.random() < 0.5"}
+    left = methods(
+        **both,
+        **dict.fromkeys(["fails", "dies", "exits", "stalls", "wrong"], "return 1"),
+        on_empty="return len(self._items)",
+        reverse="self._items.reverse()",
+        close="return [0.1 + 0.2, math.nan, {1: {2, 3}}]",
+        endless="return itertools.count()",
+        lazy="return [1, 2]",
+        opaque="return object()",
+        zebra="return 1",
+    )
+    right = methods(
+        **both,
+        fails="raise RuntimeError('not here')",
+        dies="ctypes.string_at(0)",
+        exits="os._exit(3)",
+        stalls="time.sleep(600)",
+        wrong="return 2",
+        on_empty="return self._items.index(self._items[-1]) + 1",
+        reverse="pass",
+        close="return [0.3, math.nan, {1: {3, 2}}]",
+        endless="return itertools.count()",
+        lazy="yield from (1, 2)",
+        opaque="return object()",
+        zebra="return 1.0",
+    )
+    set_up(project, left, right, "def start(): random.seed(1)", settings="timeout: 2")
+    pair = project.report(exits=1)
+    assert failing(pair) == [
+        *("raises fails", "raises on_empty", "result reverse", "result wrong"),
+        *("crash dies", "crash exits", "hang stalls"),
+    ]
+    assert (
+        pair["findings"][0]["message"]
+        == "x.fails() with x = [3, 1, 2]: left returns 1; right raises RuntimeError: not here"
+    )
+    whys = uncompared(pair)
+    assert {name for name in whys if not name.startswith("__")} - {"coin"} == {"refuses", "noisy", "opaque"}
+    assert "itself" in whys["__repr__"]
+    assert "varies" in whys["noisy"]
+    assert pair["counts"]["compared"]["behaviour"] + len(whys) == pair["counts"]["shared"]
+
+
+def test_arguments_come_from_signatures_and_tables(project):
+    left = """
+        def join(self, other): return list(self) + list(other)
+        def scale(self, by): return [item * by for item in self._items] if isinstance(by, int) else 1 / 0
+        def top(self, *, dim=0): return dim
+        def fetch(self, key): return {"k": 1}[key]
+        def merge(self, others): return len(others[0]._items)
+    """
+    right = (
+        left.replace("list(other)", "list(other)[:1]").replace("item * by", "item + by").replace("dim\n", "abs(dim)\n")
+    )
+    right = right.replace('"k": 1', '"k": 2').replace("len(others", "-len(others")
+    tables = 'ARGUMENTS = {"dim": [0, -1]}\nCALLS = {"fetch": [("k",)], "merge": [([left],)]}'
+    set_up(project, left, right, tables)
+    calls = [finding["call"].split(" with")[0] for finding in project.report()["findings"]]
+    assert calls == ["x.fetch('k')", "x.join(y)", "x.merge([y])", "x.scale(2)", "x.top(dim=-1)"]
+
+
+def test_async_twins_with_renames_and_set_up(project):
+    right = """
+        async def total(self, axis=0):
+            await asyncio.sleep(0)
+            return sum(self._items) + axis
+        async def rows(self):
+            for item in self._items: yield item
+        async def aclose(self): return "shut"
+    """
+    left = "def sum(self, dim=0): return sum(self._items) + dim\ndef rows(self): return iter(self._items)\ndef close(self): ..."
+    probe = """
+        ARGUMENTS = {"dim": [1]}
+        OPEN = []
+        async def right(sample):
+            assert not OPEN or len(OPEN) == 1
+            OPEN.append(1)
+            yield Right(sample)
+            OPEN.pop()
+    """
+    set_up(project, left, right, probe)
+    project.write(
+        "allowlists/pair.yaml",
+        project.read("allowlists/pair.yaml") + '\nasync-side: right\nrename: {"sum(dim)": "total(axis)"}',
+    )
+    pair = project.report()
+    assert failing(pair) == ["result close"]
+    assert not {"sum", "rows"} & set(uncompared(pair))
+
+
+def test_arrays_compare_by_shape_dtype_and_values(project):
+    left = methods(**dict.fromkeys(["same", "shape", "dtype", "values"], "return numpy.float32([[1, numpy.nan]])"))
+    right = methods(
+        same="return numpy.float32([[1.000001, numpy.nan]])",
+        shape="return numpy.float32([1, numpy.nan])",
+        dtype="return numpy.float64([[1, numpy.nan]])",
+        values="return numpy.float32([[1, 0]])",
+    )
+    set_up(project, left, right, base="import numpy" + BASE)
+    assert project.failing() == ["result dtype", "result shape", "result values"]
+
+
+def test_state_is_seen_through_like_attributes_or_said_to_be_unseen(project):
+    base = "class Base:\n    def __init__(self, items): self._items = items\n"
+    set_up(project, methods(clear="self._items.clear()"), methods(clear="pass"), base=base)
+    assert project.failing() == ["result clear"]
+    lazy = "def __init__(self, items): self._items, self._steps = items, []\n" + methods(clear="self._steps.append(0)")
+    set_up(project, methods(clear="self._items.clear()"), lazy, base=base)
+    pair = project.report(exits=0)
+    assert "settle" in uncompared(pair)["__init__"]
+
+
+def test_skip_is_never_touched_and_calls_run_in_a_scratch_folder(project):
+    body = methods(drop_all="os.remove(__file__)", save="open('litter', 'w').close()")
+    set_up(project, body, body + "\n", 'SKIP = {"drop_*": "Deletes data."}')
+    assert "Deletes data." in uncompared(project.report(exits=0))["drop_all"]
+    assert {"twins.py", "litter"} & set(os.listdir(project.root)) == {"twins.py"}
+
+
+def test_left_to_right_ignores_what_fails_on_the_left(project):
+    set_up(project, methods(a="raise KeyError", b="return 1"), methods(a="return 1", b="raise KeyError"))
+    assert project.failing("--direction", "left-to-right") == ["raises b"]
+
+
+def test_the_text_report_groups_by_cause(project):
+    names = [f"m{number}" for number in range(60)]
+    refusals = {name: f"raise RuntimeError(\"'{name}' is not supported\")" for name in names}
+    set_up(project, methods(**dict.fromkeys(names, "return 1")), methods(**refusals))
+    lines = project.run("diff", exits=1).stdout.splitlines()
+    assert len(lines) < 20
+    assert ", 60 differ, " in lines[-1]
+
+
+def test_ranks_that_fail_or_disagree_never_deadlock(project):
+    right = """
+        def lonely(self):
+            if RANK: raise RuntimeError("rank 1 gives up")
+            time.sleep(600)
+        def split(self): return RANK
+        def mortal(self):
+            if RANK: os.abort()
+            time.sleep(600)
+        def zebra(self): return 0
+    """
+    left = methods(**dict.fromkeys(["lonely", "split", "mortal", "zebra"], "return 0"))
+    probe = """
+        def start():
+            folder = os.environ["ATTRCHECK_RENDEZVOUS"]
+            open(os.path.join(folder, str(RANK)), "x").close()
+            while len(os.listdir(folder)) < int(os.environ["WORLD_SIZE"]): time.sleep(0.01)
+    """
+    set_up(project, left, right, probe, "processes: 2, timeout: 500", BASE + "RANK = int(os.environ.get('RANK', 0))")
+    pair = project.report()
+    assert failing(pair) == ["raises lonely", "result split", "crash mortal"]
+    assert "on rank 1" in pair["findings"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("probe", "message"),
+    [
+        ("del right", "no function `right(sample)`"),
+        ("SAMPLES = []", "needs `SAMPLES`"),
+        ("def left(sample): return Left([sample[0]])", "`left` failed on SAMPLES[1]: IndexError"),
+        ("right = left", "it returned a twins.Left, and the twin is twins.Right"),
+        ("def right(sample): os.abort()", "`right` crashed"),
+        ("def settle(result): raise KeyError", "`settle` failed"),
+        ("def start(): raise OSError('no device')", "no device"),
+        ("CALLS = {'f': [1]}", "must be a tuple"),
+        ("ARGUMENTS = {'dim': 0}", "must map names to lists"),
+        ("import absent", "no module named 'absent'"),
+    ],
+)
+def test_a_bad_probe(project, probe, message):
+    set_up(project, "", "", probe)
+    assert message in project.run("diff", exits=2).stderr
+
+
+def test_a_pair_without_a_probe_is_uncompared_beside_one_that_has(project):
+    set_up(project, "", "")
+    project.write("allowlists/z.yaml", "left: twins.Left\nright: twins.Right\nallow: {raises: f}")
+    assert "0 agree, 0 differ" in project.run("diff", "--checks", "behaviour", exits=0).stdout.splitlines()[1]
+
+
+def test_ctrl_c_leaves_no_process_or_file(project, tmp_path):
+    stall = f"open({str(project.root / 'pid')!r} + os.environ['RANK'], 'w').write(str(os.getpid())); time.sleep(600)"
+    set_up(project, methods(stall=stall), methods(stall="pass"), settings="processes: 2, timeout: 500")
+    (tmp_path / "temp").mkdir()
+    pids = [project.root / f"pid{rank}" for rank in range(2)]
+    with subprocess.Popen(
+        [*COMMAND, "diff"], cwd=project.root, env={**os.environ, "TMPDIR": str(tmp_path / "temp")}
+    ) as checker:
+        assert eventually(lambda: all(pid.exists() and pid.read_text() for pid in pids))
+        checker.send_signal(signal.SIGINT)
+        assert checker.wait(60) == 130
+    assert not any(is_running(int(pid.read_text())) for pid in pids)
+    assert list((tmp_path / "temp").iterdir()) == []

@@ -1,0 +1,24 @@
+"""Files saved with a release open, whole, in every later one. Never edit the samples."""
+
+from pathlib import Path
+
+from tests.support import Project, failing, spell
+
+V1 = Project(Path(__file__).parent / "v1")
+
+
+def test_version_1_allow_list_and_snapshot():
+    pair = V1.report("allowlist.yaml")
+    assert failing(pair) == []
+    assert [(spell(finding), finding["reason"]) for finding in pair["findings"]] == [
+        ("only-left backward", "Only eager tensors have these."),
+        ("only-left is_sparse_coo", "Only eager tensors have these."),
+        ("only-left unit", None),
+        ("parameter-only-left tensor_sum(keep)", None),
+        ("overload pick", None),
+        ("placeholder empty", None),
+    ]
+
+
+def test_version_1_snapshot_still_describes_its_class():
+    assert V1.failing("snapshot.json", "twins.Eager") == []
