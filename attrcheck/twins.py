@@ -15,7 +15,8 @@ BOOKKEEPING = frozenset(
     attrs_post_init attrs_pre_init attrs_props callable_proto_members_only classcell classdictcell dataclass_fields
     dataclass_params dataclass_transform deprecated dictoffset doc final firstlineno match_args module mypyc_attrs
     new_member non_callable_proto_members orig_bases orig_class parameters post_init protocol_attrs pyx_vtable qualname
-    reduce_cython setstate_cython slotnames slots static_attributes type_params vectorcalloffset weaklistoffset weakref
+    reduce_cython setstate_cython slotnames slots static_attributes subclasshook type_params vectorcalloffset
+    weaklistoffset weakref
     """.split()  # noqa: SIM905
 )
 # What any class has, and no module could offer as a function.

@@ -1,18 +1,13 @@
 """Members with several call forms: each form of one twin must be taken by some form of the other."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from attrcheck.model import VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
-from attrcheck.rules import annotations, parameters
+from attrcheck.model import Signature
+from attrcheck.rules import annotations, binding, parameters
+from attrcheck.rules.binding import Bound, Call, bind
 from attrcheck.rules.parameters import BOTH, Difference, literal
 
 Forms = Sequence[Signature]
-
-
-class _Call(NamedTuple):
-    positional: tuple[Parameter, ...]
-    keywords: tuple[Parameter, ...]
 
 
 def compare_bindings(left: Forms, right: Forms, sides: tuple[int, ...]) -> list[Difference]:
@@ -30,12 +25,12 @@ def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list
     found = []
     for side in sides:
         for form in declared[side] if len(declared[side]) > 1 else ():
-            verdicts = [_takes_types(call, declared[1 - side]) for call in _calls(form)]
-            spelt = literal(form.spell(annotated=True))
+            verdicts = [_takes_types(call, declared[1 - side]) for call in binding.typical_calls(form)]
+            spelt = form.spell(annotated=True)
             if False in verdicts:
-                found.append(_untaken(form, side))
+                found.append(_untaken(spelt, side))
             elif None in verdicts:
-                text = f"the types of {{{side}}}'s form ({spelt}) cannot be set against {{{1 - side}}}'s"
+                text = f"the types of {{{side}}}'s form ({literal(spelt)}) cannot be set against {{{1 - side}}}'s"
                 found.append(Difference(None, None, text, (side,)))
     return _once_each(found)
 
@@ -52,18 +47,29 @@ def _once_each(found: list[Difference]) -> list[Difference]:
 
 
 def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
-    calls = list(_calls(form))
-    refused = [call for call in calls if all(_bind(call, other) is None for other in others)]
-    candidates = [other for other in others if any(_bind(call, other) is not None for call in calls[:2])]
+    def compared(other: Signature) -> list[Difference]:
+        return parameters.compare(*((other, form) if side else (form, other)), (side,))
+
+    if form.takes_anything:
+        return compared(others[0])
+    calls = binding.typical_calls(form)
+    candidates = [other for other in others if any(bind(call, other) is not None for call in calls[:2])]
     if not candidates:
-        return parameters.compare(*_in_order(form, others[0], side)) if form.takes_anything else [_untaken(form, side)]
-    compared = [parameters.compare(*_in_order(form, other, side), (side,)) for other in candidates]
-    closest = min(compared, key=lambda found: (sum(each.rule is not None for each in found), len(found)))
+        return [_untaken(form.spell(annotated=True), side)]
+    closest = min(
+        map(compared, candidates), key=lambda found: (sum(each.rule is not None for each in found), len(found))
+    )
+    try:
+        refused = binding.refused_call(form, others)
+    except binding.TooManyCallsError:
+        return [Difference(None, None, f"{{{side}}}'s keywords combine in too many ways to try", (side,))]
     if refused:
         # A parameter that another overload takes is not missing: it is the combination that fails.
         elsewhere = {each.name for other in others for each in other.parameters}
         kept = [each for each in closest if "only" not in (each.rule or "") or each.parameter not in elsewhere]
-        return kept if any(each.rule for each in kept) else [_untaken(form, side, refused[0])]
+        # The call may fail only for what goes into `*args` or `**kwargs`, which may stand for what the others name.
+        is_explained = any(each.rule or _is_variadic_in(each, form) for each in kept)
+        return kept if is_explained else [_untaken(refused.spell(), side)]
     # Every call binds on some form. What remains is a call that binds and means something else, or may not work.
     by_name = all(any(_binds_by_name(call, other) for other in others) for call in calls)
     return [
@@ -71,63 +77,25 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         for each in closest
         if (each.rule is None and not by_name)
         or (each.rule in ("parameter-default", "parameter-order") and each.breaks_from == BOTH)
-        or each.parameter in _variadics_lacking(form, others)
     ]
 
 
-def _in_order(form: Signature, other: Signature, side: int) -> tuple[Signature, Signature]:
-    return (other, form) if side else (form, other)
+def _is_variadic_in(difference: Difference, form: Signature) -> bool:
+    return any(each.is_variadic and each.name == difference.parameter for each in form.parameters)
 
 
-def _variadics_lacking(form: Signature, others: Forms) -> list[str]:
-    return [each.name for each in form.parameters if each.is_variadic and not any(o.has(each.kind) for o in others)]
-
-
-def _untaken(form: Signature, side: int, call: _Call | None = None) -> Difference:
-    spelt = form.spell(annotated=True)
-    if call:
-        spelt = ", ".join([*(each.name for each in call.positional), *(f"{each.name}=..." for each in call.keywords)])
-    text = f"takes ({literal(spelt)}) on {{{side}}}, and no form on {{{1 - side}}} does"
+def _untaken(arguments: str, side: int) -> Difference:
+    text = f"takes ({literal(arguments)}) on {{{side}}}, and no form on {{{1 - side}}} does"
     return Difference("overload", None, text, (side,))
 
 
-def _calls(form: Signature) -> Iterator[_Call]:
-    """The shortest call by position, the shortest by keyword, and then calls that add each optional parameter."""
-    positional = tuple(each for each in form.parameters if each.by_position)
-    required = tuple(each for each in form.parameters if each.is_required)
-    fewest = sum(each.by_position for each in required)
-    fixed = sum(not each.by_keyword for each in required)
-    yield _Call(positional[:fewest], required[fewest:])
-    yield _Call(positional[:fixed], required[fixed:])
-    for at, each in enumerate(form.parameters):
-        if each.default and each.by_position:
-            yield _Call(positional[: at + 1], required[fewest:])
-        if each.default and each.by_keyword:
-            yield _Call(positional[:fewest], (*required[fewest:], each))
-
-
-def _bind(call: _Call, form: Signature) -> list[tuple[Parameter, Parameter]] | None:
-    """Each argument with the parameter that takes it, or None if the call is refused."""
-    positional = [each for each in form.parameters if each.by_position]
-    variadic = {each.kind: each for each in form.parameters if each.is_variadic}
-    by_keyword = {each.name: each for each in form.parameters if each.by_keyword}
-    takers = [positional[at] if at < len(positional) else variadic.get(VAR_POSITIONAL) for at in range(len(call[0]))]
-    takers += [by_keyword.get(each.name, variadic.get(VAR_KEYWORD)) for each in call.keywords]
-    named = [taker.name for taker in takers if taker and not taker.is_variadic]
-    if None in takers or len(named) > len(set(named)):
-        return None
-    if any(each.is_required and each.name not in named for each in form.parameters):
-        return None
-    return [(given, taker) for given, taker in zip(call.positional + call.keywords, takers, strict=True) if taker]
-
-
-def _binds_by_name(call: _Call, form: Signature) -> bool:
-    bound = _bind(call, form)
+def _binds_by_name(call: Call, form: Signature) -> bool:
+    bound = bind(call, form)
     return bound is not None and not any(taker.is_variadic for _, taker in bound)
 
 
-def _takes_types(call: _Call, others: Forms) -> bool | None:
-    bindings = [bound for other in others if (bound := _bind(call, other)) is not None]
+def _takes_types(call: Call, others: Forms) -> bool | None:
+    bindings = [bound for other in others if (bound := bind(call, other)) is not None]
     # The forms may share a union's types out among them, so each argument is held against all that may take it.
     verdicts = [
         annotations.is_taken(arguments[0][0].annotation, [taker.annotation for _, taker in arguments])
@@ -139,5 +107,5 @@ def _takes_types(call: _Call, others: Forms) -> bool | None:
     return False if False in verdicts else None if None in verdicts else True
 
 
-def _refuses_a_type(bound: list[tuple[Parameter, Parameter]]) -> bool:
+def _refuses_a_type(bound: Bound) -> bool:
     return any(annotations.is_taken(given.annotation, [taker.annotation]) is False for given, taker in bound)

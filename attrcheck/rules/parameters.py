@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrcheck.model import POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
+from attrcheck.model import EITHER, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
 from attrcheck.rules import defaults
 
 BOTH = (0, 1)
@@ -25,7 +25,7 @@ def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) ->
         side = int(right.takes_anything)
         return [Difference(None, None, f"{{{side}}} takes `*args, **kwargs`, which hide what it accepts", BOTH)]
     matches = _match(*forms)
-    found = [*_unmatched(left, right, matches), *_kinds(forms, matches), *_defaults(forms, matches)]
+    found = [*_unmatched(left, right, matches), *_kinds((left, right), matches), *_defaults(forms, matches)]
     found = [each for each in found if set(each.breaks_from) & set(sides)]
     return found + _order(
         forms, matches, {each.parameter for each in found if each.rule not in (None, "parameter-default")}
@@ -64,7 +64,7 @@ def _unmatched(left: Signature, right: Signature, matches: list[Match]) -> Itera
             is_respelt = facing and facing.is_required and facing.by_position and each.by_position
             if not is_respelt and (taker := _variadic_taking(each, forms[other])):
                 absorbs[other] = True
-                yield Difference(None, each.name, f"may go into {{{other}}}'s `{literal(taker)}`", breaks_from)
+                yield Difference(None, each.name, f"may go into {{{other}}}'s `{literal(taker)}`", BOTH)
             elif each.name.startswith("_") and each.by_keyword and not each.is_required:
                 yield Difference(None, each.name, f"is a private parameter of {{{side}}} alone", breaks_from)
             else:
@@ -89,24 +89,29 @@ def _variadic_taking(parameter: Parameter, form: Signature) -> str | None:
 
 def _name(one: Parameter, other: Parameter) -> str:
     """The name that a caller knows: a positional-only parameter's means nothing."""
-    return other.name if other.by_keyword and not one.by_keyword else one.name
+    # Between two such names the choice must not depend on the side. `arg0` is made up by pybind11.
+    return min(
+        one, other, key=lambda each: (not each.by_keyword, each.name.rstrip("0123456789") == "arg", each.name)
+    ).name
 
 
-def _kinds(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) -> Iterator[Difference]:
+def _kinds(forms: tuple[Signature, Signature], matches: list[Match]) -> Iterator[Difference]:
     found: dict[str, Difference] = {}
-    for way in ("position", "keyword"):
+    for way, variadic in (("position", VAR_POSITIONAL), ("keyword", VAR_KEYWORD)):
         for side, other in ((0, 1), (1, 0)):
-            names = [
-                _name(forms[0][match[0]], forms[1][match[1]])
+            pairs = [
+                (forms[side].parameters[match[side]], forms[other].parameters[match[other]])
                 for match in sorted(matches, key=lambda match: match[side])
-                if getattr(forms[side][match[side]], f"by_{way}")
-                and not getattr(forms[other][match[other]], f"by_{way}")
             ]
-            if names and names[0] in found:
-                found[names[0]] = found[names[0]]._replace(breaks_from=BOTH)
-            elif names:
-                text = f"can be passed by {way} on {{{side}}}, not on {{{other}}}{_also(names[1:])}"
-                found[names[0]] = Difference("parameter-kind", names[0], text, (side,))
+            pairs = [pair for pair in pairs if getattr(pair[0], f"by_{way}") and not getattr(pair[1], f"by_{way}")]
+            if not pairs:
+                continue
+            first, *rest = [_name(*pair) for pair in pairs]
+            # What the other twin puts into `*args` or `**kwargs` would here give the parameter a second value.
+            collides = forms[other].has(variadic) and any(ours.kind == EITHER for ours, _ in pairs)
+            text = f"can be passed by {way} on {{{side}}}, not on {{{other}}}{_also(rest)}"
+            difference = Difference("parameter-kind", first, text, BOTH if collides else (side,))
+            found[first] = found[first]._replace(breaks_from=BOTH) if first in found else difference
     yield from found.values()
 
 

@@ -9,7 +9,7 @@ _BY_COUNT = {
     "index int invert iter len length_hint long neg next nonzero pos reduce repr reversed sizeof str trunc getnewargs",
     (0, 1): "round",
     (1, 1): "class_getitem contains deepcopy delattr delete delitem eq format ge getattr getattribute getitem gt "
-    "instancecheck le lt missing ne reduce_ex setstate subclasscheck subclasshook "
+    "instancecheck le lt missing ne reduce_ex setstate subclasscheck "
     + " ".join(prefix + name for prefix in ("", "r", "i") for name in _BINARY.split()),
     (1, 2): "pow",
     (2, 2): "get set set_name setattr setitem",

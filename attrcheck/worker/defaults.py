@@ -81,7 +81,7 @@ def _opaque_key(value: Any) -> str | None:
     if type(value) is FunctionType and value.__name__ == "<lambda>" and not value.__closure__:
         return f"opaque lambda {zlib.crc32(_instructions(value.__code__).encode())}"
     # Such as `<no value>`: it stands in for a default that is chosen inside the function.
-    if value is ... or (not is_a(value, str, *_SEQUENCES) and _STAND_IN.fullmatch(repr(value))):
+    if value is ... or (not _is_named(value) and _STAND_IN.fullmatch(repr(value))):
         return f"opaque {value!r}"
     return None
 

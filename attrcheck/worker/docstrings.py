@@ -11,8 +11,8 @@ from .forms import Form
 _MAX_LINE = 10_000
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|->|::|.""")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
-# Cython writes a C type before the name: `unsigned int count`, `double[:] values`.
-_DECLARATION = re.compile(r"(?:(?P<type>\w[\w.]*(?:\[[^\]]*\])?(?: [\w.]+)*) )?(?P<name>[^\W\d]\w*)")
+# Cython writes a C type before the name: `unsigned int count`, `double[:] values`, `char *text`.
+_DECLARATION = re.compile(r"(?:(?P<type>\w[\w.]*(?:\[[^\]]*\])?(?: [\w.]+)*)(?: \**|\*+ ))?(?P<name>[^\W\d]\w*)")
 
 
 def parse(name: str, docstring: str, has_receiver: bool) -> list[Form]:
@@ -47,14 +47,22 @@ def _form(text: str) -> Form | None:
         if piece == "/":
             parameters = [{**each, "kind": forms.POSITIONAL_ONLY} for each in parameters]
         elif piece != "*":
-            described = _parameter(piece, kind)
-            if described is None or any(each["name"] == described["name"] for each in parameters):
+            if (parameter := _parameter(piece, kind)) is None:
                 return None
-            parameters.append(described)
+            parameters.append(parameter)
         if piece.startswith("*"):
             kind = forms.KEYWORD_ONLY
-    ranks = [forms.KINDS.index(each["kind"]) for each in forms.form(parameters, None, "")["parameters"]]
-    return forms.form(parameters, returns[2:].strip(), "docstring") if ranks == sorted(ranks) else None
+    described = forms.form(parameters, returns[2:].strip(), "docstring")
+    return described if _is_well_formed(described["parameters"]) else None
+
+
+def _is_well_formed(parameters: list[dict[str, Any]]) -> bool:
+    kinds = [each["kind"] for each in parameters]
+    return (
+        kinds == sorted(kinds, key=forms.KINDS.index)
+        and max(kinds.count(forms.VAR_POSITIONAL), kinds.count(forms.VAR_KEYWORD)) <= 1
+        and len({each["name"] for each in parameters}) == len(parameters)
+    )
 
 
 def _parameter(text: str, kind: str) -> dict[str, Any] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import importlib.util
+import operator
 import os
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,14 @@ from . import defaults, forms
 from .forms import Form
 
 _MAX_HOPS = 12
+_COMPARISONS = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -28,6 +37,13 @@ class _Scope(NamedTuple):
 
 def parse(module: str, path: list[str], has_receiver: bool) -> list[Form]:
     """The forms of `function` or of `Class.method`, given as a path of names inside a module."""
+    try:
+        return _parse(module, path, has_receiver)
+    except RecursionError:
+        return []
+
+
+def _parse(module: str, path: list[str], has_receiver: bool) -> list[Form]:
     scope = _module_scope(module)
     found = _find(scope, path, _MAX_HOPS, set()) if scope else None
     if not found:
@@ -155,13 +171,19 @@ def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 def _holds(test: ast.expr) -> bool | None:
     """The value of a test on `sys.version_info` or `sys.platform`; None for any other."""
+    if isinstance(test, ast.BoolOp):
+        parts, decisive = [_holds(each) for each in test.values], isinstance(test.op, ast.Or)
+        return decisive if decisive in parts else None if None in parts else not decisive
     if not isinstance(test, ast.Compare):
         return None
-    facts: dict[str, Any] = {"sys.version_info": sys.version_info, "sys.platform": sys.platform}
+    facts = {
+        "sys.version_info": sys.version_info,
+        "sys.version_info[:2]": sys.version_info[:2],
+        "sys.platform": sys.platform,
+    }
     try:
-        actual, wanted = facts[ast.unparse(test.left)], ast.literal_eval(test.comparators[0])
-        outcomes = {ast.GtE: actual >= wanted, ast.Lt: actual < wanted, ast.Eq: actual == wanted}
-        return bool({**outcomes, ast.NotEq: actual != wanted}[type(test.ops[0])])
+        compare: Any = _COMPARISONS[type(test.ops[0])]
+        return bool(compare(facts[ast.unparse(test.left)], ast.literal_eval(test.comparators[0])))
     except (KeyError, TypeError, ValueError):
         return None
 
