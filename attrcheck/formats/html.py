@@ -34,9 +34,9 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'">
 <title>attrcheck parity report</title><style>{style}</style></head><body>
 <header><h1>attrcheck <span>parity report</span></h1>
-<p class="verdict {"failing" if problems else "agrees"}">{", ".join(problems) or "In sync"}</p></header>
+<p class="verdict {"failing" if problems else "agrees"}">{", ".join(problems) or "Passing"}</p></header>
 <div id="filters" role="search">
-<input id="search" type="search" placeholder="Search members, reasons and errors" aria-label="Search">{chips}
+<input id="search" type="search" placeholder="Search members and reasons" aria-label="Search">{chips}
 <select id="rule" aria-label="Rule"><option value="">Any rule</option>
 {"".join(f"<option>{rule}</option>" for rule in rules)}</select><output id="shown"></output></div>
 <main>{"".join(part for result in results for part in _pair(result))}</main>
@@ -98,7 +98,7 @@ def _coverage(check: str, statuses: list[str | None]) -> str:
     total = sum(counts.values())
     compared = total - counts.get("uncompared", 0)
     bar = "".join(f'<i class="{status}" style="flex:{number}"></i>' for status, number in counts.items())
-    legend = "".join(f'<span class="{status}"><b>{counts[status]}</b> {_STATUSES[status]}</span>' for status in counts)
+    legend = "".join(f'<span class="{status}"><b>{counts[status]}</b> {status.removesuffix("s")}</span>' for status in counts)
     return (
         f'<div class="card"><h3>{check}<small>{compared} of {total} compared</small></h3>'
         f'<div class="bar">{bar}</div><p class="legend">{legend}</p></div>'

@@ -2,7 +2,8 @@ const search = document.getElementById("search");
 const rule = document.getElementById("rule");
 const rows = [...document.querySelectorAll("tbody tr")].map((row) => ({
   row,
-  text: `${row.firstChild.textContent} ${row.lastChild.textContent}`.toLowerCase(),
+  // Only what is in sight: a framework's long errors mention nearly every name.
+  text: [...row.querySelectorAll("th, summary, p")].map((part) => part.textContent.toLowerCase()).join(" "),
   rules: row.dataset.rules.split(" "),
 }));
 

@@ -20,6 +20,7 @@ from .watch import distrust_stale_bytecode
 
 _SIDES = ("left", "right")
 _KEPT_ALIVE = 16
+_ERROR_WIDTH = 160
 
 
 def main() -> None:
@@ -81,7 +82,7 @@ class _Caller:
                     return {"status": "returned", "value": {"kind": "opaque", "type": "result", "value": None}}
             outcome = {"status": "returned", "value": convert(result)}
         except BaseException as error:
-            return {"status": "raised", "detail": summarise(error)}
+            return {"status": "raised", "detail": summarise(error, _ERROR_WIDTH)}
         try:
             return {**outcome, "state": convert(instance)} if step["with_state"] else outcome
         except Exception as error:

@@ -64,12 +64,15 @@ def explain_failure(error: BaseException) -> str:
     return summarise(error) + place
 
 
-def summarise(error: BaseException) -> str:
+def summarise(error: BaseException, width: int = 400) -> str:
+    """On one line. A long message loses its middle: the gist is as often at the end as at the start."""
     try:
         text = " ".join(str(error).split())
     except Exception:
         text = ""
-    return type(error).__name__ + (f": {text[:400]}" if text else "")
+    if len(text) > width:
+        text = f"{text[: width // 2].rsplit(' ', 1)[0]} ... {text[-width // 2 :].split(' ', 1)[-1]}"
+    return type(error).__name__ + (f": {text}" if text else "")
 
 
 def _step(parent: Any, path: str, name: str, must_be_module: bool) -> Any:

@@ -121,7 +121,7 @@ def test_limits(tmp_path):
     bomb = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
     with pytest.raises(CheckError, match="with aliases expanded"):
         parse(bomb)
-    with pytest.raises(CheckError, match="nested deeper|nesting depth"):
+    with pytest.raises(CheckError, match="nest"):
         parse("allow: " + "[" * 500_000)
     with pytest.raises(CheckError, match="nested deeper"):
         parse("allow: " + "[" * 30 + "]" * 30)

@@ -68,7 +68,7 @@ def test_github_annotates_the_defining_line(drifted):
 
 
 def test_a_member_of_an_installed_package_is_annotated_on_the_allow_list(project):
-    project.write("allowlists/p.yaml", "\nleft: fractions.Fraction\nright: builtins.object\nchecks: names")
+    project.write("allowlists/p.yaml", "# A comment\nleft: fractions.Fraction\nright: builtins.object\nchecks: names")
     assert set(re.findall(r"file=(.*?),line=(\d+)", report(project, "github"))) == {("allowlists/p.yaml", "2")}
 
 

@@ -17,7 +17,7 @@ CALLS = {
     "raises uniform_": lambda x: x.uniform_(),
     "raises narrow": lambda x: x.narrow(0, 1, 1),
     "raises tile": lambda x: x.tile(2),
-    "raises less_": lambda x: x.less_(x),
+    "raises less_": lambda x: x.less_(x + 1),
     "raises histogram_bin_edges": lambda x: x.histogram_bin_edges(),
     "result place": lambda x: x.place is None,
     "result neg_": lambda x: (x.neg_(), x)[1],

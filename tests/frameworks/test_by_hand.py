@@ -31,7 +31,7 @@ def test_torch(shipped, tmp_path):
         "text": True,
     }
     ranks = [subprocess.Popen([*command, str(rank)], **options) for rank in range(2)]
-    printed = [rank.communicate(timeout=300)[0] for rank in ranks][0]
+    printed, _ = (rank.communicate(timeout=300)[0] for rank in ranks)
     found = {
         f"{twin} {spell(each)}" for twin in ("sharded", "dtensor") for each in shipped[f"torch-{twin}"]["findings"]
     }

@@ -104,7 +104,11 @@ def test_async_twins_with_renames_and_set_up(project):
             for item in self._items: yield item
         async def aclose(self): return "shut"
     """
-    left = "def sum(self, dim=0): return sum(self._items) + dim\ndef rows(self): return iter(self._items)\ndef close(self): ..."
+    left = """
+        def sum(self, dim=0): return sum(self._items) + dim
+        def rows(self): return iter(self._items)
+        def close(self): ...
+    """
     probe = """
         ARGUMENTS = {"dim": [1]}
         OPEN = []

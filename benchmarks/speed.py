@@ -1,0 +1,168 @@
+"""Times attrcheck side by side with what it is measured against, and prints the table of docs/performance.md."""
+
+import argparse
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+PYTHON = sys.executable
+DIFF = [str(Path(PYTHON).with_name("attrcheck")), "diff"]
+PADDLE = "allowlists/paddle-static.yaml"
+FRAMEWORK_LISTS = [PADDLE, "allowlists/torch-sharded.yaml", "allowlists/torch-dtensor.yaml"]
+GRIFFE = """
+import griffe
+package = griffe.load("paddle", resolve_aliases=True)
+twins = package["Tensor"].final_target, package["pir.Value"].final_target
+print(len(list(griffe.find_breaking_changes(*twins))), "reports")
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of the largest process
+    output: str
+
+
+Run = Callable[[], Cost]
+
+
+def runner(
+    command: Sequence[object], cache: Path | None = None, folder: Path = REPOSITORY, codes: tuple[int, ...] = (0,)
+) -> Run:
+    """With no `cache`, each run starts with an empty one, and fills it."""
+
+    def run() -> Cost:
+        with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile() as output:
+            environment = {**os.environ, "ATTRCHECK_CACHE_DIR": str(cache or empty)}
+            started = time.perf_counter()
+            process = subprocess.Popen(
+                list(map(str, command)), cwd=folder, env=environment, stdout=output, stderr=output
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            output.seek(0)
+            printed = output.read().decode()
+        if os.waitstatus_to_exitcode(status) not in codes:
+            sys.exit(f"{command} failed:\n{printed}")
+        return Cost(seconds, usage.ru_maxrss / 1024, printed)
+
+    return run
+
+
+def medians(runs: dict[str, Run], rounds: int) -> dict[str, Cost]:
+    """The runs take turns, so that a busy spell slows them alike. A first round only warms the disk cache."""
+    table = [{name: run() for name, run in runs.items()} for _ in range(rounds + 1)][1:]
+    return {
+        name: Cost(*(statistics.median(row[name][field] for row in table) for field in (0, 1)), table[-1][name].output)
+        for name in runs
+    }
+
+
+def show(name: str, cost: Cost, note: str = "") -> None:
+    print(f"| {name} | {cost.seconds:.3g} s | {cost.megabytes:.0f} MB | {note} |", flush=True)
+
+
+def ratios(cost: Cost, base: Cost, name: str) -> str:
+    return (
+        f"{cost.seconds / base.seconds:.2f} times the time of {name}, {cost.megabytes / base.megabytes:.2f} its memory"
+    )
+
+
+def paddle(scratch: Path, options: argparse.Namespace) -> None:
+    runs = {
+        "import": runner([PYTHON, "-c", "import paddle"]),
+        "cold": runner([*DIFF, PADDLE]),
+        "names": runner([*DIFF, PADDLE, "--checks", "names"]),
+        "warm": runner([*DIFF, PADDLE], cache=scratch),
+    }
+    if options.paddle_test:
+        # On 3.3.1 it fails, on a name that its lists lack.
+        runs["test"] = runner([PYTHON, options.paddle_test.resolve()], codes=(0, 1))
+    costs = medians(runs, options.rounds)
+    base, name = (costs["test"], "Paddle's test") if options.paddle_test else (costs["import"], "the import")
+    show('`python -c "import paddle"`', costs["import"])
+    if options.paddle_test:
+        show("Paddle's own test", base, "names only")
+    show(
+        "Paddle's pair, nothing changed",
+        costs["warm"],
+        f"{base.seconds / costs['warm'].seconds:.1f} times as fast as {name}",
+    )
+    show("Paddle's pair, cold", costs["cold"], ratios(costs["cold"], costs["import"], "the import"))
+    show("Paddle's pair, cold, names only", costs["names"], ratios(costs["names"], base, name))
+
+
+def everything(scratch: Path, options: argparse.Namespace) -> None:
+    costs = medians({"all": runner(DIFF), **{file: runner([*DIFF, file]) for file in FRAMEWORK_LISTS}}, options.rounds)
+    slowest = max(FRAMEWORK_LISTS, key=lambda file: costs[file].seconds)
+    show(f"the slowest pair, cold (`{Path(slowest).stem}`)", costs[slowest])
+    show("all of `allowlists/`, cold", costs["all"], ratios(costs["all"], costs[slowest], "that pair"))
+
+
+def scale(scratch: Path, options: argparse.Namespace) -> None:
+    runs = {}
+    for size in (7_000, 70_000):
+        folder = scratch / str(size)
+        (folder / "allowlists").mkdir(parents=True)
+        # A twentieth of the names are on the left alone, and as many on the right alone.
+        for twin, own in (("left", "eager"), ("right", "graph")):
+            names = [f"{own if number % 20 == 0 else 'member'}_{number}" for number in range(size)]
+            methods = "".join(f"    def {name}(self, x, dim=0, *, keepdim=False): return x\n" for name in names)
+            (folder / f"{twin}.py").write_text("class Twin:\n" + methods)
+        allow = {
+            rule: [f"{own}_{number}" for number in range(0, size, 20)]
+            for rule, own in (("only-left", "eager"), ("only-right", "graph"))
+        }
+        (folder / "allowlists/twins.yaml").write_text(
+            json.dumps({"left": "left.Twin", "right": "right.Twin", "allow": allow})
+        )
+        runs[f"{size:,}"] = runner(DIFF, folder=folder)
+    small, large = medians(runs, 1).values()
+    show("twins of 7,000 members, cold", small)
+    show("twins of 70,000 members, cold", large, ratios(large, small, "7,000"))
+
+
+def behaviour(scratch: Path, options: argparse.Namespace) -> None:
+    for file in FRAMEWORK_LISTS:
+        cost = runner([*DIFF, file, "--checks", "names,signatures,behaviour"])()
+        show(f"`{Path(file).stem}` with behaviour", cost, cost.output.strip().rpartition("behaviour: ")[2])
+
+
+def neighbours(scratch: Path, options: argparse.Namespace) -> None:
+    cost = runner([PYTHON, "-c", GRIFFE])()
+    show("griffe, `find_breaking_changes`", cost, cost.output.splitlines()[-1])
+    # stubtest holds a module to its stub, so this module offers Value under Tensor's stub.
+    spec = importlib.util.find_spec("paddle")
+    assert spec and spec.origin
+    (scratch / "twin.pyi").write_text(Path(spec.origin).with_name("tensor").joinpath("tensor.pyi").read_text())
+    (scratch / "twin.py").write_text("from paddle.pir import Value as Tensor\n")
+    (scratch / "mypy.ini").write_text("[mypy]\nignore_errors = True\n")
+    stubtest = [PYTHON, "-m", "mypy.stubtest", "twin", "--concise", "--mypy-config-file", "mypy.ini"]
+    cost = runner(stubtest, folder=scratch, codes=(1,))()
+    show("mypy's stubtest", cost, f"{sum(line.startswith('twin.Tensor') for line in cost.output.splitlines())} reports")
+
+
+def main() -> None:
+    sections = {each.__name__: each for each in (paddle, everything, scale, behaviour, neighbours)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=sections, action="append")
+    parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    print("| run | time | peak memory | |\n| --- | --- | --- | --- |")
+    for name in options.only or sections:
+        with tempfile.TemporaryDirectory() as scratch:
+            sections[name](Path(scratch), options)
+
+
+if __name__ == "__main__":
+    main()
