@@ -57,7 +57,7 @@ class Document:
         if self.text.count("\n") > 2 * MAX_NODES:
             raise self.error(1, f"has more than the limit of {2 * MAX_NODES:,} lines")
         if conflict := _CONFLICT.search(self.text):
-            raise self.error(self.text.count("\n", 0, conflict.start()) + 1, "has a merge-conflict marker. Resolve it")
+            raise self.error(self._line_of(conflict.start()), "has a merge-conflict marker. Resolve it")
         self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(self.text))]
         try:
             self.root = self._build(yaml.parse(self.text, _LOADER))
@@ -77,6 +77,9 @@ class Document:
 
     def error(self, where: Node | int, message: str) -> CheckError:
         return CheckError(f"{self.path}:{where if isinstance(where, int) else where.line}: {message}")
+
+    def _line_of(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
 
     def _offset(self, mark: Any) -> int:
         # A file with no final line end is parsed as if it had one.
@@ -138,6 +141,10 @@ class Document:
                 return self.error(mark.line + 1, _QUOTE_THE_STAR)
             if re.match(r"[ -]*\t", self.text[at - mark.column : at + 1]) or self.text.startswith("\t", at):
                 return self.error(mark.line + 1, "has a tab. YAML is indented with spaces")
+        if self.text.startswith("```", self._line_starts[min(line, len(self._line_starts)) - 1]):
+            return self.error(line, "has a Markdown code fence. Remove it")
+        if space := re.search(r"(:|^ *-?)[\xa0\u3000]", self.text, re.MULTILINE):
+            return self.error(self._line_of(space.start()), "has a no-break space, where YAML needs a plain one")
         hint = ""
         if "mapping values" in (error.problem or ""):
             hint = ". Check the indentation, and put text that holds `: ` in quotes"

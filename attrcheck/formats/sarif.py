@@ -63,7 +63,8 @@ def _result(result: PairResult, finding: Finding) -> dict[str, object]:
         "level": "note" if finding.allowed else "error",
         "message": _message(f"{finding.message} ({wording.title(result)})"),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}],
-        "partialFingerprints": {"attrcheck/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
+        # The one key that GitHub reads.
+        "partialFingerprints": {"primaryLocationLineHash": hashlib.sha256(identity.encode()).hexdigest()[:32]},
         **({"suppressions": [suppression]} if finding.allowed else {}),
     }
 

@@ -25,7 +25,7 @@ def read(path: str) -> Surface:
     try:
         data = json.loads(raw)
         if not isinstance(data, dict) or type(data.get("version")) is not int or data["version"] < 1:
-            raise ValueError("it has no 'version'")
+            raise ValueError("'version' is missing, or not a whole number")
         if data["version"] > VERSION:
             raise CheckError(f"{path}: is snapshot version {data['version']}, and this attrcheck reads up to {VERSION}")
         versions = data.get("versions", {})

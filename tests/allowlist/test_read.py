@@ -77,6 +77,8 @@ def test_behaviour_settings():
         ("allow:\n  kind:\n    - name: a\n", 5, "Did you mean 'names'"),
         ("allow:\n  kind: [a]\n  Kind: [b]\n", 5, "repeated; it is first on line 4"),
         ("left: c.D\n", 3, "repeated"),
+        ("path:\xa0src\nallow:\n", 3, "no-break space"),
+        ("```\n", 3, "code fence"),
         ("allow:\n\tkind: [a]\n", 4, "tab"),
         ("allow:\n  kind:\n    - *_\n", 5, "unquoted `*`"),
         ("allow:\n  kind: [a, *]\n", 4, "unquoted `*`"),

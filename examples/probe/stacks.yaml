@@ -1,0 +1,4 @@
+left: stacks.Eager
+right: stacks.Lazy
+behaviour:
+  probe: probe
