@@ -2,24 +2,11 @@
 
 from collections.abc import Iterator
 
-from attrcheck.model import VAR_POSITIONAL, Member, Signature
+from attrcheck.model import Member
 from attrcheck.report import Evidence, Finding, Uncompared
-from attrcheck.rules import forms, overloads, protocols, verdict
-from attrcheck.rules.parameters import BOTH, Difference, literal
+from attrcheck.rules import forms, kinds, overloads, verdict
+from attrcheck.rules.parameters import BOTH, Difference
 from attrcheck.twins import BOOKKEEPING, OBJECT, Shared, Twins
-
-_ON_CLASS = ("staticmethod", "classmethod", "class")
-_KIND_NAMES = {
-    "method": "a method",
-    "staticmethod": "a static method",
-    "classmethod": "a class method",
-    "function": "a function",
-    "class": "a class",
-    "property": "a property",
-    "attribute": "an attribute",
-    "value": "a plain value",
-    "dynamic": "an attribute",
-}
 
 
 def check(twins: Twins) -> verdict.Verdict:
@@ -59,85 +46,9 @@ def _needs_no_comparing(twins: Twins, shared: Shared) -> bool:
 
 
 def _compare(twins: Twins, shared: Shared, sides: tuple[int, ...]) -> Iterator[Difference]:
-    members = (shared.left, shared.right)
-    for side, member in enumerate(members):
-        if member.kind == "unknown":
-            yield Difference(None, None, f"on {{{side}}}, {literal(member.why or 'it could not be read')}", BOTH)
-            return
-    if shared.left.is_callable != shared.right.is_callable:
-        yield _callable_against_data(members)
-        return
-    if shared.left.placeholder != shared.right.placeholder:
-        side = int(shared.right.placeholder)
-        yield Difference(
-            "placeholder", None, f"only raises on {{{side}}}, and does work on {{{1 - side}}}", (1 - side,)
-        )
-    yield from _asynchrony(members, twins.pair.async_side)
-    if shared.left.is_callable:
-        yield from _usable_without_instance(twins, members)
+    yield from kinds.compare(twins, shared)
+    if shared.left.is_callable and shared.right.is_callable:
         yield from _calls(twins, shared, sides)
-    elif twins.left.kind == twins.right.kind == "class" and not any(each.placeholder for each in members):
-        yield from _writability(shared.name, members)
-
-
-def _callable_against_data(members: tuple[Member, Member]) -> Difference:
-    side = int(members[1].is_callable)
-    called, data = members[side], members[1 - side]
-    if data.kind == "dynamic" or (called.kind == "class" and data.kind != "value"):
-        return Difference(None, None, f"is callable on {{{side}}}; on {{{1 - side}}} only an instance would tell", BOTH)
-    return _kind(members, BOTH)
-
-
-def _usable_without_instance(twins: Twins, members: tuple[Member, Member]) -> Iterator[Difference]:
-    for side, surface in enumerate((twins.left, twins.right)):
-        member, other = members[side], members[1 - side]
-        if forms.takes_receiver(member, other):
-            if member.signatures and not any(map(_takes_positional, member.signatures)):
-                text = f"is a method on {{{1 - side}}}, and a function that takes no instance on {{{side}}}"
-                yield Difference("kind", None, text, BOTH)
-        # A module's bound method is some instance's, and so answers to a method.
-        elif other.kind == "method" and member.kind in (_ON_CLASS if surface.kind == "class" else ("class",)):
-            yield _kind(members, (side,))
-
-
-def _takes_positional(form: Signature) -> bool:
-    return form.has(VAR_POSITIONAL) or any(each.by_position for each in form.parameters)
-
-
-def _kind(members: tuple[Member, Member], breaks_from: tuple[int, ...]) -> Difference:
-    left, right = (_KIND_NAMES[each.kind] for each in members)
-    return Difference("kind", None, f"is {left} on {{0}} and {right} on {{1}}", breaks_from)
-
-
-def _asynchrony(members: tuple[Member, Member], async_side: str | None) -> Iterator[Difference]:
-    for side, name in enumerate(("left", "right")):
-        this, other = members[side].is_async, members[1 - side].is_async
-        if this and other is False and name != async_side:
-            yield Difference("async", None, f"is `async def` on {{{side}}}, not on {{{1 - side}}}", BOTH)
-        elif this is None and other is not None and not async_side:
-            yield Difference(None, None, f"wraps an `async def` on {{{side}}}, and may or may not run it", BOTH)
-
-
-def _writability(name: str, members: tuple[Member, Member]) -> Iterator[Difference]:
-    values = [each.kind == "value" for each in members]
-    # Between two constants the cause is `__dict__`, a finding of its own. Hooks are looked up on the class.
-    if all(values) or (any(values) and protocols.is_hook(name)):
-        return
-    left, right = (each.writable for each in members)
-    if left is None or right is None:
-        whose = "either twin" if left is right else f"{{{int(right is None)}}}"
-        # Nothing that works on a read-only twin can be missing from the other.
-        breaks_from = tuple(
-            side for side in BOTH if members[side].writable is not False and members[1 - side].writable is not True
-        )
-        text = f"whether it can be assigned on {whose} cannot be read from the class"
-        if all(each.kind == "dynamic" and each.writable is None for each in members):
-            text = "only an instance would tell what it gives"
-        yield Difference(None, None, text, breaks_from)
-    elif left != right:
-        side = int(right)
-        text = f"can be assigned on {{{side}}}, and is read-only on {{{1 - side}}}"
-        yield Difference("writable", None, text, (side,))
 
 
 def _calls(twins: Twins, shared: Shared, sides: tuple[int, ...]) -> list[Difference]:
@@ -177,4 +88,4 @@ def _shown(name: str, member: Member, typed: bool) -> tuple[str, ...]:
     prefix = "async " if member.is_async else ""
     listed = (typed and member.overloads) or member.signatures
     spelt = [f"{prefix}{name}({form.spell(annotated=typed)})" for form in listed]
-    return tuple(dict.fromkeys(spelt)) or (f"{prefix}{name}: {_KIND_NAMES[member.kind]}",)
+    return tuple(dict.fromkeys(spelt)) or (f"{prefix}{name}: {kinds.NAMES[member.kind]}",)

@@ -10,10 +10,11 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from . import bytecode
-from .static import python_layers
+from .static import class_attribute, is_public, python_layers
 
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _HANDS_BACK = {"RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "YIELD_FROM"}
+_MAX_NAMES_TO_DEFER = 3
 _STORES = {"STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL"}
 
 
@@ -27,6 +28,36 @@ def is_placeholder(function: Any) -> bool:
             return True
         if _name_of_wrapped(layer) is None:
             break  # It took only the name and docstring of what it wraps.
+    return False
+
+
+def defers_to_placeholder(function: Any, cls: type, owner: type, name: str) -> bool:
+    """Whether a short method starts by calling something that only raises: a helper, or what it overrides."""
+    if type(function) is not FunctionType or len(function.__code__.co_names) > _MAX_NAMES_TO_DEFER:
+        return False
+    code, callees = function.__code__, {}
+    for used in code.co_names:
+        callees["global", used] = function.__globals__.get(used)
+        if not is_public(used):
+            callees["self", used] = class_attribute(cls, used)
+    if "super" in code.co_names:
+        callees["super", name] = class_attribute(cls, name, after=owner)
+    raising = {key for key, callee in callees.items() if type(callee) is FunctionType and is_placeholder(callee)}
+    steps = bytecode.steps(code) if raising else []
+    for index, step in enumerate(steps):
+        if "JUMP" in step.operation or step.operation in _STORES or step.operation.startswith(("SETUP", "FOR_")):
+            break
+        on_self = steps[index - 1][:2] == (bytecode.LOAD_LOCAL, *code.co_varnames[:1])
+        attribute = "self" if on_self else "super"
+        looks_in = {
+            "LOAD_GLOBAL": "global",
+            "LOAD_SUPER_ATTR": "super",
+            "LOAD_ATTR": attribute,
+            "LOAD_METHOD": attribute,
+        }
+        if step.operation in looks_in and (looks_in[step.operation], step.argument) in raising:
+            later = [each.operation for each in steps[index:]]
+            return "PUSH_EXC_INFO" not in later and any(each.startswith("CALL") for each in later)
     return False
 
 
@@ -69,6 +100,7 @@ def _name_of_wrapped(wrapper: FunctionType) -> str | None:
     return None
 
 
+@functools.lru_cache(maxsize=256)
 def _only_raises(code: CodeType) -> bool:
     if _RAISE not in code.co_code[::2]:
         return False

@@ -9,7 +9,7 @@ from . import defaults, forms
 from .forms import Form
 
 _MAX_LINE = 10_000
-_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|->|::|.""")
+_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|->|::|.""")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
 # Cython writes a C type before the name: `unsigned int count`, `double[:] values`, `char *text`.
 _DECLARATION = re.compile(r"(?:(?P<type>\w[\w.]*(?:\[[^\]]*\])?(?: [\w.]+)*)(?: \**|\*+ ))?(?P<name>[^\W\d]\w*)")

@@ -14,7 +14,7 @@ POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = KINDS = (
     "var-keyword",
 )
 # Before `/`, two leading underscores marked a parameter as positional-only. Inside a class they get mangled.
-_OLD_POSITIONAL_ONLY = re.compile(r"(_[A-Z]\w*?)?__\w*[^_]")
+_OLD_POSITIONAL_ONLY = re.compile(r"(?!\w*_$)(_[A-Z]\w*?)?__\w+")
 
 
 def parameter(name: str, kind: str, default: object = None, annotation: str | None = None) -> dict[str, Any]:

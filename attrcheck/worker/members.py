@@ -9,14 +9,13 @@ import enum
 import functools
 import importlib
 import inspect
-import itertools
 import types
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from . import bodies, callables, forms, live, places
 from .instances import Attribute, instance_attributes, names_a_callable
-from .static import class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
+from .static import bases_from, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
 from .targets import summarise
 
 Member = dict[str, Any]
@@ -75,8 +74,7 @@ def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> M
     if is_a(cls, enum.EnumMeta) and name in namespace(owner).get("_member_map_", ()):
         # How a member is stored changes from one Python to the next.
         return {"kind": "value", **places.of_class(owner, name), "owner": full_name(owner)}
-    bases = itertools.dropwhile(lambda base: base is not owner, mro(cls)[:-1])
-    stub_paths = [callables.stub_path(base, name) for base in bases]
+    stub_paths = [callables.stub_path(base, name) for base in bases_from(cls, owner)[:-1]]
     member = (_new if name == "__new__" else _method)(value, stub_paths) or _descriptor(cls, owner, value)
     if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
         member = _instance_attribute(cls, name, attribute)
@@ -85,6 +83,8 @@ def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> M
         if member["kind"] == "value":
             # An instance can shadow a class's value only in a `__dict__` of its own.
             member["writable"] = _assignable(cls) and vars(type)["__dictoffset__"].__get__(cls) != 0
+    if bodies.defers_to_placeholder(value.fget if type(value) is property else value, cls, owner, name):
+        member["placeholder"] = True
     if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
         member["signatures"] = [forms.form([], None, "live")]
     if "file" not in member and "__module__" in namespace(owner):

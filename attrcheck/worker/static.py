@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import itertools
 from collections.abc import Mapping
 from types import FunctionType, MethodType
 from typing import Any
@@ -18,9 +19,14 @@ def namespace(cls: type) -> Mapping[str, Any]:
     return vars(type)["__dict__"].__get__(cls)  # type: ignore[no-any-return]
 
 
-def class_attribute(cls: type, name: str) -> Any:
-    """What the class or a base stores under the name, else None."""
-    return next((namespace(base)[name] for base in mro(cls) if name in namespace(base)), None)
+def class_attribute(cls: type, name: str, after: type | None = None) -> Any:
+    """What the class or a base stores under the name, else None. With `after`, as `super` would find it."""
+    bases = mro(cls) if after is None else bases_from(cls, after)[1:]
+    return next((namespace(base)[name] for base in bases if name in namespace(base)), None)
+
+
+def bases_from(cls: type, first: type) -> tuple[type, ...]:
+    return tuple(itertools.dropwhile(lambda base: base is not first, mro(cls)))
 
 
 def is_a(value: object, *classes: type) -> bool:

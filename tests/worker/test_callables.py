@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from tests.rules.pairs import twin
+from tests.rules.pairs import module, twin
 from tests.worker.described import member, spelt
 
 
@@ -115,6 +115,32 @@ def test_typing_overloads_are_seen_by_the_worker(project):
 )
 def test_placeholders(definition, expected):
     assert member(definition).placeholder == expected
+
+
+REFUSALS = """
+def refuse(what): raise NotImplementedError(what)
+class Base:
+    def f(self, **options): raise NotImplementedError
+    def _refuse(self): raise NotImplementedError
+"""
+
+
+@pytest.mark.parametrize(
+    ("definition", "expected"),
+    [
+        ("async def f(self, **options): return super().f(**options)", True),
+        ("def f(self): return super().f()", True),
+        ("def f(self): self._refuse()", True),
+        ("def f(self): refuse('f')", True),
+        ("f = property(lambda self: self._refuse())", True),
+        ("def f(self, a): return a or self._refuse()", False),
+        ("def f(self, a): return a._refuse()", False),
+        ("def f(self): return self._refuse", False),
+        ("def f(self):\n        try: refuse('f')\n        except Exception: return 1", False),
+    ],
+)
+def test_a_body_that_only_calls_a_placeholder(definition, expected):
+    assert member(module(f"{REFUSALS}class Twin(Base):\n    {definition}").Twin).placeholder == expected
 
 
 def test_a_placeholder_shows_through_its_wrapper():
