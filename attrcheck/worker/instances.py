@@ -95,7 +95,7 @@ def _may_be_callable(cls: type, function: FunctionType, value: list[Step]) -> bo
     if not value:
         return False
     last = value[-1]
-    if last.operation in ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE", "LOAD_ATTR"):
+    if last.operation in ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE", "LOAD_ATTR", "LOAD_SUPER_ATTR"):
         return True
     if last.operation == "LOAD_GLOBAL":
         return callable(function.__globals__.get(last.argument, getattr(builtins, last.argument, None)))

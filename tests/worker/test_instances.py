@@ -56,6 +56,7 @@ def test_a_base_constructor_counts_only_if_it_runs(constructor, expected):
         ("self.g(*given)", "attribute"),
         ("lambda: 1", "dynamic"),
         ("given.method", "dynamic"),
+        ("super().method", "dynamic"),
         ("callback", "dynamic"),
         ("nested", "dynamic"),
         ("print", "dynamic"),
