@@ -98,7 +98,9 @@ def _coverage(check: str, statuses: list[str | None]) -> str:
     total = sum(counts.values())
     compared = total - counts.get("uncompared", 0)
     bar = "".join(f'<i class="{status}" style="flex:{number}"></i>' for status, number in counts.items())
-    legend = "".join(f'<span class="{status}"><b>{counts[status]}</b> {status.removesuffix("s")}</span>' for status in counts)
+    legend = "".join(
+        f'<span class="{status}"><b>{counts[status]}</b> {status.removesuffix("s")}</span>' for status in counts
+    )
     return (
         f'<div class="card"><h3>{check}<small>{compared} of {total} compared</small></h3>'
         f'<div class="bar">{bar}</div><p class="legend">{legend}</p></div>'

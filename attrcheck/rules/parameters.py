@@ -107,6 +107,14 @@ def _kinds(forms: tuple[Signature, Signature], matches: list[Match]) -> Iterator
             if not pairs:
                 continue
             first, *rest = [_name(*pair) for pair in pairs]
+            if way == "keyword" and forms[other].source == "unsure-of-keywords":
+                yield Difference(
+                    None,
+                    first,
+                    f"is said to be positional-only on {{{other}}}, whose C code may take keywords",
+                    (side,),
+                )
+                continue
             # What the other twin puts into `*args` or `**kwargs` would here give the parameter a second value.
             collides = forms[other].has(variadic) and any(ours.kind == EITHER for ours, _ in pairs)
             text = f"can be passed by {way} on {{{side}}}, not on {{{other}}}{_also(rest)}"

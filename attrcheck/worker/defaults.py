@@ -32,6 +32,8 @@ class _UnreadableError(Exception):
 
 
 def from_value(value: object) -> dict[str, str | None]:
+    if value is None or type(value) is bool or (type(value) is int and abs(value) < sys.maxsize):
+        return {"text": repr(value), "key": _key(value, 0)}  # Nearly every default, so it takes the short way.
     try:
         text = _text(value)
     except Exception:

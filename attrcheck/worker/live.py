@@ -8,7 +8,7 @@ import typing
 from types import FunctionType, MethodType, WrapperDescriptorType
 from typing import Any
 
-from . import bodies, defaults, forms
+from . import bodies, c_methods, defaults, forms
 from .forms import Form
 from .static import is_a, layers, python_layers
 
@@ -35,11 +35,12 @@ def signature(function: Any) -> Form | None:
         found = _as_called(layers(function))
     except Exception:
         return None
-    return forms.form(
-        [_parameter(each) for each in found.parameters.values()],
-        annotation_text(found.return_annotation),
-        "slot" if is_a(function, WrapperDescriptorType) else "live",
-    )
+    parameters = [_parameter(each) for each in found.parameters.values()]
+    source = "slot" if is_a(function, WrapperDescriptorType) else "live"
+    is_all_positional = len(parameters) > 1 and parameters[-1]["kind"] == forms.POSITIONAL_ONLY
+    if is_all_positional and c_methods.is_handed_keywords(function):
+        source = "unsure-of-keywords"
+    return forms.form(parameters, annotation_text(found.return_annotation), source)
 
 
 def _as_called(stack: list[Any]) -> inspect.Signature:

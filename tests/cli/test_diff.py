@@ -69,8 +69,14 @@ def test_json_has_the_contract_s_fields(project):
     }
     [finding] = pair["findings"]
     assert finding | {"message": ""} == {
-        "rule": "only-left", "member": "colour", "parameter": None, "message": "",
-        "allowed": False, "reason": None, "file": "twins.py", "line": 5,
+        "rule": "only-left",
+        "member": "colour",
+        "parameter": None,
+        "message": "",
+        "allowed": False,
+        "reason": None,
+        "file": "twins.py",
+        "line": 5,
     }
 
 

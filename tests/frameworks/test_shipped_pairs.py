@@ -26,6 +26,11 @@ def test_paddle(shipped):
     assert found(pair) >= {"raises numpy", "raises tolist", "raises uniform_", "result place"}
 
 
+def test_a_c_signature_that_its_flags_contradict_is_no_finding(shipped):
+    # Tensor.stride says `(dim=None, /)`, and takes `dim=0`.
+    assert "may take keywords" in uncompared(shipped["paddle-static"])["stride"]
+
+
 def test_sharded_tensor(shipped):
     pair = shipped["torch-sharded"]
     assert (rule_counts(pair)["only-left"], rule_counts(pair)["only-right"]) == (0, 8)
