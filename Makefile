@@ -23,6 +23,7 @@ bench: .venv/.dev
 .venv/.frameworks: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[torch,paddle]"
+	$(BIN)/python -m compileall -q attrcheck
 	touch $@
 
 .venv/.dev: .venv/.frameworks

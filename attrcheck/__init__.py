@@ -5,9 +5,7 @@ __all__ = ["CheckError", "Finding", "Report", "assert_in_sync", "diff"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from attrcheck.api import assert_in_sync, diff
-    from attrcheck.errors import CheckError
-    from attrcheck.report import Finding, Report
+    from attrcheck.api import CheckError, Finding, Report, assert_in_sync, diff
 else:
     # pytest imports this package in every run, through the plugin, so nothing is loaded until it is used.
     def __getattr__(name: str) -> object:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
 from types import ModuleType
 
 from attrcheck import checker
@@ -10,12 +11,38 @@ from attrcheck.errors import CheckError
 from attrcheck.formats import text
 from attrcheck.interpreter import with_our_import_path
 from attrcheck.pair import Pair, parse_checks, parse_target
-from attrcheck.report import Finding, PairResult, Report
+from attrcheck.report import PairResult
 from attrcheck.surfaces import load
 
 __all__ = ["CheckError", "Finding", "Report", "assert_in_sync", "diff"]
 
 _Target = type | ModuleType | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One difference, under one rule."""
+
+    rule: str
+    member: str
+    parameter: str | None
+    message: str
+    allowed: bool
+    reason: str | None
+    file: str | None
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of `diff`. `str(report)` is the text report."""
+
+    ok: bool
+    findings: tuple[Finding, ...]
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
 
 
 def diff(
@@ -33,7 +60,8 @@ def diff(
     if checks is not None:
         pair = pair._replace(checks=parse_checks(checks if isinstance(checks, str) else ",".join(checks)))
     result = _check(with_our_import_path(pair), left, right)
-    return Report(result.ok, result.findings, text.render([result], verbose=False))
+    findings = tuple(Finding(*(getattr(found, each.name) for each in fields(Finding))) for found in result.findings)
+    return Report(result.ok, findings, text.render([result], verbose=False))
 
 
 def assert_in_sync(

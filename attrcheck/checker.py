@@ -1,7 +1,6 @@
 """Pairs in, results out: the one place that joins the steps."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from attrcheck import files
@@ -105,7 +104,7 @@ def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Cal
 
 def _with_relative_paths(findings: list[Finding]) -> list[Finding]:
     shown = {file: files.relative(file) for file in {finding.file for finding in findings} if file}
-    return [replace(finding, file=shown[finding.file]) if finding.file else finding for finding in findings]
+    return [finding._replace(file=shown[finding.file]) if finding.file else finding for finding in findings]
 
 
 def _order(finding: Finding) -> tuple[int, str, str, str]:

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -37,8 +37,10 @@ class PatternIndex(Generic[Item]):
                 self._exact.setdefault(pattern, []).append(item)
         self._lengths = {len(piece) for piece in self._by_piece}
 
-    def find(self, name: str) -> Iterator[Item]:
-        yield from self._exact.get(name, ())
+    def find(self, name: str) -> list[Item]:
+        exact = self._exact.get(name, [])
+        if not self._by_piece:
+            return exact
         pieces = {name[start : start + size] for size in self._lengths for start in range(len(name) - size + 1)}
-        for piece in sorted(pieces & self._by_piece.keys()):
-            yield from (item for pattern, item in self._by_piece[piece] if matches(pattern, name))
+        likely = (each for piece in sorted(pieces & self._by_piece.keys()) for each in self._by_piece[piece])
+        return exact + [item for pattern, item in likely if matches(pattern, name)]

@@ -1,7 +1,6 @@
 """What a run found."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -19,8 +18,7 @@ class Evidence(NamedTuple):
     cause: str | None = None  # findings with one cause are listed together
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+class Finding(NamedTuple):
     """One difference, under one rule."""
 
     rule: str
@@ -31,7 +29,11 @@ class Finding:
     reason: str | None = None
     file: str | None = None
     line: int | None = None
-    _evidence: Evidence = field(default=Evidence(), repr=False, compare=False)
+    evidence: Evidence = Evidence()
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.member, self.parameter)
 
 
 class Uncompared(NamedTuple):
@@ -56,23 +58,3 @@ class PairResult(NamedTuple):
     @property
     def ok(self) -> bool:
         return self.error is None and not self.failing
-
-
-@dataclass(frozen=True)
-class Report:
-    """The outcome of `attrcheck.diff`. `str(report)` is the text report."""
-
-    ok: bool
-    findings: tuple[Finding, ...]
-    _text: str = field(repr=False)
-
-    def __str__(self) -> str:
-        return self._text
-
-
-def subject_of(finding: Finding) -> Subject:
-    return Subject(finding.member, finding.parameter)
-
-
-def evidence_of(finding: Finding) -> Evidence:
-    return finding._evidence

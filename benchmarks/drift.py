@@ -1,7 +1,7 @@
 """Holds attrcheck to real releases: python benchmarks/drift.py [FOLDER]
 
 Each drift that maintainers later fixed must be found in one release and gone in the next, and each trap that fools
-a plain comparison must stay quiet. The releases, about 1.5 GB, are installed into FOLDER, else the user's cache.
+a plain comparison must stay quiet. The releases, about 1.5 GB, are installed into FOLDER, else ~/.cache.
 """
 
 import functools
@@ -12,8 +12,6 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
-
-import platformdirs
 
 ASYNC = ("--async-side", "right")
 CLIENT = ("redis.Redis", "redis.asyncio.Redis", *ASYNC)
@@ -124,7 +122,7 @@ def outcomes(folder: Path) -> Iterator[tuple[str, str, str, str | None]]:
 
 
 def main() -> int:
-    folder = Path(sys.argv[1]) if sys.argv[1:] else platformdirs.user_cache_path("attrcheck-benchmarks")
+    folder = Path(sys.argv[1]) if sys.argv[1:] else Path.home() / ".cache" / "attrcheck-benchmarks"
     faults = []
     for releases, twin, case, fault in outcomes(folder.absolute()):
         print(f"{releases:<28} {twin.rpartition('.')[2]:<13} {case:<52} {f'MISS: {fault}' if fault else 'ok'}")

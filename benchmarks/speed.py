@@ -1,6 +1,7 @@
 """Times attrcheck side by side with what it is measured against, and prints the table of docs/performance.md."""
 
 import argparse
+import compileall
 import importlib.util
 import json
 import os
@@ -158,6 +159,8 @@ def main() -> None:
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
+    # As pip does on installing, and Python may have been told not to.
+    compileall.compile_dir(REPOSITORY / "attrcheck", quiet=1)
     print("| run | time | peak memory | |\n| --- | --- | --- | --- |")
     for name in options.only or sections:
         with tempfile.TemporaryDirectory() as scratch:

@@ -8,7 +8,7 @@ from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.pair import Entry, Pair, Subject
 from attrcheck.patterns import matches
-from attrcheck.report import Finding, PairResult, subject_of
+from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import STALE
 
 _HEADER = "# Known differences between two twins. `attrcheck diff` fails on any other, and on a stale entry."
@@ -32,7 +32,7 @@ def allow(path: str, result: PairResult, named: Sequence[Subject], reason: str) 
     for subject in named:
         if not any(_covers(subject, finding) for finding in failing):
             is_allowed = any(_covers(subject, finding) for finding in result.findings if finding.allowed)
-            hint = did_you_mean(str(subject), (str(subject_of(finding)) for finding in failing))
+            hint = did_you_mean(str(subject), (str(finding.subject) for finding in failing))
             why = "is allowed already." if is_allowed else f"matches no finding.{hint}"
             raise CheckError(f"{path}: {subject} {why} Nothing was changed.")
     chosen = [finding for finding in failing if not named or any(_covers(subject, finding) for subject in named)]
@@ -69,7 +69,7 @@ def _by_rule(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 
 def _subjects(findings: Iterable[Finding]) -> list[Subject]:
-    return list(dict.fromkeys(subjects.covering(subject_of(finding)) for finding in findings))
+    return list(dict.fromkeys(subjects.covering(finding.subject) for finding in findings))
 
 
 def _covers(subject: Subject, finding: Finding) -> bool:

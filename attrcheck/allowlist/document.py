@@ -3,7 +3,6 @@
 import bisect
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
@@ -20,18 +19,14 @@ _CONFLICT = re.compile(r"^(<{7}|>{7}|={7}\s*$)", re.MULTILINE)
 _QUOTE_THE_STAR = 'YAML reads an unquoted `*` as an alias. Put the pattern in quotes, as in "*_"'
 
 
-@dataclass(slots=True, eq=False)
 class Node:
-    kind: str  # scalar, list or mapping
-    line: int
-    start: int
-    end: int
-    text: str = ""
-    children: list["Node"] = field(default_factory=list)  # a mapping's keys and values take turns
-    is_plain: bool = False
-    is_flow: bool = False
-    is_alias: bool = False
-    size: int = 1  # with aliases expanded
+    def __init__(self, kind: str, line: int, start: int = 0, end: int = 0, text: str = "") -> None:
+        self.kind = kind  # scalar, list or mapping
+        self.line, self.start, self.end = line, start, end
+        self.text = text
+        self.children: list[Node] = []  # a mapping's keys and values take turns
+        self.is_plain = self.is_flow = self.is_alias = False
+        self.size = 1  # with aliases expanded
 
     @property
     def is_empty(self) -> bool:
@@ -88,7 +83,7 @@ class Document:
 
     def _build(self, events: Iterator[Any]) -> Node:
         """Without recursion, and stopping at the limits before the rest is even parsed."""
-        top = Node("list", 1, 0, 0)
+        top = Node("list", 1)
         open_nodes: list[tuple[Node, str | None]] = [(top, None)]
         anchors: dict[str, Node] = {}
         count = 0
@@ -115,7 +110,7 @@ class Document:
         documents = [node for node in top.children if not node.is_empty]
         if len(documents) > 1:
             raise self.error(documents[1], "starts a second YAML document. One file describes one pair")
-        return documents[0] if documents else Node("mapping", 1, 0, 0)
+        return documents[0] if documents else Node("mapping", 1)
 
     def _node(self, event: Any, anchors: dict[str, Node]) -> Node:
         line, start, end = event.start_mark.line + 1, self._offset(event.start_mark), self._offset(event.end_mark)
@@ -123,14 +118,19 @@ class Document:
             if event.anchor not in anchors:
                 raise self.error(line, _QUOTE_THE_STAR)
             same = anchors[event.anchor]
-            return Node(same.kind, line, start, end, same.text, same.children, same.is_plain, True, True, same.size)
+            node = Node(same.kind, line, start, end, same.text)
+            node.children, node.size, node.is_plain = same.children, same.size, same.is_plain
+            node.is_flow = node.is_alias = True
+            return node
         if event.tag not in (None, "tag:yaml.org,2002:str", "tag:yaml.org,2002:seq", "tag:yaml.org,2002:map"):
             raise self.error(line, f"has the YAML tag {event.tag!r}. If it is text, put it in quotes")
         if isinstance(event, yaml.ScalarEvent):
-            end = start + len(self.text[start:end].rstrip())
-            return Node("scalar", line, start, end, event.value, is_plain=not event.style)
-        kind = "list" if isinstance(event, yaml.SequenceStartEvent) else "mapping"
-        return Node(kind, line, start, end, is_flow=bool(event.flow_style))
+            node = Node("scalar", line, start, start + len(self.text[start:end].rstrip()), event.value)
+            node.is_plain = not event.style
+        else:
+            node = Node("list" if isinstance(event, yaml.SequenceStartEvent) else "mapping", line, start, end)
+            node.is_flow = bool(event.flow_style)
+        return node
 
     def _explain(self, error: yaml.MarkedYAMLError) -> CheckError:
         marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]

@@ -1,7 +1,6 @@
 """Setting findings against an allow-list: which are allowed, and which entries are stale."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 from attrcheck.allowlist import conditions
 from attrcheck.pair import Entry
@@ -15,8 +14,8 @@ _MIRRORS |= {mirror: rule for rule, mirror in _MIRRORS.items()}
 
 
 def apply(twins: Twins, findings: Sequence[Finding]) -> tuple[list[Finding], list[Entry]]:
-    """The findings, each marked if it is allowed, and the entries in force that allowed none."""
-    entries = _in_force(twins)
+    """The findings, each marked if it is allowed, and the entries that were checked and allowed none."""
+    entries = [entry for entry in _in_force(twins) if _check(entry) in twins.pair.checks]
     covering = _index(entries)
     used: set[Entry] = set()
     marked = []
@@ -26,9 +25,9 @@ def apply(twins: Twins, findings: Sequence[Finding]) -> tuple[list[Finding], lis
         # The most exact entry speaks for the finding.
         best = min(found, key=lambda each: (not each.reason, is_pattern(str(each.subject)), each.line), default=None)
         if not finding.file and twins.pair.allowlist:
-            finding = replace(finding, file=twins.pair.allowlist, line=best.line if best else twins.pair.line)
-        marked.append(replace(finding, allowed=True, reason=best.reason) if best else finding)
-    return marked, [entry for entry in entries if entry not in used]
+            finding = finding._replace(file=twins.pair.allowlist, line=best.line if best else twins.pair.line)
+        marked.append(finding._replace(allowed=True, reason=best.reason) if best else finding)
+    return marked, [entry for entry in entries if entry not in used and _was_checked(twins, entry)]
 
 
 def stale(
@@ -36,13 +35,12 @@ def stale(
 ) -> dict[Entry, Finding]:
     """`differences` are the findings in both directions: a one-way run says nothing against the other way's entries."""
     pair = twins.pair
-    candidates = [entry for entry in unused if _was_checked(twins, entry)]
-    covering = _index(candidates)
-    by_member = PatternIndex((entry.subject.member, entry) for entry in candidates)
+    covering = _index(unused)
+    by_member = PatternIndex((entry.subject.member, entry) for entry in unused)
     alive = {entry for finding in differences for entry in covering(finding.rule, finding)}
     alive.update(entry for each in uncompared for entry in by_member.find(each.member) if _check(entry) == each.check)
     # The stalest explanation is written first, so that a more telling one replaces it.
-    causes = dict.fromkeys(candidates, "now on neither twin")
+    causes = dict.fromkeys(unused, "now on neither twin")
     for side, names in enumerate((twins.only_left, twins.only_right)):
         causes.update({entry: f"now on {pair.labels[side]} alone" for name in names for entry in by_member.find(name)})
     for name in (name for shared in twins.shared for name in shared[:2]):
@@ -89,7 +87,7 @@ def _check(entry: Entry) -> str:
 
 def _was_checked(twins: Twins, entry: Entry) -> bool:
     pair, member = twins.pair, entry.subject.member
-    if _check(entry) not in pair.checks or (entry.rule == "only-right" and pair.direction != "both"):
+    if entry.rule == "only-right" and pair.direction != "both":
         return False
     if _check(entry) == "behaviour" and not pair.probe:
         return False

@@ -93,7 +93,7 @@ def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
         found["labels"] = tuple(fields.text(labels[side], "a label") if side in labels else side for side in SIDES)
     if node := top.get("checks"):
         words = ",".join(fields.text(item, "a check") for item in fields.listed(node))
-        found["checks"] = fields.parsed(Node("scalar", node.line, 0, 0, words), "checks", parse_checks)
+        found["checks"] = fields.parsed(Node("scalar", node.line, text=words), "checks", parse_checks)
     if node := top.get("direction"):
         found["direction"] = fields.choice(node, "direction", DIRECTIONS)
     if node := top.get("async-side"):

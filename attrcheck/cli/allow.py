@@ -6,7 +6,6 @@ from attrcheck import checker
 from attrcheck.allowlist import adopt, read, subjects
 from attrcheck.cli import options, output
 from attrcheck.formats.wording import count
-from attrcheck.report import subject_of
 
 
 @click.command("allow", short_help="Allow today's findings, with a reason.")
@@ -32,7 +31,7 @@ def command(file: str, named: tuple[str, ...], reason: str, **given: Any) -> Non
     allowed = adopt.allow(file, result, wanted, reason.strip())
     output.say(f"{file}: allowed {count(len(allowed), 'finding')}" if allowed else f"{file}: nothing to allow")
     for finding in allowed:
-        output.say(f"  {subject_of(finding)} ({finding.rule})")
+        output.say(f"  {finding.subject} ({finding.rule})")
     if result.stale:
         output.say(
             f"It has {count(len(result.stale), 'stale entry', 'stale entries')}, which `attrcheck prune` removes."

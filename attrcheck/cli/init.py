@@ -9,7 +9,7 @@ from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
 from attrcheck.pair import Entry, Pair, parse_target
-from attrcheck.report import PairResult, subject_of
+from attrcheck.report import PairResult
 from attrcheck.rules.catalogue import STALE
 
 
@@ -64,4 +64,4 @@ def _say_what_changed(result: PairResult, test: str) -> None:
         output.say(f"  {finding.message}")
     output.say(f"{len(new)} new, allowed with no reason" + ":" * bool(new))
     for finding in new:
-        output.say(f"  {subject_of(finding)} ({finding.rule})")
+        output.say(f"  {finding.subject} ({finding.rule})")

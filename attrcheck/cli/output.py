@@ -51,6 +51,18 @@ def note(message: str) -> None:
         print(printable_lines(message), file=sys.stderr, flush=True)
 
 
+@contextlib.contextmanager
+def expected_failures() -> Iterator[None]:
+    """Turns each into a message and an exit code."""
+    try:
+        yield
+    except (CheckError, OSError) as failure:
+        error(str(failure))
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
 def wants_colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 

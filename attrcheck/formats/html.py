@@ -8,7 +8,7 @@ from importlib import resources
 
 from attrcheck import __version__
 from attrcheck.formats import wording
-from attrcheck.report import Finding, PairResult, Uncompared, evidence_of, subject_of
+from attrcheck.report import Finding, PairResult, Uncompared
 from attrcheck.rules.catalogue import RULES, STALE
 
 # Worst first. A member's status is the worst of its cells.
@@ -110,8 +110,8 @@ def _coverage(check: str, statuses: list[str | None]) -> str:
 def _note(result: PairResult, note: Note) -> str:
     if isinstance(note, Uncompared):
         return f'<p class="muted">{note.check}: {_text(note.why)}</p>'
-    shown = evidence_of(note)
-    subject = f" <code>{_text(str(subject_of(note)))}</code>" if note.parameter else ""
+    shown = note.evidence
+    subject = f" <code>{_text(str(note.subject))}</code>" if note.parameter else ""
     summary = note.reason if note.allowed and note.reason and note.rule != STALE else shown.cause or note.message
     rows = [("call", shown.call)] if shown.call else [("finding", note.message)]
     rows += [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]

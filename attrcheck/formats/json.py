@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from attrcheck.report import Finding, PairResult, evidence_of
+from attrcheck.report import Finding, PairResult
 
 VERSION = 1
 
@@ -32,5 +32,5 @@ def _pair(result: PairResult) -> dict[str, object]:
 
 def _finding(finding: Finding) -> dict[str, object]:
     fields = ("rule", "member", "parameter", "message", "allowed", "reason", "file", "line")
-    call = evidence_of(finding).call
+    call = finding.evidence.call
     return {name: getattr(finding, name) for name in fields} | ({"call": call} if call else {})

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from attrcheck.formats import wording
 from attrcheck.formats.wording import printable
-from attrcheck.report import PairResult, subject_of
+from attrcheck.report import PairResult
 from attrcheck.rules.catalogue import RULES
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -36,7 +36,7 @@ def _suite(result: PairResult, verbose: bool) -> Element:
             *wording.coverage(result, check)
         )
     for finding in result.findings if verbose else result.failing:
-        element = case(f"{finding.rule}: {subject_of(finding)}")
+        element = case(f"{finding.rule}: {finding.subject}")
         if finding.file:
             element.attrib.update(file=printable(finding.file), line=str(finding.line))
         if finding.allowed:

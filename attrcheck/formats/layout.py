@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from attrcheck.formats import wording
-from attrcheck.report import Finding, PairResult, evidence_of, subject_of
+from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import RULES, STALE, heading
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
@@ -60,15 +60,15 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
 
 
 def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Iterator[Line]:
-    column = min(_MAX_COLUMN, max(len(str(subject_of(finding))) for finding in findings))
+    column = min(_MAX_COLUMN, max(len(str(finding.subject)) for finding in findings))
     if RULES[findings[0].rule].check == "behaviour":
-        for group in sorted(grouped(findings, lambda each: evidence_of(each).cause), key=len, reverse=True):
+        for group in sorted(grouped(findings, lambda each: each.evidence.cause), key=len, reverse=True):
             yield from _calls(result, group, column, verbose)
         return
-    for group in grouped(findings, lambda each: (each.member, evidence_of(each)[:2], each.line)):
+    for group in grouped(findings, lambda each: (each.member, each.evidence[:2], each.line)):
         for finding in group:
-            shown = evidence_of(finding)
-            name = (f"  {subject_of(finding)!s:<{column}}", "yellow")
+            shown = finding.evidence
+            name = (f"  {finding.subject!s:<{column}}", "yellow")
             note = (f"  {shown.note}" if shown.note else "", "")
             where = (f"  {wording.place(finding)}" if finding.file and finding is group[0] else "", "dim")
             yield [name, note, where] if shown.left or finding.rule == STALE else [name, where, note]
@@ -77,20 +77,20 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
 
 def _calls(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
     if len(findings) > _MOST_IN_FULL and not verbose:
-        first = evidence_of(findings[0])
+        first = findings[0].evidence
         yield [(f"  {len(findings)} members", "bold"), (f"  {first.cause}", "")]
         yield from _wrapped((finding.member for finding in findings), "yellow")
         yield [("    for example  ", "dim"), (first.call or "", "")]
         yield from _sides(result, findings[0])
         return
     for finding in findings:
-        yield [(f"  {finding.member:<{column}}", "yellow"), (f"  {evidence_of(finding).call}", "")]
+        yield [(f"  {finding.member:<{column}}", "yellow"), (f"  {finding.evidence.call}", "")]
         yield from _sides(result, finding)
 
 
 def _sides(result: PairResult, finding: Finding) -> Iterator[Line]:
     width = max(map(len, result.pair.labels))
-    for label, shown in zip(result.pair.labels, evidence_of(finding)[:2], strict=True):
+    for label, shown in zip(result.pair.labels, finding.evidence[:2], strict=True):
         for index, text in enumerate(shown):
             yield [(f"      | {'' if index else label:<{width}}  ", "dim"), (text, "")]
 
@@ -101,7 +101,7 @@ def _allowed(result: PairResult) -> Iterator[Line]:
         yield [(f"allowed {group[0].rule}", "bold green"), (f": {heading(group[0].rule, result.pair.labels)}", "")]
         for same in grouped(group, lambda finding: finding.reason):
             yield [("  reason: ", "dim"), (same[0].reason or "none given", "")]
-            yield from _wrapped((str(subject_of(finding)) for finding in same), "green")
+            yield from _wrapped((str(finding.subject) for finding in same), "green")
 
 
 def _uncompared(result: PairResult) -> Iterator[Line]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from attrcheck.formats import wording
-from attrcheck.report import PairResult, subject_of
+from attrcheck.report import PairResult
 
 # A job summary over 1 MiB is dropped whole.
 _MAX_ROWS = 300
@@ -25,7 +25,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
     rows = [
         (
             each.rule,
-            _name(str(subject_of(each))),
+            _name(str(each.subject)),
             "<br>".join(map(_text, [each.message, *map(": ".join, wording.sides(result, each))])),
             _text(wording.place(each)),
         )
@@ -36,9 +36,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
         yield f"{_text(advice)}\n\n    {wording.printable(command)}"
     if verbose:
         allowed = [
-            (each.rule, _name(str(subject_of(each))), _text(each.reason or ""))
-            for each in result.findings
-            if each.allowed
+            (each.rule, _name(str(each.subject)), _text(each.reason or "")) for each in result.findings if each.allowed
         ]
         yield from _table(("allowed", "subject", "reason"), allowed)
         uncompared = [(each.check, _name(each.member), _text(each.why)) for each in result.uncompared]

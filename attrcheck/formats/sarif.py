@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from attrcheck import __version__, files
 from attrcheck.formats import wording
-from attrcheck.report import Finding, PairResult, subject_of
+from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import RULES, STALE, heading
 
 # GitHub shows no more than this of a run, and refuses a file with five times as many.
@@ -52,7 +52,7 @@ def _rule(name: str) -> dict[str, object]:
 def _result(result: PairResult, finding: Finding) -> dict[str, object]:
     # No line number, so that an alert survives edits above it. Two overloads or stale entries may share a subject.
     detail = finding.message if finding.rule in ("overload", STALE) else ""
-    identity = json.dumps([result.pair.left, result.pair.right, finding.rule, str(subject_of(finding)), detail])
+    identity = json.dumps([result.pair.left, result.pair.right, finding.rule, str(finding.subject), detail])
     outside = (files.installed_part(finding.file or "") or finding.file or result.pair.left, finding.line or 1)
     file, line = wording.place_in_project(result, finding) or outside
     uri = Path(file).as_uri() if os.path.isabs(file) else quote(os.fsencode(file))

@@ -1,11 +1,10 @@
 """Phrases that several formats share, and the guard that keeps users' text plain."""
 
 import re
-import shlex
 from collections.abc import Iterable
 
 from attrcheck import files
-from attrcheck.report import Finding, PairResult, evidence_of
+from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import RULES, STALE
 
 # CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
@@ -84,7 +83,7 @@ def behaviour_coverage(result: PairResult) -> str | None:
 
 def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
     """Each twin's label with what it has, or did."""
-    shown = evidence_of(finding)
+    shown = finding.evidence
     if shown.call:
         return []  # The message already holds both outcomes.
     return [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]
@@ -92,6 +91,8 @@ def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
 
 def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str, str]]:
     """Advice, each with its command."""
+    import shlex
+
     pair, rules = result.pair, {finding.rule for finding in findings}
     file = shlex.quote(pair.allowlist or "")
     options = "".join(f" {shlex.quote(word)}" for word in pair.options)

@@ -50,4 +50,4 @@ def _finding(twins: Twins, shared: Shared, trial: Trial, judgement: Judgement) -
     place = members[at_fault] if members[at_fault].file else members[1 - at_fault]
     cause = f"on {labels[at_fault]}, {judgement.cause}" if len(judgement.worked) == 1 else judgement.cause
     evidence = Evidence((left,), (right,), call=trial.call, cause=cause)
-    return Finding(judgement.rule, shared.name, None, message, file=place.file, line=place.line, _evidence=evidence)
+    return Finding(judgement.rule, shared.name, None, message, file=place.file, line=place.line, evidence=evidence)

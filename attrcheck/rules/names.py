@@ -25,7 +25,7 @@ def check(twins: Twins) -> Verdict:
             message = f"{name} is {what}" + (f"; {note}" if note else "")
             member = surface.members[name]
             evidence = Evidence(note=note)
-            findings.append(Finding(rule, name, None, message, file=member.file, line=member.line, _evidence=evidence))
+            findings.append(Finding(rule, name, None, message, file=member.file, line=member.line, evidence=evidence))
     return Verdict(findings, [], len(twins.shared) + len(findings))
 
 

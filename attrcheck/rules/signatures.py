@@ -80,7 +80,7 @@ def _finding(shared: Shared, difference: Difference, labels: tuple[str, str]) ->
         message,
         file=place.file,
         line=place.line,
-        _evidence=evidence,
+        evidence=evidence,
     )
 
 

@@ -61,11 +61,8 @@ def store(name: str, replies: object, depended_on: dict[str, Any], started: int)
 
 
 def _folder() -> str:
-    if chosen := os.environ.get("ATTRCHECK_CACHE_DIR"):
-        return chosen
-    import platformdirs
-
-    return platformdirs.user_cache_dir("attrcheck", appauthor=False)
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return os.environ.get("ATTRCHECK_CACHE_DIR") or os.path.join(caches, "attrcheck")
 
 
 def _is_current(entry: dict[str, Any]) -> bool:

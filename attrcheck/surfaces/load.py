@@ -26,8 +26,9 @@ def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progr
             continue
         request, surfaces = each
         reply = replies.get(request, {})
+        twin = None
         for target, described in reply.get("surfaces", {}).items():
-            surfaces[target] = decode.surface(target, described, reply["versions"])
+            twin = surfaces[target] = decode.surface(target, described, reply["versions"], twin)
         loaded.append(CheckError(reply["error"]) if "error" in reply else (surfaces[pair.left], surfaces[pair.right]))
     return loaded
 

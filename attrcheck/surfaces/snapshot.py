@@ -9,7 +9,7 @@ from typing import Any
 from attrcheck import files
 from attrcheck.errors import CheckError
 from attrcheck.model import Surface
-from attrcheck.surfaces import decode
+from attrcheck.surfaces import decode, shape
 
 VERSION = 1
 MAX_BYTES = 32 * 2**20
@@ -28,10 +28,8 @@ def read(path: str) -> Surface:
             raise ValueError("'version' is missing, or not a whole number")
         if data["version"] > VERSION:
             raise CheckError(f"{path}: is snapshot version {data['version']}, and this attrcheck reads up to {VERSION}")
-        versions = data.get("versions", {})
-        if not isinstance(versions, dict) or not all(isinstance(each, str) for each in versions.values()):
-            raise ValueError("'versions' must map names to versions")
-        return decode.surface(path, data, versions, is_live=False)
+        shape.check_surface(data)
+        return decode.surface(path, data, data.get("versions", {}))._replace(is_live=False)
     except json.JSONDecodeError as error:
         conflict = error.doc.startswith(("<<<<<<<", "=======", ">>>>>>>"), error.pos)
         cause = "has a merge-conflict marker" if conflict else f"is not valid JSON: {error.msg}"

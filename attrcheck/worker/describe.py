@@ -42,6 +42,15 @@ def _describe(names: list[str], home: str) -> dict[str, Any]:
         surfaces = {}
         for name, target in found.items():
             surfaces[name] = members.describe(target)
+        if len(names) == 2:
+            _leave_out_repeats(*(surface["members"] for surface in surfaces.values()))
         return {"surfaces": surfaces, "versions": environment.versions()}
     except BaseException as error:
         return {"error": f"cannot import {name}: {targets.explain_failure(error)}"}
+
+
+def _leave_out_repeats(first: dict[str, Any], second: dict[str, Any]) -> None:
+    """Twins share most members, so the second names only the owner of those. It halves what a cached run reads."""
+    for name, member in second.items():
+        if "owner" in member and {**first.get(name, {}), "owner": member["owner"]} == member:
+            second[name] = member["owner"]

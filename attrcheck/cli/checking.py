@@ -1,0 +1,70 @@
+"""What `attrcheck diff` does once its options are read."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from attrcheck import checker, files, formats
+from attrcheck.allowlist import read
+from attrcheck.cli import output
+from attrcheck.errors import CheckError
+from attrcheck.formats import text
+from attrcheck.pair import Pair, parse_target
+from attrcheck.report import PairResult
+
+STANDARD_OUTPUT = "-"
+
+
+def with_defaults(arguments: Sequence[str]) -> int:
+    with output.progress() as progress:
+        results = check(arguments, None, {}, checker.Settings(progress=progress))
+    return report(results, [("text", STANDARD_OUTPUT)], verbose=False)
+
+
+def check(
+    arguments: Sequence[str], allowlist: str | None, overrides: dict[str, Any], settings: checker.Settings
+) -> list[PairResult]:
+    if not allowlist and not _are_targets(arguments):
+        return checker.check_files(read.find(arguments), overrides, settings)
+    targets = parse_target(arguments[0]), parse_target(arguments[1])
+    try:
+        pair = read.read(allowlist, targets) if allowlist else Pair(*targets)
+    except CheckError as error:
+        return [PairResult(Pair(*targets, allowlist), str(error))]
+    return checker.check_pairs([pair._replace(**overrides)], settings)
+
+
+def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
+    """Writes each format to its destination, and returns the exit code."""
+    for result in results:
+        if result.error:
+            output.error(result.error)
+    for name, destination in reports:
+        if destination != STANDARD_OUTPUT:
+            _refuse_to_overwrite_input(destination, results)
+            files.replace(destination, formats.render(name, results, verbose).encode(errors="backslashreplace"))
+        elif name == "text" and output.wants_colour():
+            output.write(text.render_in_colour(results, verbose))
+        else:
+            output.write(formats.render(name, results, verbose))
+    return max(2 if result.error else int(not result.ok) for result in results)
+
+
+def _are_targets(arguments: Sequence[str]) -> bool:
+    if any(argument.lower().endswith(read.SUFFIXES) for argument in arguments):
+        return False
+    # A package's folder has the name of a module target.
+    folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
+    if len(arguments) == 2:
+        return len(folders) < 2
+    if unknown := [argument for argument in arguments if not os.path.exists(argument)]:
+        raise CheckError(
+            f"{unknown[0]}: no such file or folder. To compare targets, give two: attrcheck diff LEFT RIGHT"
+        )
+    return False
+
+
+def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
+    inputs = {os.path.realpath(path) for result in results for path in result.pair[:3] if path and os.path.isfile(path)}
+    if os.path.realpath(destination) in inputs:
+        raise CheckError(f"{destination}: is an input of this run, and the report would overwrite it")

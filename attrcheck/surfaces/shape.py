@@ -1,0 +1,50 @@
+"""Holding a snapshot, which anyone may have edited, to the shape that `decode` relies on. Raises ValueError."""
+
+from typing import Any
+
+from attrcheck.model import MEMBER_KINDS, PARAMETER_KINDS
+
+_TEXT, _FLAG = (str, type(None)), (bool, type(None))
+_PLACE = {"file": _TEXT, "line": (int, type(None))}
+_MEMBER = {
+    **dict.fromkeys(("owner", "annotation", "why"), _TEXT),
+    **dict.fromkeys(("writable", "async"), _FLAG),
+    **dict.fromkeys(("signatures", "overloads"), (list,)),
+    **_PLACE,
+    "placeholder": (bool,),
+}
+Fields = dict[str, tuple[type, ...]]
+
+
+def check_surface(data: Any) -> None:
+    _check(data, {"name": (str,), "members": (dict,)}, {**_PLACE, "versions": (dict,)}, ("class", "module"))
+    if not all(isinstance(version, str) for version in data.get("versions", {}).values()):
+        raise ValueError("'versions' must map names to versions")
+    for name, member in data["members"].items():
+        try:
+            _check(member, {}, _MEMBER, MEMBER_KINDS)
+            for signature in member.get("signatures", []) + member.get("overloads", []):
+                _check_signature(signature)
+        except ValueError as error:
+            raise ValueError(f"member {name!r}: {error}") from None
+
+
+def _check_signature(data: Any) -> None:
+    _check(data, {"parameters": (list,), "source": (str,)}, {"returns": _TEXT})
+    for parameter in data["parameters"]:
+        _check(parameter, {"name": (str,)}, {"annotation": _TEXT}, PARAMETER_KINDS)
+        if parameter.get("default") is not None:
+            _check(parameter["default"], {"text": (str,)}, {"key": _TEXT})
+    kinds = [parameter["kind"] for parameter in data["parameters"]]
+    if kinds != sorted(kinds, key=PARAMETER_KINDS.index):
+        raise ValueError("its parameters are out of order")
+
+
+def _check(data: Any, required: Fields, optional: Fields, kinds: tuple[str, ...] = ()) -> None:
+    if not isinstance(data, dict):
+        raise ValueError(f"expected an object, not {type(data).__name__}")
+    if kinds and data.get("kind") not in kinds:
+        raise ValueError(f"'kind' must be one of {', '.join(kinds)}")
+    for name, types in (*required.items(), *optional.items()):
+        if (name in data or name in required) and not isinstance(data.get(name), types):
+            raise ValueError(f"{name!r} is missing, or of the wrong type")
