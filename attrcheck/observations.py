@@ -10,6 +10,7 @@ class Outcome(NamedTuple):
     detail: str = ""
     value: Any = None
     state: Any = UNSEEN
+    when_settling: bool = False
 
 
 Outcomes = tuple[Outcome, ...]  # one for each rank
@@ -19,11 +20,12 @@ class Trial(NamedTuple):
     """One call on one sample, made on both twins."""
 
     call: str
+    sample: int
     sides: tuple[Outcomes, Outcomes]
 
 
 class Observation(NamedTuple):
     member: str
     trials: tuple[Trial, ...] = ()
-    why_not: str | None = None  # why it was never touched
+    why_not: str | None = None  # why nothing can be said of it
     varies: bool = False

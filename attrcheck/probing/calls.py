@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from attrcheck.model import VAR_POSITIONAL, Parameter, Signature
 from attrcheck.patterns import matches
 from attrcheck.rules import forms, protocols
-from attrcheck.twins import BOOKKEEPING, Shared, Twins
+from attrcheck.twins import BOOKKEEPING, OBJECT, Shared, Twins
 
 MAX_GUESSES = 24
 _MAX_COMBINED = 4096
@@ -31,7 +31,7 @@ class Outline(NamedTuple):
 
 
 class Argument(NamedTuple):
-    recipe: tuple[Any, ...]  # a number, or a path into the probe module
+    recipe: tuple[Any, ...]  # a constant, or a path into the probe module
     text: str
 
 
@@ -46,16 +46,21 @@ class Call(NamedTuple):
         named = [f"{name}={argument.text}" for name, _, argument in self.keywords]
         return ", ".join([*(argument.text for argument in self.arguments), *named])
 
+    def has_second_instance(self) -> bool:
+        arguments = [*self.arguments, *(keyword[2] for keyword in self.keywords)]
+        return any("y" in argument.text.strip("[]").split(", ") for argument in arguments)
+
 
 # 2 comes before 1 and 0, which leave a product or a sum as it was.
-_GUESSES = [Argument(("left",), "y"), *(Argument(("number", number), str(number)) for number in (2, 1, 0))]
+_GUESSES = [Argument(("left",), "y"), *(Argument(("constant", number), str(number)) for number in (2, 1, 0))]
 
 
 def why_untouched(shared: Shared, outline: Outline) -> str | None:
     for pattern, reason in outline.skip.items():
         if matches(pattern, shared.name) or matches(pattern, shared.right_name):
             return f"the probe skips it: {reason}" if reason else "the probe skips it"
-    if shared.name in _ABOUT_THE_OBJECT and shared.name not in outline.calls:
+    is_object_s = shared.left.owner == shared.right.owner == OBJECT
+    if (shared.name in _ABOUT_THE_OBJECT or is_object_s) and shared.name not in outline.calls:
         return "it describes the object itself"
     kinds = {shared.left.kind, shared.right.kind}
     if "class" in kinds and shared.name not in outline.calls:
@@ -78,6 +83,8 @@ def plan(twins: Twins, shared: Shared, outline: Outline) -> list[Call]:
             Call(tuple(Argument(("CALLS", name, row, at), text) for at, text in enumerate(call)))
             for row, call in enumerate(outline.calls[name])
         ]
+    if shared.name in ("__exit__", "__aexit__"):
+        return [Call((Argument(("constant", None), "None"),) * 3)]
     (left, right), _, right_names = forms.comparable(twins, shared)
     signatures = [form for form in left + right if not form.takes_anything]
     if not signatures and shared.name in protocols.ARGUMENT_COUNTS:
@@ -121,7 +128,9 @@ def _calls(form: Signature, takers: list[forms.Forms], right_names: dict[str, st
     variadic = [each for each in form.parameters if each.kind == VAR_POSITIONAL]
     for filled in [required, *([required + variadic] if variadic else [])]:
         stated = [_stated(each, right_names, outline) for each in filled]
-        for combination in _combinations([values or _GUESSES for values in stated]):
+        for combination in _combinations([values or _GUESSES for values in stated])[
+            : None if all(stated) else MAX_GUESSES
+        ]:
             call = Call(is_guess=not all(stated))
             for parameter, argument in zip(filled, combination, strict=True):
                 call = extended(call, parameter, argument, not parameter.by_position and not parameter.is_variadic)
@@ -138,7 +147,7 @@ def _combinations(choices: list[list[Argument]]) -> list[tuple[Argument, ...]]:
     """Those with fewer distinct values come first, since a long list is cut short."""
     alike = [tuple(each[min(at, len(each) - 1)] for each in choices) for at in range(len(_GUESSES))]
     mixed = sorted(itertools.islice(itertools.product(*choices), _MAX_COMBINED), key=lambda each: len(set(each)))
-    return list(dict.fromkeys(alike + mixed))[: 4 * MAX_GUESSES]
+    return list(dict.fromkeys(alike + mixed))
 
 
 def _way_to_pass(parameter: Parameter, is_next: bool, at: int, takers: list[forms.Forms]) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from attrcheck import interpreter
 from attrcheck.errors import CheckError
-from attrcheck.observations import UNSEEN, Outcome, Outcomes
+from attrcheck.observations import Outcome, Outcomes
 from attrcheck.pair import Pair
 from attrcheck.probing.calls import Outline
 from attrcheck.process import Worker, WorkerDiedError
@@ -71,10 +71,7 @@ class Ranks:
                 replies[rank] = reply
         if any(reply["status"] not in ("returned", "raised") for reply in replies):
             self.stop()
-        return tuple(
-            Outcome(each["status"], each.get("detail", ""), each.get("value"), each.get("state", UNSEEN))
-            for each in replies
-        )
+        return tuple(Outcome(**reply) for reply in replies)
 
     def error(self, message: str) -> CheckError:
         return CheckError(f"probe {self._probe.module}: {message}")

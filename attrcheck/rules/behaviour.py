@@ -37,8 +37,11 @@ def _why_uncompared(twins: Twins, observation: Observation, judged: list[Judgeme
         return "its result varies between two runs of one twin"
     if not any(judgement.worked for judgement in judged):
         where = "either twin" if twins.pair.direction == "both" else twins.pair.labels[0]
-        return f"no call that was tried returns on {where}; the probe's ARGUMENTS or CALLS can supply one"
-    return next((judgement.doubt for judgement in judged if judgement.doubt), None)
+        doubt = next((judgement.doubt for judgement in judged if judgement.doubt), None)
+        return f"no call that was tried returns on {where}; " + (
+            doubt or "the probe's ARGUMENTS or CALLS can supply one"
+        )
+    return next((judgement.doubt for judgement in judged if judgement.doubt and judgement.worked), None)
 
 
 def _finding(twins: Twins, shared: Shared, trial: Trial, judgement: Judgement) -> Finding:

@@ -28,12 +28,15 @@ def judge(trial: Trial) -> Judgement:
     if worked:
         failure = _failure(trial.sides[1 - worked[0]])
         return Judgement(_FAILURES[failure.status], worked, None, shown, _cause(failure))
-    # Neither returned. Dying, where the other twin refuses in good order, is still a difference.
-    statuses = [_failure(outcomes).status for outcomes in trial.sides]
+    failures = [_failure(outcomes) for outcomes in trial.sides]
+    statuses = [each.status for each in failures]
+    # Dying, where the other twin refuses in good order, is a difference, once some call is known to work.
     worse = next((side for status in ("crashed", "hung") for side in (0, 1) if statuses[side] == status), None)
-    if worse is None or statuses[0] == statuses[1]:
-        return Judgement(None, (), None, shown)
-    return Judgement(_FAILURES[statuses[worse]], (), None, shown, _cause(_failure(trial.sides[worse])))
+    if worse is not None:
+        rule = _FAILURES[statuses[worse]] if statuses[0] != statuses[1] else None
+        return Judgement(rule, (), f"{trial.call} {shown[worse]}", shown, _cause(failures[worse]))
+    settling = next((each.detail for each in failures if each.when_settling), None)
+    return Judgement(None, (), settling and f"settling the result raises {settling}", shown)
 
 
 def is_repeat(first: Outcomes, second: Outcomes) -> bool:

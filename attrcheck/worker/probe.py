@@ -9,11 +9,12 @@ import copy
 import inspect
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from . import probe_module, targets
 from .channel import Channel
-from .plain import Converter
+from .plain import Converter, Lens
 from .static import full_name, is_a
 from .targets import TargetError, explain_failure, summarise
 from .watch import distrust_stale_bytecode
@@ -56,37 +57,54 @@ class _Caller:
         self._wait(getattr(self.probe, "start", lambda: None)())
 
     def run(self, step: dict[str, Any]) -> dict[str, Any]:
+        outcome = None
         try:
             with contextlib.ExitStack() as stack:
                 instance = self._make(step, stack)
                 arguments = [self._argument(step, each, stack) for each in step["arguments"]]
                 keywords = {name: self._argument(step, each, stack) for name, each in step["keywords"].items()}
-                return self._observe(step, instance, arguments, keywords)
+                outcome = self._observe(step, instance, arguments, keywords)
         except BaseException as error:
-            return {"error": f"`{_SIDES[step['side']]}` failed on SAMPLES[{step['sample']}]: {explain_failure(error)}"}
+            # A call such as `close` can leave an instance that its teardown trips over.
+            if outcome is None or step["name"] is None:
+                what = f"`{_SIDES[step['side']]}`" + "'s teardown" * bool(outcome)
+                return {"error": f"{what} failed on SAMPLES[{step['sample']}]: {explain_failure(error)}"}
+        return outcome
 
     def _observe(self, step: dict[str, Any], instance: Any, arguments: list[Any], keywords: Any) -> dict[str, Any]:
         target = self._targets[step["side"]]
-
-        def convert(value: object) -> Any:
-            twin = target if is_a(target, type) else type(instance)
-            return Converter(self._settle, self._wait, twin, step["view"]).convert(value)
-
+        twin = target if is_a(target, type) else type(instance)
+        lens = Lens(twin, step["view"], step["private"], list(getattr(self.probe, "SKIP", ())))
+        called = False
         try:
-            result = self._wait(self._call(step, target, instance, arguments, keywords))
+            result = self._finished(step, lambda: self._call(step, target, instance, arguments, keywords))
+            called = True
             self._recent.append((instance, result))
             # Settling may need every rank, so it waits until all are known to have come this far.
             if step["in_step"]:
                 self._channel.send({"status": "called"})
                 if not self._channel.receive():
                     return {"status": "returned", "value": {"kind": "opaque", "type": "result", "value": None}}
-            outcome = {"status": "returned", "value": convert(result)}
+            if step["name"] in ("__exit__", "__aexit__"):
+                result = result or None  # Python only asks whether it is true.
+            value = Converter(self._settle, self._wait, lens).result(result) if step["name"] else None
         except BaseException as error:
-            return {"status": "raised", "detail": summarise(error, _ERROR_WIDTH)}
-        try:
-            return {**outcome, "state": convert(instance)} if step["with_state"] else outcome
-        except Exception as error:
-            return {**outcome, "state": {"kind": "broken", "type": summarise(error), "value": None}}
+            return {"status": "raised", "detail": summarise(error, _ERROR_WIDTH), "when_settling": called}
+        outcome = {"status": "returned", "value": value}
+        if step["with_state"]:
+            try:
+                outcome["state"] = Converter(self._settle, self._wait, lens).state(instance)
+            except Exception as error:
+                outcome["state"] = {"kind": "broken", "type": summarise(error), "value": None}
+        return outcome
+
+    def _finished(self, step: dict[str, Any], action: Callable[[], Any]) -> Any:
+        """On the async side even a plain `def` may need a running loop, to start a task."""
+
+        async def in_loop() -> Any:
+            return action()
+
+        return self._wait(self._wait(in_loop()) if step["in_loop"] else action())
 
     def _call(self, step: dict[str, Any], target: Any, instance: Any, arguments: list[Any], keywords: Any) -> Any:
         if step["name"] is None:
@@ -128,7 +146,7 @@ class _Caller:
             return [fresh(item) for item in value] if type(value) is list else _copied(value)
 
         source, *position = recipe
-        if source == "number":
+        if source == "constant":
             return position[0]
         value = getattr(self.probe, source)
         for key in position:

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attrcheck.rules import values
-from attrcheck.worker.plain import Converter
+from attrcheck.worker.plain import Converter, Lens
 
 LEAVES = st.none() | st.integers(2, 9) | st.text("ab", max_size=2) | st.binary(max_size=1) | st.sampled_from([0.5, 2j])
 DATA = st.recursive(
@@ -17,7 +17,9 @@ DATA = st.recursive(
 
 
 def plain(value):
-    return json.loads(json.dumps(Converter(lambda result: result, lambda result: result, None, []).convert(value)))
+    return json.loads(
+        json.dumps(Converter(lambda result: result, lambda result: result, Lens(Lens, [], False, [])).result(value))
+    )
 
 
 @given(DATA, DATA)
