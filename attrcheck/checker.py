@@ -17,7 +17,7 @@ from attrcheck.surfaces import load
 from attrcheck.twins import Twins, match_up
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
-_NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to an allow-list"
+_NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
 
 
 class Settings(NamedTuple):

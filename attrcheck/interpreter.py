@@ -1,17 +1,18 @@
 """The interpreter that has a pair's targets, and what it is started with."""
 
 import os
+import re
 import sys
 from typing import NamedTuple
 
 from attrcheck.errors import CheckError
 from attrcheck.pair import Pair
 
-# Set anew by git, pre-commit, shells and pytest. The worker never sees them, so no import can depend on them.
-_PASSING = frozenset({"_", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "PRE_COMMIT", "PYTEST_CURRENT_TEST", "GIT_DIR"})
-_PASSING_PREFIXES = (
-    *("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_CONFIG_PARAMETERS", "GIT_EDITOR", "GIT_INDEX_FILE", "GIT_PREFIX"),
-    *("GIT_QUARANTINE_", "GIT_PUSH_", "GIT_REFLOG_ACTION", "GIT_WORK_TREE", "GITHEAD_", "PRE_COMMIT_", "SKIP="),
+# Set anew by git, pre-commit, terminals and pytest. The worker never sees them, so no import can depend on them.
+_PASSING = re.compile(
+    "GIT_(AUTHOR_.*|COMMITTER_.*|CONFIG_PARAMETERS|DIR|EDITOR|INDEX_FILE|PREFIX|PUSH_.*|REFLOG_ACTION|WORK_TREE)"
+    "|GITHEAD_.*|PRE_COMMIT(_.*)?|SKIP|PYTEST_CURRENT_TEST"
+    "|_|COLUMNS|LINES|OLDPWD|SHLVL|SSH_(CLIENT|CONNECTION|TTY)|TERM_SESSION_ID|TMUX(_PANE)?|WINDOWID"
 )
 
 
@@ -36,11 +37,7 @@ def with_our_import_path(pair: Pair) -> Pair:
 
 
 def environment() -> dict[str, str]:
-    kept = {
-        name: value
-        for name, value in os.environ.items()
-        if name not in _PASSING and not f"{name}=".startswith(_PASSING_PREFIXES)
-    }
+    kept = {name: value for name, value in os.environ.items() if not _PASSING.fullmatch(name)}
     # A fixed hash seed keeps the order of sets, and so the reports, the same from run to run.
     return {"PYTHONHASHSEED": "0", **kept, "PYTHONUNBUFFERED": "1"}
 

@@ -27,17 +27,21 @@ def new_text(result: PairResult) -> str:
 
 
 def allow(path: str, result: PairResult, named: Sequence[Subject], reason: str) -> list[Finding]:
-    """Returns the findings that it allowed."""
-    failing = [finding for finding in result.failing if finding.rule != STALE]
+    """Returns the findings that it allowed. One that is named, and listed with no reason, gets this reason."""
+    bare = {(entry.rule, entry.subject): entry for entry in result.pair.entries if not entry.reason and not entry.when}
+    differences = [finding for finding in result.findings if finding.rule != STALE]
+    unexplained = [each for each in differences if not each.allowed or (named and (each.rule, each.subject) in bare)]
     for subject in named:
-        if not any(_covers(subject, finding) for finding in failing):
-            is_allowed = any(_covers(subject, finding) for finding in result.findings if finding.allowed)
-            hint = did_you_mean(str(subject), (str(finding.subject) for finding in failing))
-            why = "is allowed already." if is_allowed else f"matches no finding.{hint}"
-            raise CheckError(f"{path}: {subject} {why} Nothing was changed.")
-    chosen = [finding for finding in failing if not named or any(_covers(subject, finding) for subject in named)]
+        if not any(_covers(subject, finding) for finding in unexplained):
+            hint = did_you_mean(str(subject), (str(finding.subject) for finding in unexplained))
+            why = f"matches no finding of the checks {', '.join(result.pair.checks)}.{hint}"
+            is_allowed = any(_covers(subject, finding) for finding in differences)
+            raise CheckError(f"{path}: {subject} {'is allowed already.' if is_allowed else why} Nothing was changed.")
+    chosen = [finding for finding in unexplained if not named or any(_covers(subject, finding) for subject in named)]
     if chosen:
         document = Document.open(path)
+        if replaced := {bare[each.rule, each.subject] for each in chosen if each.allowed}:
+            document = edit.remove(document, replaced)
         for rule, findings in _by_rule(chosen).items():
             document = edit.add(document, rule, _subjects(findings), reason)
         files.replace(path, document.encode(document.text))

@@ -15,7 +15,10 @@ def read_list(path: str, name: str) -> list[Subject]:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise CheckError(f"{path}:{getattr(error, 'lineno', 1) or 1}: is not valid Python: {error.args[0]}") from None
     values = _assignments(tree)
-    variable = name.rpartition(".")[2]
+    holder, _, variable = name.rpartition(".")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef) and node.name == holder:
+            values |= _assignments(node)
     if variable not in values:
         raise CheckError(f"{path}: assigns nothing to {name!r}.{did_you_mean(variable, values)}")
     return list(dict.fromkeys(_Reader(path, values).variable(variable)))

@@ -55,8 +55,8 @@ def _are_targets(arguments: Sequence[str]) -> bool:
         return False
     # A package's folder has the name of a module target.
     folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
-    if len(arguments) == 2:
-        return len(folders) < 2
+    if len(arguments) == 2 and not any(name.endswith(read.SUFFIXES) for each in folders for name in os.listdir(each)):
+        return True
     if unknown := [argument for argument in arguments if not os.path.exists(argument)]:
         raise CheckError(
             f"{unknown[0]}: no such file or folder. To compare targets, give two: attrcheck diff LEFT RIGHT"
@@ -65,6 +65,8 @@ def _are_targets(arguments: Sequence[str]) -> bool:
 
 
 def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
-    inputs = {os.path.realpath(path) for result in results for path in result.pair[:3] if path and os.path.isfile(path)}
+    paths = [path for result in results for path in result.pair[:3]]
+    paths += [surface.file for result in results if result.twins for surface in (result.twins.left, result.twins.right)]
+    inputs = {os.path.realpath(path) for path in paths if path and os.path.isfile(path)}
     if os.path.realpath(destination) in inputs:
         raise CheckError(f"{destination}: is an input of this run, and the report would overwrite it")

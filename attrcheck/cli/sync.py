@@ -5,7 +5,9 @@ import click
 from attrcheck import checker, files
 from attrcheck.allowlist import read
 from attrcheck.cli import options, output
+from attrcheck.errors import CheckError
 from attrcheck.formats.wording import printable, printable_lines
+from attrcheck.pair import Pair
 from attrcheck.scaffold import plan
 
 
@@ -26,9 +28,10 @@ def command(file: str, write: bool, **given: Any) -> None:
     pair = read.read(file)._replace(**options.overrides(given))._replace(checks=("names",))
     with options.settings(given) as settings:
         scaffolds = plan.scaffolds(checker.check_pair(pair, settings))
+        if write and scaffolds.sources:
+            _write_if_it_imports(scaffolds, pair, settings)
     for source in scaffolds.sources:
         if write:
-            files.replace(source.path, source.encoded())
             output.say(f"{files.relative(source.path)}: added {', '.join(source.added)}")
         else:
             output.write_bytes(source.patch())
@@ -36,3 +39,18 @@ def command(file: str, write: bool, **given: Any) -> None:
         output.write(printable_lines(f"# {printable(why)}\n{code}").rstrip() + "\n")
     if not scaffolds.sources and not scaffolds.unplaced:
         output.note("Nothing to scaffold: no member is missing that is not allowed.")
+
+
+def _write_if_it_imports(scaffolds: plan.Scaffolds, pair: Pair, settings: checker.Settings) -> None:
+    written = []
+    try:
+        for source in scaffolds.sources:
+            files.replace(source.path, source.encoded())
+            written.append(source)
+        checker.check_pair(pair, settings)
+    except BaseException as error:
+        for source in written:
+            files.replace(source.path, source.original)
+        if isinstance(error, CheckError):
+            raise CheckError(f"nothing was changed, because with the scaffolds in place: {error}") from None
+        raise

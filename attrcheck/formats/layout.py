@@ -1,6 +1,5 @@
 """The text report, as lines of styled pieces."""
 
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -113,5 +112,7 @@ def _uncompared(result: PairResult) -> Iterator[Line]:
 
 
 def _wrapped(names: Iterable[str], style: str) -> Iterator[Line]:
+    import textwrap
+
     for line in textwrap.wrap(", ".join(map(wording.printable, names)), _WIDTH, break_long_words=False):
         yield [(f"    {line}", style)]

@@ -101,7 +101,7 @@ def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str,
     advice = []
     if rules - {STALE} and pair.allowlist:
         advice.append((f"{fix}, or record why they differ:", f'attrcheck allow {file}{options} --reason "..."'))
-    elif rules - {STALE}:
+    elif rules - {STALE} and "<locals>" not in pair.left + pair.right:
         command = shlex.join(["attrcheck", "init", pair.left, pair.right]) + f"{options} -o allowlists/pair.yaml"
         advice.append((f"{fix}, or allow today's differences and guard against new ones:", command))
     if STALE in rules:

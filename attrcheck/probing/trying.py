@@ -49,7 +49,11 @@ class Trier:
                     varying.add(judgement.rule)
                     continue
                 found.add((judgement.rule, judgement.worked))
-            elif judgement.worked == (0, 1) and not trials and not is_repeat(trial.sides[0], self._run(shared, call, sample, 0)):
+            elif (
+                judgement.worked == (0, 1)
+                and not trials
+                and not is_repeat(trial.sides[0], self._run(shared, call, sample, 0))
+            ):
                 varying.add("result")
             if judgement.worked or judgement.doubt:
                 trials.append(trial)

@@ -15,8 +15,10 @@ from attrcheck.pair import SIDES, Pair, Subject
 from attrcheck.patterns import matches
 from attrcheck.report import PairResult
 from attrcheck.scaffold import code
-from attrcheck.scaffold.source import Holder, Source
+from attrcheck.scaffold.source import Holder, Source, binds
 from attrcheck.twins import ASYNC_SPELLINGS, Twins, parameter_spellings, respell
+
+_RUN_UNASKED = ("__class_getitem__", "__del__", "__get__", "__getattr__", "__set__", "__set_name__")
 
 
 class Scaffolds(NamedTuple):
@@ -35,11 +37,11 @@ def scaffolds(result: PairResult) -> Scaffolds:
         side = int(finding.rule == "only-left")
         giver, taker = (twins.left, twins.right) if side else (twins.right, twins.left)
         member = giver.members[finding.member]
-        if why := _why_not(finding.member, member, taker):
-            unplaced.append((f"{finding.member} is not scaffolded in {taker.target}: {why}.", ""))
-            continue
         source, holder, why = _place(twins.pair, taker, editable)
         name, member, parameter_names = _respelt(twins, side, finding.member, member)
+        if obstacle := _why_not(name, member, taker, holder):
+            unplaced.append((f"{name} is not scaffolded in {taker.target}: {obstacle}.", ""))
+            continue
         destination = code.Destination(
             taker.kind == "class",
             source.usable_names(holder) if source and holder else set(dir(builtins)),
@@ -60,11 +62,15 @@ def scaffolds(result: PairResult) -> Scaffolds:
     return Scaffolds(list(changed.values()), unplaced)
 
 
-def _why_not(name: str, member: Member, taker: Surface) -> str | None:
+def _why_not(name: str, member: Member, taker: Surface, holder: Holder | None) -> str | None:
     if not name.isidentifier() or keyword.iskeyword(name):
         return "`def` cannot make that name"
     if name == "__dict__":
         return "it comes from leaving out `__slots__`"
+    if name in _RUN_UNASKED:
+        return "Python runs it unasked, so a body that raises would break the whole class"
+    if holder and binds(holder, name):
+        return "its source defines it already, outside a constructor or `__all__`"
     if member.kind in ("class", "unknown"):
         return "it is no function or attribute"
     if taker.kind == "module" and not member.is_callable:

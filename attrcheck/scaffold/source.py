@@ -19,10 +19,10 @@ class Source:
     def __init__(self, path: str) -> None:
         self.path = path
         self.added: list[str] = []
-        self._original = files.read(path, MAX_BYTES)
+        self.original = files.read(path, MAX_BYTES)
         try:
-            self._encoding = tokenize.detect_encoding(io.BytesIO(self._original).readline)[0]
-            self._set(self._original.decode(self._encoding))
+            self._encoding = tokenize.detect_encoding(io.BytesIO(self.original).readline)[0]
+            self._set(self.original.decode(self._encoding))
         except (SyntaxError, ValueError) as error:
             raise CheckError(f"{files.relative(path)}: cannot be read as Python: {error}") from None
 
@@ -78,13 +78,21 @@ class Source:
 
     def patch(self) -> bytes:
         name = files.relative(self.path).encode()
-        before, after = (io.BytesIO(data).readlines() for data in (self._original, self.encoded()))
+        before, after = (io.BytesIO(data).readlines() for data in (self.original, self.encoded()))
         lines = difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + name, b"b/" + name)
         return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
     def _set(self, text: str) -> None:
         self.tree = ast.parse(text)
         self._lines = io.StringIO(text, newline="").readlines()
+
+
+def binds(holder: Holder, name: str) -> bool:
+    """Whether a new definition would override one of the module's, or shadow an attribute that a method sets."""
+    if isinstance(holder, ast.Module):
+        return any(name in _bound_by(node) for node in holder.body)
+    stored = (node for node in ast.walk(holder) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
+    return any(ast.unparse(node) == f"self.{name}" for node in stored)
 
 
 def _margin(line: str) -> str:

@@ -6,10 +6,12 @@ import contextlib
 import importlib.machinery
 import importlib.util
 import os
+import stat
 import sys
 import sysconfig
 from typing import Any
 
+_stat = os.stat  # as it is before it is watched
 _NOT_FILES = ("/proc/", "/sys/", "/dev/")
 _IMPORT_MACHINERY = ("importlib", "_frozen_importlib", "_attrcheck_worker", "pkg_resources")
 
@@ -18,14 +20,16 @@ class Watch:
     def __init__(self) -> None:
         self._read: set[str] = set()
         self._written: set[str] = set()
-        self._tested: dict[str, bool] = {}
+        self._files_tested: set[str] = set()
+        self._folders_tested: set[str] = set()
         self._listings: dict[str, list[str] | None] = {}
         self._listed_in_full: set[str] = set()
         self._sought = {name.rpartition(".")[2] for name in sys.modules} | {"__init__", "sitecustomize"}
         self._busy = False
         sys.addaudithook(self._on_event)
         sys.meta_path.insert(0, self)
-        self._watch_existence_tests()
+        for name in ("stat", "lstat", "access"):
+            self._watch_test(name)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         self._sought.add(name.rpartition(".")[2])
@@ -35,8 +39,9 @@ class Watch:
         try:
             for folder in sys.path:
                 self._list(os.path.abspath(folder))
-            files = {*map(_source_of, self._read - self._written), *_loaded_files(), *self._start_up_files()}
-            tested = {**self._possible_packages(), **self._tested}
+            used = (self._read | self._files_tested) - self._written
+            files = {*map(_source_of, used), *_loaded_files(), *self._start_up_files()}
+            tested = {**self._possible_packages(), **dict.fromkeys(self._folders_tested, True)}
             return {
                 "files": sorted(file for file in files if not file.startswith(_NOT_FILES)),
                 "exists": {
@@ -72,23 +77,21 @@ class Watch:
             with contextlib.suppress(OSError):
                 self._listings[folder] = os.listdir(folder)
 
-    def _watch_existence_tests(self) -> None:
-        """`os.path.exists` and its like raise no audit event."""
-        original = os.stat
+    def _watch_test(self, name: str) -> None:
+        """`os.path.exists`, `os.path.getsize` and their like raise no audit event."""
+        original = getattr(os, name)
 
-        def stat(path: Any, **options: Any) -> os.stat_result:
+        def test(path: Any, *arguments: Any, **options: Any) -> Any:
             absolute = None if self._busy or options.get("dir_fd") else _absolute(path)
-            if absolute:
-                self._tested[absolute] = False
-            result = original(path, **options)
-            if absolute:
-                self._tested[absolute] = True
-            return result
+            if absolute and absolute not in self._folders_tested:
+                # A folder changes with each file put in it, so only that it is there counts.
+                (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
+            return original(path, *arguments, **options)
 
-        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+        for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks, os.supports_effective_ids):
             if original in supported:
-                supported.add(stat)
-        os.stat = stat
+                supported.add(test)
+        setattr(os, name, test)
 
     def _start_up_files(self) -> list[str]:
         listed = [(folder, name) for folder, names in self._listings.items() for name in names or []]
@@ -115,11 +118,18 @@ def distrust_stale_bytecode() -> None:
         if not source.startswith(installed):
             compiled = importlib.util.cache_from_source(source)
             with contextlib.suppress(OSError):
-                if os.lstat(os.path.realpath(source)).st_ctime_ns >= os.lstat(compiled).st_mtime_ns:
+                if _stat(source).st_ctime_ns >= _stat(compiled).st_mtime_ns:
                     return self.source_to_code(self.get_data(source), source)
         return original(self, fullname)
 
     loader.get_code = get_code  # type: ignore[method-assign, assignment]
+
+
+def _is_folder(path: str) -> bool:
+    try:
+        return stat.S_ISDIR(_stat(path).st_mode)
+    except (OSError, ValueError):
+        return False
 
 
 def _absolute(path: object) -> str | None:

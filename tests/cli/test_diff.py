@@ -107,6 +107,7 @@ def test_other_pairs_are_still_checked(project):
         (["diff", "twins.Left", "twins.Right", "--checks", "behavior"], "needs a probe"),
         (["diff", "twins.Left", "twins.Right", "--output", "twins.py/report"], "cannot be written"),
         (["diff", "twins.Left", "twins.Right", "--also", "pdf=x"], "FORMAT=FILE"),
+        (["diff", "twins.Left", "twins.Right", "--output", "twins.py"], "input of this run"),
         (["dif"], "Did you mean 'diff'"),
         (["explain", "only-lft"], "Did you mean 'only-left'"),
     ],

@@ -80,6 +80,20 @@ def test_allow_named_findings_and_then_all(project):
     assert "nothing to allow" in project.run("allow", FILE, "--reason", "Again.", exits=0).stdout
 
 
+def test_allow_gives_a_reason_to_what_init_listed(project):
+    project.write("twins.py", TWINS)
+    project.run(*INIT, exits=0)
+    project.run("allow", FILE, "grad", "--reason", "Eager.", exits=0)
+    assert project.read(FILE).count("grad") == 1
+    assert [each["member"] for each in project.report(exits=0)["findings"] if each["reason"]] == ["grad"]
+
+
+def test_init_tells_apart_lists_of_one_name(project):
+    project.write("twins.py", TWINS)
+    project.write("old.py", "class A:\n    ONLY = ['grad']\nclass B:\n    ONLY = ['graph']")
+    assert "0 stale" in project.run(*INIT, "--from", "old.py", "--left-list", "A.ONLY", "--right-list", "B.ONLY").stdout
+
+
 def test_allow_changes_nothing_on_an_unknown_subject(project):
     before = project.pair(TWINS).read_bytes()
     assert "Did you mean 'graph'" in project.run("allow", FILE, "grad", "graphs", "--reason", "R", exits=2).stderr

@@ -100,3 +100,24 @@ def test_without_source_in_the_project_the_code_is_printed(project, target, why)
     printed = project.run("sync", FILE, "--write", exits=0).stdout
     assert why in printed
     assert "@staticmethod\nasync def fetch(url):\n    raise NotImplementedError\n" in printed
+
+
+def test_working_code_is_never_overridden(project):
+    source = """
+        class Left:
+            def __init__(self): self.size = 1
+            def __getattr__(self, name): return name
+        class Right:
+            def load(self): self.size = 5
+    """
+    project.pair(source, "direction: left-to-right")
+    before = project.read("twins.py")
+    assert project.run("sync", FILE, "--write", exits=0).stdout.count("is not scaffolded") == 2
+    assert project.read("twins.py") == before
+
+
+def test_a_scaffold_that_breaks_the_import_is_taken_back(project):
+    project.pair("class Left:\n    def __len__(self): return 1\nclass Right: ...\nassert Right()\n")
+    before = project.read("twins.py")
+    assert "nothing was changed" in project.run("sync", FILE, "--write", exits=2).stderr
+    assert project.read("twins.py") == before

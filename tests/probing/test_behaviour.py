@@ -234,3 +234,76 @@ def test_ctrl_c_leaves_no_process_or_file(project, tmp_path):
         assert checker.wait(60) == 130
     assert not any(is_running(int(pid.read_text())) for pid in pids)
     assert list((tmp_path / "temp").iterdir()) == []
+
+
+STORE = "class Base:\n    name = 'db'\n    def __init__(self, items): self._items = items\n"
+
+
+def test_a_call_whose_effect_cannot_be_seen_does_not_agree(project):
+    other = "def __init__(self, items): self._rows = items\n" + methods(clear="pass")
+    set_up(project, methods(clear="self._items.clear()"), other, base=STORE)
+    assert "no effect" in uncompared(project.report(exits=0))["clear"]
+
+
+def test_a_part_of_the_state_that_always_differs_hides_no_other(project):
+    base = "import uuid\nclass Base:\n    def __init__(self, items): self.items, self.id = items, uuid.uuid4().hex\n"
+    settle = "def settle(result): return vars(result)"
+    set_up(
+        project,
+        methods(clear="self.items.clear()", one="return 1"),
+        methods(clear="pass", one="return 2"),
+        settle,
+        base=base,
+    )
+    assert project.failing() == ["result clear", "result one"]
+
+
+def test_member_narrows_the_report_and_not_the_judgement(project):
+    set_up(
+        project,
+        methods(clear="self._items.clear()"),
+        "def __init__(self, items): self._items, self._more = items, 0\n" + methods(clear="pass"),
+    )
+    assert project.failing("--member", "clear") == ["result clear"]
+
+
+def test_a_list_against_a_container_of_its_own(project):
+    project.write("probe.py", "import collections\nSAMPLES = [[3, 1, 2]]\nleft, right = list, collections.UserList")
+    project.write("p.yaml", "left: builtins.list\nright: collections.UserList\nbehaviour: {probe: probe}")
+    assert project.failing("p.yaml", "--checks", "behaviour") == []
+
+
+def test_skip_holds_when_an_instance_is_read(project):
+    body = "shape, dtype = (1,), 'int'\n" + methods(tolist="os.abort()", __next__="os.abort()")
+    set_up(project, body, body, "SKIP = ['tolist', '__next__']")
+    assert project.failing() == []
+    set_up(project, body, body, "SKIP = ['to_list']")
+    assert "'tolist' would be called" in project.run("diff", exits=2).stderr
+
+
+def test_an_error_that_comes_and_goes_is_no_finding(project):
+    body = "turns = itertools.count()\n" + methods(flaky="return 1 / (next(self.turns) % 3)")
+    set_up(project, methods(flaky="return 1"), body)
+    assert "varies" in uncompared(project.report(exits=0))["flaky"]
+
+
+def test_a_teardown_that_trips_over_a_call_costs_nothing(project):
+    probe = "def left(sample):\n    twin = Left(sample)\n    yield twin\n    len(twin._items)"
+    set_up(
+        project,
+        methods(close="self._items = None", one="return 1"),
+        methods(close="self._items = None", one="return 2"),
+        probe,
+    )
+    assert project.failing() == ["result one"]
+
+
+def test_the_async_side_has_a_running_loop_and_managers_are_entered(project):
+    left = "def soon(self): return 1\n@contextlib.contextmanager\ndef scope(self): yield 1"
+    right = """
+        def soon(self): return asyncio.create_task(asyncio.sleep(0, 1))
+        @contextlib.asynccontextmanager
+        async def scope(self): yield 2
+    """
+    set_up(project, left, right, base="import contextlib" + BASE)
+    assert project.failing("--async-side", "right") == ["result scope"]

@@ -1,5 +1,9 @@
 import json
+from decimal import Decimal
+from types import SimpleNamespace
 
+import numpy
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,3 +43,22 @@ def test_a_cycle_is_not_compared():
     cycle = []
     cycle.append(cycle)
     assert not values.compare(plain(cycle), plain(cycle)).is_certain
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "verdict"),
+    [
+        (Decimal("1.0"), Decimal("1.00"), "same"),
+        (Decimal("1.0"), Decimal("1.1"), "differs"),
+        ({"a": 1}.keys(), iter("a"), "same"),
+        (1_700_000_000.5, 1_700_003_600.5, "differs"),
+        (float(numpy.float32(1e9)), float(numpy.float32(1e9 + 64)), "same"),
+        ([0] * 20_000, [0] * 15_000, "differs"),
+        (numpy.zeros(20_000), numpy.zeros(20_000), "unknown"),
+        (SimpleNamespace(a=1), SimpleNamespace(a=1, b=2), "unknown"),
+        ([1], (1,), "differs"),
+    ],
+)
+def test_results_that_are_easy_to_misjudge(left, right, verdict):
+    mismatch = values.compare(plain(left), plain(right))
+    assert ("same" if not mismatch else "differs" if mismatch.is_certain else "unknown") == verdict

@@ -59,6 +59,9 @@ def test_an_edit_that_keeps_size_and_time(project, monkeypatch):
     [
         ("name = open('data/name').read()", "data/name", "new"),
         ("import os; name = os.path.exists('data/flag') and 'new'", "data/flag", ""),
+        ("import glob; name = glob.glob('data/flag') and 'new'", "data/flag", ""),
+        ("import os; name = os.access('data/flag', os.R_OK) and 'new'", "data/flag", ""),
+        ("import os; name = os.path.getsize('data/name') and 'new'", "data/name", "longer"),
         ("import os; name = max(os.listdir('data')).replace('name', '')", "data/new", ""),
         ("try: name = open('data/late').read()\nexcept OSError: name = ''", "data/late", "new"),
         ("try: from optional import name\nexcept ImportError: name = ''", "optional.py", "name = 'new'"),
