@@ -41,7 +41,7 @@ allow:
       reason: These would have to change the placement, which an in-place operation may not.
     - names: [as_strided, fill_diagonal_]
       reason: DTensor does not support as_strided, which fill_diagonal_ uses.
-    - names: [tensor_split, untyped_storage]
+    - names: [storage, tensor_split, untyped_storage]
       reason: >-
         These read the wrapper's own storage, which is never allocated. tensor_split does so for a tensor of indices.
     - names: [to_mkldnn, to_sparse_bsc, to_sparse_bsr, to_sparse_csc, to_sparse_csr]

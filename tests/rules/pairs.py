@@ -7,7 +7,6 @@ from types import ModuleType
 
 from attrcheck import checker
 from attrcheck.pair import Pair, Subject
-from attrcheck.report import subject_of
 from attrcheck.surfaces import decode
 from attrcheck.worker import callables, members
 
@@ -49,7 +48,7 @@ def check(left, right, rename=None, **options):
 def outcome(left, right, **options):
     """Findings as `rule member(parameter)`, then `uncompared member`."""
     result = check(left, right, **options)
-    found = [f"{finding.rule} {subject_of(finding)}" for finding in result.findings]
+    found = [f"{finding.rule} {finding.subject}" for finding in result.findings]
     return found + [f"uncompared {each.member}" for each in result.uncompared]
 
 

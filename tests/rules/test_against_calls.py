@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from attrcheck import checker
 from attrcheck.pair import Pair
-from attrcheck.report import subject_of
 from tests.rules import pairs
 
 NAMES = "abc"
@@ -117,6 +116,6 @@ def test_equal_signatures_give_nothing(forms):
 @given(members, members)
 def test_swapping_the_twins_mirrors_the_findings(left, right):
     forth, back = check(left, right), check(right, left)
-    found = [[f"{finding.rule} {subject_of(finding)}" for finding in result.findings] for result in (forth, back)]
+    found = [[f"{finding.rule} {finding.subject}" for finding in result.findings] for result in (forth, back)]
     assert sorted(found[0]) == pairs.mirrored(found[1])
     assert len(forth.uncompared) == len(back.uncompared)

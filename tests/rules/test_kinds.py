@@ -2,7 +2,6 @@
 
 import pytest
 
-from attrcheck.report import evidence_of
 from tests.rules.pairs import both_ways, check, method, module, one_way, twin
 
 METHOD = "def f(self): return 1"
@@ -112,7 +111,7 @@ def test_a_member_inherited_by_both_needs_no_signature():
 def test_a_finding_shows_both_signatures_and_uses_the_labels():
     [finding] = check(method("a, *, b={}"), method("a, *, b=None"), labels=("eager", "{lazy}")).findings
     assert finding.message == "f(b) defaults to {} on eager and to None on {lazy}"
-    assert evidence_of(finding)[:2] == (("f(a, *, b={})",), ("f(a, *, b=None)",))
+    assert finding.evidence[:2] == (("f(a, *, b={})",), ("f(a, *, b=None)",))
 
 
 def test_an_uncompared_member_is_not_counted_and_says_why():
