@@ -29,3 +29,5 @@ allow:
   result:
     - names: [__eq__, __ne__]
       reason: The reference has no element-wise comparisons, so == is identity.
+    - names: [storage]
+      reason: Ours is a run of bytes, like untyped_storage(). PyTorch's is typed, and iterates over its elements.

@@ -1,7 +1,6 @@
 """The interpreter that has a pair's targets, and what it is started with."""
 
 import os
-import re
 import sys
 from typing import NamedTuple
 
@@ -9,11 +8,12 @@ from attrcheck.errors import CheckError
 from attrcheck.pair import Pair
 
 # Set anew by git, pre-commit, terminals and pytest. The worker never sees them, so no import can depend on them.
-_PASSING = re.compile(
-    "GIT_(AUTHOR_.*|COMMITTER_.*|CONFIG_PARAMETERS|DIR|EDITOR|INDEX_FILE|PREFIX|PUSH_.*|REFLOG_ACTION|WORK_TREE)"
-    "|GITHEAD_.*|PRE_COMMIT(_.*)?|SKIP|PYTEST_CURRENT_TEST"
-    "|_|COLUMNS|LINES|OLDPWD|SHLVL|SSH_(CLIENT|CONNECTION|TTY)|TERM_SESSION_ID|TMUX(_PANE)?|WINDOWID"
-)
+_PASSING = {
+    *("GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_EDITOR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_REFLOG_ACTION"),
+    *("GIT_WORK_TREE", "PRE_COMMIT", "SKIP", "PYTEST_CURRENT_TEST", "_", "COLUMNS", "LINES", "OLDPWD", "SHLVL"),
+    *("SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WINDOWID"),
+}
+_PASSING_FAMILIES = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_PUSH_", "GITHEAD_", "PRE_COMMIT_")
 
 
 class Interpreter(NamedTuple):
@@ -37,7 +37,11 @@ def with_our_import_path(pair: Pair) -> Pair:
 
 
 def environment() -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if not _PASSING.fullmatch(name)}
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _PASSING and not name.startswith(_PASSING_FAMILIES)
+    }
     # A fixed hash seed keeps the order of sets, and so the reports, the same from run to run.
     return {"PYTHONHASHSEED": "0", **kept, "PYTHONUNBUFFERED": "1"}
 

@@ -79,11 +79,18 @@ def ratios(cost: Cost, base: Cost, name: str) -> str:
 
 
 def paddle(scratch: Path, options: argparse.Namespace) -> None:
+    edited = scratch / "edited.yaml"
+
+    def after_an_edit() -> Cost:
+        edited.write_text(f"# {time.time_ns()}\n{(REPOSITORY / PADDLE).read_text()}")
+        return runner([*DIFF, edited], cache=scratch)()
+
     runs = {
         "import": runner([PYTHON, "-c", "import paddle"]),
         "cold": runner([*DIFF, PADDLE]),
         "names": runner([*DIFF, PADDLE, "--checks", "names"]),
         "warm": runner([*DIFF, PADDLE], cache=scratch),
+        "edited": after_an_edit,
     }
     if options.paddle_test:
         # On 3.3.1 it fails, on a name that its lists lack.
@@ -93,11 +100,8 @@ def paddle(scratch: Path, options: argparse.Namespace) -> None:
     show('`python -c "import paddle"`', costs["import"])
     if options.paddle_test:
         show("Paddle's own test", base, "names only")
-    show(
-        "Paddle's pair, nothing changed",
-        costs["warm"],
-        f"{base.seconds / costs['warm'].seconds:.1f} times as fast as {name}",
-    )
+    for run, what in (("warm", "nothing changed"), ("edited", "only the allow-list changed")):
+        show(f"Paddle's pair, {what}", costs[run], f"{base.seconds / costs[run].seconds:.1f} times as fast as {name}")
     show("Paddle's pair, cold", costs["cold"], ratios(costs["cold"], costs["import"], "the import"))
     show("Paddle's pair, cold, names only", costs["names"], ratios(costs["names"], base, name))
 

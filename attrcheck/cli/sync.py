@@ -25,7 +25,7 @@ def command(file: str, write: bool, **given: Any) -> None:
       attrcheck sync allowlists/tensor.yaml
       attrcheck sync allowlists/tensor.yaml --write
     """
-    pair = read.read(file)._replace(**options.overrides(given))._replace(checks=("names",))
+    pair = read.read(file)._replace(**options.overrides(given))._replace(checks=("names", "signatures"))
     with options.settings(given) as settings:
         scaffolds = plan.scaffolds(checker.check_pair(pair, settings))
         if write and scaffolds.sources:

@@ -2,7 +2,11 @@
 
 import ast
 import functools
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from attrcheck.model import Signature
+from attrcheck.rules.binding import Bound, Call, bind
 
 _BUILT_IN = {"bool", "bytes", "complex", "dict", "float", "frozenset", "int", "list", "set", "slice", "str", "tuple"}
 _WIDER = {"bool": {"int", "float", "complex"}, "int": {"float", "complex"}, "float": {"complex"}}
@@ -14,8 +18,25 @@ class _Type(NamedTuple):
     literal: str | None = None
 
 
-def is_taken(given: str | None, accepted: list[str | None]) -> bool | None:
-    """None where the names do not say."""
+def takes_types(call: Call, others: Sequence[Signature]) -> bool | None:
+    """None where the names of the types do not say."""
+    bindings = [bound for other in others if (bound := bind(call, other)) is not None]
+    # The forms may share a union's types out among them, so each argument is held against all that may take it.
+    verdicts = [
+        _is_taken(arguments[0][0].annotation, [taker.annotation for _, taker in arguments])
+        for arguments in zip(*bindings, strict=True)
+    ]
+    # Without unions, one form has to take them all.
+    if bindings and not any(_is_union(given.annotation) for given, _ in bindings[0]):
+        verdicts.append(not all(map(_refuses_a_type, bindings)))
+    return False if False in verdicts else None if None in verdicts else True
+
+
+def _refuses_a_type(bound: Bound) -> bool:
+    return any(_is_taken(given.annotation, [taker.annotation]) is False for given, taker in bound)
+
+
+def _is_taken(given: str | None, accepted: list[str | None]) -> bool | None:
     if given is None or given in accepted or None in accepted:
         return True
     takes = frozenset().union(*(_types(each) for each in accepted if each))
@@ -27,7 +48,7 @@ def is_taken(given: str | None, accepted: list[str | None]) -> bool | None:
     return False if untaken & _BUILT_IN and names <= {*_BUILT_IN, "None"} else None
 
 
-def is_union(annotation: str | None) -> bool:
+def _is_union(annotation: str | None) -> bool:
     # Overloads split a `bool` into its two values.
     return annotation is not None and (len(_types(annotation)) > 1 or _Type("bool") in _types(annotation))
 

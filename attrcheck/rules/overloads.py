@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from attrcheck.model import Signature
-from attrcheck.rules import annotations, binding, parameters
-from attrcheck.rules.binding import Bound, Call, bind
+from attrcheck.rules import binding, parameters
+from attrcheck.rules.binding import Call, bind
 from attrcheck.rules.parameters import BOTH, Difference, literal
 
 Forms = Sequence[Signature]
@@ -24,8 +24,14 @@ def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list
     """Forms that bind on both twins, and are declared for argument types that only one of them takes."""
     found = []
     for side in sides:
+        others = declared[1 - side]
         for form in declared[side] if len(declared[side]) > 1 else ():
-            verdicts = [_takes_types(call, declared[1 - side]) for call in binding.typical_calls(form)]
+            if any(other.parameters == form.parameters or _is_untyped_catch_all(other) for other in others):
+                continue
+            # Most runs never get here, and need not load Python's parser.
+            from attrcheck.rules.annotations import takes_types
+
+            verdicts = [takes_types(call, others) for call in binding.typical_calls(form)]
             spelt = form.spell(annotated=True)
             if False in verdicts:
                 found.append(_untaken(spelt, side))
@@ -94,18 +100,5 @@ def _binds_by_name(call: Call, form: Signature) -> bool:
     return bound is not None and not any(taker.is_variadic for _, taker in bound)
 
 
-def _takes_types(call: Call, others: Forms) -> bool | None:
-    bindings = [bound for other in others if (bound := bind(call, other)) is not None]
-    # The forms may share a union's types out among them, so each argument is held against all that may take it.
-    verdicts = [
-        annotations.is_taken(arguments[0][0].annotation, [taker.annotation for _, taker in arguments])
-        for arguments in zip(*bindings, strict=True)
-    ]
-    # Without unions, one form has to take them all.
-    if bindings and not any(annotations.is_union(given.annotation) for given, _ in bindings[0]):
-        verdicts.append(not all(map(_refuses_a_type, bindings)))
-    return False if False in verdicts else None if None in verdicts else True
-
-
-def _refuses_a_type(bound: Bound) -> bool:
-    return any(annotations.is_taken(given.annotation, [taker.annotation]) is False for given, taker in bound)
+def _is_untyped_catch_all(form: Signature) -> bool:
+    return form.takes_anything and not any(each.annotation for each in form.parameters)

@@ -21,6 +21,8 @@ class Difference(NamedTuple):
 def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) -> list[Difference]:
     """The differences that break calls written for one of `sides`: 0 is the left twin, 1 the right."""
     forms = (left.parameters, right.parameters)
+    if len(forms[0]) == len(forms[1]) and all(map(_is_plainly_same, *forms)):
+        return []
     if left.takes_anything != right.takes_anything:
         side = int(right.takes_anything)
         return [Difference(None, None, f"{{{side}}} takes `*args, **kwargs`, which hide what it accepts", BOTH)]
@@ -30,6 +32,11 @@ def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) ->
     return found + _order(
         forms, matches, {each.parameter for each in found if each.rule not in (None, "parameter-default")}
     )
+
+
+def _is_plainly_same(one: Parameter, other: Parameter) -> bool:
+    is_readable = one.default is None or one.default.key is not None
+    return (one.name, one.kind, one.default) == (other.name, other.kind, other.default) and is_readable
 
 
 def _match(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> list[Match]:

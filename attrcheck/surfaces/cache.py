@@ -1,7 +1,7 @@
 """Workers' replies, kept for as long as nothing that the import depended on has changed."""
 
 import contextlib
-import hashlib
+import importlib.util
 import json
 import os
 from typing import Any
@@ -20,7 +20,7 @@ _AFFECTS_IMPORTS = (".pth", ".dist-info", ".egg-info", ".egg-link", ".egg")
 def key(python: interpreter.Interpreter, requests: object) -> str:
     # The environment may hold secrets, so only this digest of it is stored.
     parts = [__version__, __file__, python, _stamp(python.executable), requests, interpreter.environment()]
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:40]
+    return _hash(json.dumps(parts, sort_keys=True).encode())
 
 
 def load(name: str) -> Any:
@@ -100,7 +100,7 @@ def _digest(names: list[str] | None, sought: set[str] | None) -> str:
         for name in names or []
         if name != "__pycache__" and (sought is None or name.endswith(_AFFECTS_IMPORTS) or _is_module(name, sought))
     ]
-    return hashlib.sha256(json.dumps(sorted(relevant)).encode()).hexdigest()[:16]
+    return _hash(json.dumps(sorted(relevant)).encode())
 
 
 def _is_module(name: str, sought: set[str]) -> bool:
@@ -109,7 +109,12 @@ def _is_module(name: str, sought: set[str]) -> bool:
 
 
 def _checksum(name: str, body: bytes) -> bytes:
-    return hashlib.sha256(name.encode() + body).hexdigest().encode()
+    return _hash(name.encode() + body).encode()
+
+
+def _hash(data: bytes) -> str:
+    """The hash that Python trusts its own bytecode to. Importing hashlib would load OpenSSL on every run."""
+    return importlib.util.source_hash(data).hex()
 
 
 def _evict() -> None:

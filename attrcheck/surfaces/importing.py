@@ -4,7 +4,6 @@ import os
 import threading
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 from attrcheck import process
@@ -22,12 +21,17 @@ class Job(NamedTuple):
 
     python: Interpreter
     requests: Sequence[tuple[str, ...]]
+    purpose: str  # `names` leaves unread what both twins have; `everything` does not
     cache_key: str | None
 
 
 def run(jobs: Sequence[Job], timeout: float) -> list[list[Reply]]:
-    """One reply for each request of each job. A reply holds either `surfaces` and `versions`, or `error`."""
+    """One reply for each request of each job. A reply holds either packed surfaces or an `error`."""
     interrupted = threading.Event()
+    if len(jobs) == 1:
+        return [_run_job(jobs[0], timeout, interrupted)]
+    from concurrent.futures import ThreadPoolExecutor
+
     with ThreadPoolExecutor(max(2, min(_MAX_WORKERS, os.cpu_count() or 1))) as pool:
         try:
             return list(pool.map(lambda job: _run_job(job, timeout, interrupted), jobs))
@@ -40,15 +44,12 @@ def run(jobs: Sequence[Job], timeout: float) -> list[list[Reply]]:
 def describe_for_snapshot(python: Interpreter, target: str, timeout: float) -> Reply:
     worker = _start(python, watch=False)
     try:
-        reply = _ask(worker, (target,), timeout)
-        if "error" in reply:
-            raise CheckError(reply["error"])
-        worker.send({"package": target.replace(":", ".").partition(".")[0]})
-        return {"surface": reply["surfaces"][target], **worker.receive(timeout)}
-    except (TimeoutError, WorkerDiedError):
-        raise CheckError(f"the process that imported {target} stopped answering") from None
+        reply = _ask(worker, (target,), "snapshot", timeout)
     finally:
         worker.stop()
+    if "error" in reply:
+        raise CheckError(reply["error"])
+    return reply
 
 
 def _run_job(job: Job, timeout: float, interrupted: threading.Event) -> list[Reply]:
@@ -60,7 +61,7 @@ def _run_job(job: Job, timeout: float, interrupted: threading.Event) -> list[Rep
             if interrupted.is_set():
                 return replies
             worker = worker or _start(job.python, watch=job.cache_key is not None)
-            replies.append(_ask(worker, targets, timeout))
+            replies.append(_ask(worker, targets, job.purpose, timeout))
             if "error" in replies[-1]:
                 # A failed import leaves modules half made, so the next pair gets a fresh process.
                 worker.stop()
@@ -84,8 +85,8 @@ def _start(python: Interpreter, watch: bool) -> Worker:
     return worker
 
 
-def _ask(worker: Worker, targets: tuple[str, ...], timeout: float) -> Reply:
-    worker.send({"targets": targets})
+def _ask(worker: Worker, targets: tuple[str, ...], purpose: str, timeout: float) -> Reply:
+    worker.send({"targets": targets, "purpose": purpose})
     names = " and ".join(targets)
     try:
         reply: Reply = worker.receive(timeout)

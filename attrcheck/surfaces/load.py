@@ -9,7 +9,7 @@ from attrcheck.interpreter import Interpreter
 from attrcheck.model import Surface
 from attrcheck.pair import Pair, is_snapshot
 from attrcheck.progress import Progress
-from attrcheck.surfaces import cache, decode, snapshot
+from attrcheck.surfaces import cache, decode
 
 Request = tuple[Interpreter, tuple[str, ...]]
 Loaded = tuple[Surface, Surface] | CheckError
@@ -18,7 +18,9 @@ Loaded = tuple[Surface, Surface] | CheckError
 def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
     prepared = [_prepare(pair) for pair in pairs]
     requests = [each[0] for each in prepared if not isinstance(each, CheckError) and each[0][1]]
-    replies = _describe(list(dict.fromkeys(requests)), timeout, use_cache, progress)
+    # Without renames, a name that both twins have is no finding of the names check.
+    purpose = "names" if all(pair.checks == ("names",) and not pair.renames for pair in pairs) else "everything"
+    replies = _describe(list(dict.fromkeys(requests)), purpose, timeout, use_cache, progress)
     loaded: list[Loaded] = []
     for pair, each in zip(pairs, prepared, strict=True):
         if isinstance(each, CheckError):
@@ -26,9 +28,8 @@ def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progr
             continue
         request, surfaces = each
         reply = replies.get(request, {})
-        twin = None
-        for target, described in reply.get("surfaces", {}).items():
-            twin = surfaces[target] = decode.surface(target, described, reply["versions"], twin)
+        if "surfaces" in reply:
+            surfaces.update(decode.packed_surfaces(reply))
         loaded.append(CheckError(reply["error"]) if "error" in reply else (surfaces[pair.left], surfaces[pair.right]))
     return loaded
 
@@ -48,22 +49,30 @@ def _prepare(pair: Pair) -> tuple[Request, dict[str, Surface]] | CheckError:
     """What to import for the pair, and its snapshots."""
     targets = dict.fromkeys((pair.left, pair.right))
     try:
-        snapshots = {target: snapshot.read(target) for target in targets if is_snapshot(target)}
+        snapshots = {target: _read_snapshot(target) for target in targets if is_snapshot(target)}
         return (interpreter.for_pair(pair), tuple(each for each in targets if each not in snapshots)), snapshots
     except CheckError as error:
         return error
 
 
-def _describe(requests: list[Request], timeout: float, use_cache: bool, progress: Progress) -> dict[Request, Any]:
+def _read_snapshot(path: str) -> Surface:
+    from attrcheck.surfaces import snapshot
+
+    return snapshot.read(path)
+
+
+def _describe(
+    requests: list[Request], purpose: str, timeout: float, use_cache: bool, progress: Progress
+) -> dict[Request, Any]:
     replies: dict[Request, Any] = {}
     missing = []
     for group in _by_framework(requests):
         python, wanted = group[0][0], [targets for _, targets in group]
-        key = cache.key(python, wanted) if use_cache else None
-        if stored := key and cache.load(key):
+        keys = {each: cache.key(python, [wanted, each]) for each in ("everything", purpose) if use_cache}
+        if stored := next(filter(None, map(cache.load, keys.values())), None):
             replies.update(zip(group, stored, strict=True))
         else:
-            missing.append((group, (python, wanted, key)))
+            missing.append((group, (python, wanted, purpose, keys.get(purpose))))
     if missing:
         from attrcheck.surfaces import importing
 

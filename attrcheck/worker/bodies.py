@@ -6,13 +6,14 @@ import contextlib
 import dis
 import functools
 import inspect
+import sys
 from types import CodeType, FunctionType
 from typing import Any
 
 from . import bytecode
 from .static import class_attribute, is_public, python_layers
 
-_RAISE = dis.opmap["RAISE_VARARGS"]
+_RAISE, _RETURN = dis.opmap["RAISE_VARARGS"], dis.opmap["RETURN_VALUE"]
 _HANDS_BACK = {"RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "YIELD_FROM"}
 _MAX_NAMES_TO_DEFER = 3
 _STORES = {"STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL"}
@@ -102,7 +103,9 @@ def _name_of_wrapped(wrapper: FunctionType) -> str | None:
 
 @functools.lru_cache(maxsize=256)
 def _only_raises(code: CodeType) -> bool:
-    if _RAISE not in code.co_code[::2]:
+    operations = code.co_code[::2]
+    # Disassembling is slow, and from 3.10 on a `return` that was compiled can be reached.
+    if _RAISE not in operations or (sys.version_info >= (3, 10) and _RETURN in operations):
         return False
     reachable, has_effects, previous = True, False, ""
     for step in dis.get_instructions(code):

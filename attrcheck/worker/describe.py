@@ -6,7 +6,7 @@ import os
 import sys
 from typing import Any
 
-from . import environment, live, members, targets
+from . import environment, live, members, packing, targets
 from .channel import Channel
 from .watch import Watch, distrust_stale_bytecode
 
@@ -22,16 +22,28 @@ def main() -> None:
     targets.collect_garbage_seldom()
     while True:
         request = channel.receive()
-        if "targets" in request:
-            channel.send(_describe(request["targets"], home))
-        elif "package" in request:
-            roots = [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)]
-            channel.send({"versions": environment.versions_behind(request["package"]), "roots": roots})
-        else:
+        if "targets" not in request:
             channel.send(watch and watch.dependencies())
+            continue
+        try:
+            channel.send(_reply(request["targets"], request["purpose"], home))
+        except targets.TargetError as error:
+            channel.send({"error": str(error)})
 
 
-def _describe(names: list[str], home: str) -> dict[str, Any]:
+def _reply(names: list[str], purpose: str, home: str) -> dict[str, Any]:
+    surfaces = _describe(names, purpose == "names", home)
+    if purpose != "snapshot":
+        return {**packing.pack(surfaces), "versions": environment.versions()}
+    [(name, surface)] = surfaces.items()
+    return {
+        "surface": surface,
+        "versions": environment.versions_behind(name.replace(":", ".").partition(".")[0]),
+        "roots": [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)],
+    }
+
+
+def _describe(names: list[str], names_only: bool, home: str) -> dict[str, Any]:
     # Both twins are imported before either is read, since importing one may patch the other.
     name = ""
     try:
@@ -39,18 +51,10 @@ def _describe(names: list[str], home: str) -> dict[str, Any]:
         for name in names:
             found[name] = targets.resolve(name)
             os.chdir(home)
+        unread = members.stored_by_both(*found.values()) if names_only and len(found) == 2 else set()
         surfaces = {}
         for name, target in found.items():
-            surfaces[name] = members.describe(target)
-        if len(names) == 2:
-            _leave_out_repeats(*(surface["members"] for surface in surfaces.values()))
-        return {"surfaces": surfaces, "versions": environment.versions()}
+            surfaces[name] = members.describe(target, unread)
+        return surfaces
     except BaseException as error:
-        return {"error": f"cannot import {name}: {targets.explain_failure(error)}"}
-
-
-def _leave_out_repeats(first: dict[str, Any], second: dict[str, Any]) -> None:
-    """Twins share most members, so the second names only the owner of those. It halves what a cached run reads."""
-    for name, member in second.items():
-        if "owner" in member and {**first.get(name, {}), "owner": member["owner"]} == member:
-            second[name] = member["owner"]
+        raise targets.TargetError(f"cannot import {name}: {targets.explain_failure(error)}") from None

@@ -10,7 +10,7 @@ import functools
 import importlib
 import inspect
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from . import bodies, callables, forms, live, places
@@ -27,11 +27,17 @@ _MODULE_MACHINERY = {
 }
 
 
-def describe(target: Any) -> dict[str, Any]:
+def describe(target: Any, unread: Container[str] = ()) -> dict[str, Any]:
+    """Members of a class that are among the `unread` are only named."""
     if is_a(target, type):
-        return {"kind": "class", "name": names(target)[1], **places.of_class(target), "members": _class_members(target)}
+        members = _class_members(target, unread)
+        return {"kind": "class", "name": names(target)[1], **places.of_class(target), "members": members}
     place = places.at(vars(target).get("__file__"), 1)
     return {"kind": "module", "name": target.__name__, **place, "members": _module_members(target)}
+
+
+def stored_by_both(left: Any, right: Any) -> set[str]:
+    return _owners(left).keys() & _owners(right) if is_a(left, type) and is_a(right, type) else set()
 
 
 def _guarded(read: Callable[..., Member], *arguments: Any) -> Member:
@@ -41,15 +47,21 @@ def _guarded(read: Callable[..., Member], *arguments: Any) -> Member:
         return {"kind": "unknown", "why": f"reading it raised {summarise(error)}"}
 
 
-def _class_members(cls: type) -> dict[str, Member]:
-    owners = {
+def _owners(cls: type) -> dict[str, type]:
+    return {
         name: base
         for base in reversed(mro(cls))
         for name, value in namespace(base).items()
         if is_public(name) and not _is_cython_pickling(name, value)
     }
+
+
+def _class_members(cls: type, unread: Container[str]) -> dict[str, Member]:
     attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
-    members = {name: _guarded(_stored, cls, owner, name, attributes.get(name)) for name, owner in owners.items()}
+    members = {
+        name: {"kind": "unknown"} if name in unread else _guarded(_stored, cls, owner, name, attributes.get(name))
+        for name, owner in _owners(cls).items()
+    }
     for name, attribute in attributes.items():
         if name not in members:
             members[name] = _instance_attribute(cls, name, attribute)

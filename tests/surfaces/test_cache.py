@@ -166,3 +166,13 @@ def test_the_cache_is_bounded_keeps_no_secret_and_spares_other_files(project, ca
     assert len(list(cache_folder.glob("*.surfaces"))) == cache.MAX_ENTRIES
     assert (cache_folder / "mine.txt").exists()
     assert not any(b"hunter2" in entry.read_bytes() for entry in cache_folder.iterdir())
+
+
+def test_a_names_run_uses_a_full_entry_and_never_stands_in_for_one(project):
+    project.pair(COUNTED + "class Left:\n    def f(self, a): ...\n    g = 1\nclass Right:\n    def f(self): ...")
+    only_names = project.report("--checks", "names")
+    assert project.failing() == ["only-left g", "parameter-only-left f(a)"]
+    shutil.rmtree(os.environ["ATTRCHECK_CACHE_DIR"])
+    project.report()
+    assert is_cached(project, "--checks", "names")
+    assert project.report("--checks", "names") == only_names
