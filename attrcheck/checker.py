@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from attrcheck import files
-from attrcheck.allowlist import match, read
+from attrcheck import files, memo
+from attrcheck.allowlist import match
 from attrcheck.errors import CheckError
 from attrcheck.model import Surface
 from attrcheck.pair import Pair
 from attrcheck.progress import Progress, silent
 from attrcheck.report import Finding, PairResult, Uncompared
-from attrcheck.rules import names, signatures
+from attrcheck.rules import names
 from attrcheck.rules.catalogue import RULES
 from attrcheck.rules.verdict import Verdict
 from attrcheck.surfaces import load
@@ -32,7 +32,7 @@ def check_files(paths: Sequence[str], overrides: dict[str, object], settings: Se
     results: dict[str, PairResult] = {}
     for path in paths:
         try:
-            pairs[path] = read.read(path)._replace(**overrides)  # type: ignore[arg-type]
+            pairs[path] = memo.read_allowlist(path, settings.use_cache)._replace(**overrides)  # type: ignore[arg-type]
         except CheckError as error:
             results[path] = PairResult(Pair("", "", path), str(error))
     results.update(zip(pairs, check_pairs(list(pairs.values()), settings), strict=True))
@@ -66,7 +66,7 @@ def check_surfaces(
     pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
-    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": signatures.check}
+    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": memo.check_signatures}
     if "behaviour" in pair.checks:
         checks["behaviour"] = _behaviour_check(twins, settings, needs_probe)
     verdicts = {name: checks[name](twins) for name in pair.checks}

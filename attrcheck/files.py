@@ -18,19 +18,19 @@ def read(path: str, max_bytes: int) -> bytes:
     return data
 
 
-def replace(path: str, data: bytes) -> None:
+def replace(path: str, data: bytes, durable: bool = True) -> None:
     """Write the whole file or nothing, keeping its permissions and any link that points at it."""
     try:
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 device.write(data)
         else:
-            _write_beside_and_swap(os.path.realpath(path), data)
+            _write_beside_and_swap(os.path.realpath(path), data, durable)
     except OSError as error:
         raise CheckError(f"{path}: cannot be written: {error.strerror}") from None
 
 
-def _write_beside_and_swap(path: str, data: bytes) -> None:
+def _write_beside_and_swap(path: str, data: bytes, durable: bool) -> None:
     folder, name = os.path.split(path)
     os.makedirs(folder, exist_ok=True)
     draft = os.path.join(folder, f".{name[:100]}.{os.urandom(4).hex()}.tmp")
@@ -38,7 +38,8 @@ def _write_beside_and_swap(path: str, data: bytes) -> None:
         with open(draft, "xb") as stream:
             stream.write(data)
             stream.flush()
-            os.fsync(stream.fileno())
+            if durable:
+                os.fsync(stream.fileno())
         with contextlib.suppress(FileNotFoundError):
             os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
         os.replace(draft, path)

@@ -103,3 +103,4 @@ class Surface(NamedTuple):
     is_live: bool = True
     file: str | None = None
     line: int | None = None
+    origin: str | None = None  # names the one import that a cached surface came from

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from attrcheck import checker
-from attrcheck.allowlist import read
+from attrcheck.allowlist import locations, read
 from attrcheck.errors import CheckError
 from attrcheck.formats import text
 from attrcheck.formats.wording import printable_lines
@@ -35,7 +35,9 @@ class Collector:
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> AllowlistFile | None:
         session = parent.session
         is_named = session.isinitpath(file_path)
-        if file_path.suffix.lower() in read.SUFFIXES and (is_named or file_path.parent.name == read.DEFAULT_FOLDER):
+        if file_path.suffix.lower() in locations.SUFFIXES and (
+            is_named or file_path.parent.name == locations.DEFAULT_FOLDER
+        ):
             return AllowlistFile.from_parent(parent, path=file_path)
         return None
 
@@ -46,7 +48,7 @@ class Collector:
         # `testpaths`, or a folder of tests on the command line, would leave the allow-lists out.
         if not any(isinstance(item, AllowlistItem) for item in items):
             try:
-                paths = read.find([])
+                paths = locations.find([])
             except CheckError as error:
                 raise pytest.UsageError(f"--attrcheck: {error}") from None
             for path in paths:

@@ -59,11 +59,14 @@ def runner(
     return run
 
 
-def medians(runs: dict[str, Run], rounds: int) -> dict[str, Cost]:
-    """The runs take turns, so that a busy spell slows them alike. A first round only warms the disk cache."""
+def means(runs: dict[str, Run], rounds: int) -> dict[str, Cost]:
+    """The runs take turns, so that a busy spell slows them alike. A first round only warms the disk cache.
+
+    A long run averages over busy spells by itself, so only a mean treats a short run the same.
+    """
     table = [{name: run() for name, run in runs.items()} for _ in range(rounds + 1)][1:]
     return {
-        name: Cost(*(statistics.median(row[name][field] for row in table) for field in (0, 1)), table[-1][name].output)
+        name: Cost(*(statistics.mean(row[name][field] for row in table) for field in (0, 1)), table[-1][name].output)
         for name in runs
     }
 
@@ -95,7 +98,7 @@ def paddle(scratch: Path, options: argparse.Namespace) -> None:
     if options.paddle_test:
         # On 3.3.1 it fails, on a name that its lists lack.
         runs["test"] = runner([PYTHON, options.paddle_test.resolve()], codes=(0, 1))
-    costs = medians(runs, options.rounds)
+    costs = means(runs, options.rounds)
     base, name = (costs["test"], "Paddle's test") if options.paddle_test else (costs["import"], "the import")
     show('`python -c "import paddle"`', costs["import"])
     if options.paddle_test:
@@ -107,7 +110,7 @@ def paddle(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def everything(scratch: Path, options: argparse.Namespace) -> None:
-    costs = medians({"all": runner(DIFF), **{file: runner([*DIFF, file]) for file in FRAMEWORK_LISTS}}, options.rounds)
+    costs = means({"all": runner(DIFF), **{file: runner([*DIFF, file]) for file in FRAMEWORK_LISTS}}, options.rounds)
     slowest = max(FRAMEWORK_LISTS, key=lambda file: costs[file].seconds)
     show(f"the slowest pair, cold (`{Path(slowest).stem}`)", costs[slowest])
     show("all of `allowlists/`, cold", costs["all"], ratios(costs["all"], costs[slowest], "that pair"))
@@ -131,7 +134,7 @@ def scale(scratch: Path, options: argparse.Namespace) -> None:
             json.dumps({"left": "left.Twin", "right": "right.Twin", "allow": allow})
         )
         runs[f"{size:,}"] = runner(DIFF, folder=folder)
-    small, large = medians(runs, 1).values()
+    small, large = means(runs, 1).values()
     show("twins of 7,000 members, cold", small)
     show("twins of 70,000 members, cold", large, ratios(large, small, "7,000"))
 
@@ -161,7 +164,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     # As pip does on installing, and Python may have been told not to.
     compileall.compile_dir(REPOSITORY / "attrcheck", quiet=1)

@@ -8,9 +8,9 @@ from typing import Any
 import yaml
 
 from attrcheck import files
+from attrcheck.allowlist.locations import MAX_BYTES
 from attrcheck.errors import CheckError
 
-MAX_BYTES = 8 * 2**20
 MAX_DEPTH = 20
 MAX_NODES = 200_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

@@ -4,7 +4,7 @@ import ast
 
 from attrcheck import files
 from attrcheck.allowlist import subjects
-from attrcheck.allowlist.document import MAX_BYTES
+from attrcheck.allowlist.locations import MAX_BYTES
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.pair import Subject
 

@@ -1,20 +1,16 @@
 """From an allow-list file to a Pair."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from attrcheck import files
 from attrcheck.allowlist import conditions, subjects
 from attrcheck.allowlist.document import Document, Node
 from attrcheck.allowlist.fields import Fields, keyword
-from attrcheck.errors import CheckError
 from attrcheck.pair import DIRECTIONS, SIDES, Entry, Pair, Probe, Subject, parse_checks, parse_target
 from attrcheck.rules.catalogue import ALLOWABLE
 
 VERSION = 1
-DEFAULT_FOLDER = "allowlists"
-SUFFIXES = (".yaml", ".yml")
 KEYS = (
     *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
     *("rename", "behaviour", "allow"),
@@ -23,24 +19,6 @@ BEHAVIOUR_KEYS = ("probe", "processes", "timeout")
 GROUP_KEYS = ("names", "reason", "when")
 MAX_PROCESSES = 64
 MAX_TIMEOUT = 86_400
-
-
-def find(locations: Sequence[str]) -> list[str]:
-    """The allow-lists among files and folders; with none given, those in the default folder."""
-    found = []
-    for location in locations or [DEFAULT_FOLDER]:
-        if locations and not os.path.isdir(location):
-            found.append(location)
-            continue
-        names = sorted(os.listdir(location)) if os.path.isdir(location) else []
-        inside = [name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
-        if not inside:
-            raise CheckError(
-                f"no allow-list (*.yaml, *.yml) found in {os.path.join(location, '')}. "
-                f"Write one with `attrcheck init LEFT RIGHT -o {os.path.join(location, 'pair.yaml')}`"
-            )
-        found += [os.path.join(location, name) for name in inside]
-    return list(dict.fromkeys(map(files.relative, found)))
 
 
 def read(path: str, targets: tuple[str, str] | None = None) -> Pair:

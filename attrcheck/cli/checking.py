@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from attrcheck import checker, files, formats
-from attrcheck.allowlist import read
+from attrcheck.allowlist import locations
 from attrcheck.cli import output
 from attrcheck.errors import CheckError
 from attrcheck.formats import text
@@ -25,7 +25,9 @@ def check(
     arguments: Sequence[str], allowlist: str | None, overrides: dict[str, Any], settings: checker.Settings
 ) -> list[PairResult]:
     if not allowlist and not _are_targets(arguments):
-        return checker.check_files(read.find(arguments), overrides, settings)
+        return checker.check_files(locations.find(arguments), overrides, settings)
+    from attrcheck.allowlist import read
+
     targets = parse_target(arguments[0]), parse_target(arguments[1])
     try:
         pair = read.read(allowlist, targets) if allowlist else Pair(*targets)
@@ -51,11 +53,13 @@ def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbos
 
 
 def _are_targets(arguments: Sequence[str]) -> bool:
-    if any(argument.lower().endswith(read.SUFFIXES) for argument in arguments):
+    if any(argument.lower().endswith(locations.SUFFIXES) for argument in arguments):
         return False
     # A package's folder has the name of a module target.
     folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
-    if len(arguments) == 2 and not any(name.endswith(read.SUFFIXES) for each in folders for name in os.listdir(each)):
+    if len(arguments) == 2 and not any(
+        name.endswith(locations.SUFFIXES) for each in folders for name in os.listdir(each)
+    ):
         return True
     if unknown := [argument for argument in arguments if not os.path.exists(argument)]:
         raise CheckError(

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from attrcheck import checker, files
-from attrcheck.allowlist import adopt, handwritten, read
+from attrcheck.allowlist import adopt, handwritten, locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
@@ -34,7 +34,7 @@ def command(left: str, right: str, destination: str, test: str | None, force: bo
     lists = {"only-left": given["left_list"], "only-right": given["right_list"]}
     if bool(test) != any(lists.values()):
         raise click.UsageError("--from goes with --left-list, --right-list, or both.")
-    if not destination.lower().endswith(read.SUFFIXES):
+    if not destination.lower().endswith(locations.SUFFIXES):
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
         raise CheckError(f"{destination}: already exists. `attrcheck allow` adds to it, and --force replaces it")

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from attrcheck import checker
-from attrcheck.allowlist import adopt, read
+from attrcheck.allowlist import adopt, locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
@@ -11,9 +11,9 @@ from attrcheck.report import PairResult
 
 
 @click.command("prune", short_help="Remove stale entries from allow-lists.")
-@click.argument("locations", metavar="[FILE]...", nargs=-1, type=click.Path())
+@click.argument("given_paths", metavar="[FILE]...", nargs=-1, type=click.Path())
 @options.comparing
-def command(locations: tuple[str, ...], **given: Any) -> None:
+def command(given_paths: tuple[str, ...], **given: Any) -> None:
     """Remove the entries that match no finding. With no FILE, from every allow-list in allowlists/.
 
     Entries of checks that do not run, and those whose `when` does not hold here, are left alone.
@@ -22,7 +22,7 @@ def command(locations: tuple[str, ...], **given: Any) -> None:
     Example:
       attrcheck prune --checks names,signatures,behaviour
     """
-    paths = read.find(locations)
+    paths = locations.find(given_paths)
     with options.settings(given) as settings:
         results = checker.check_files(paths, options.overrides(given), settings)
     pruned = [_prune(path, result) for path, result in zip(paths, results, strict=True)]

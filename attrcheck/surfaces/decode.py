@@ -24,7 +24,7 @@ def packed_surfaces(reply: Any) -> dict[str, Surface]:
             name: members[name]._replace(owner=each) if type(each) is str else _member(each, signature)
             for name, each in data["members"].items()
         }
-        surfaces[target] = _surface(target, data, members, reply["versions"])
+        surfaces[target] = _surface(target, data, members, reply["versions"])._replace(origin=reply.get("origin"))
     return surfaces
 
 

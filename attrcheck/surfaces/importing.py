@@ -68,7 +68,9 @@ def _run_job(job: Job, timeout: float, interrupted: threading.Event) -> list[Rep
                 worker = None
         if worker and job.cache_key and not any("error" in reply for reply in replies):
             worker.send({})
-            cache.store(job.cache_key, replies, worker.receive(timeout), started)
+            for reply in replies:
+                reply["origin"] = os.urandom(8).hex()
+            cache.save(job.cache_key, replies, worker.receive(timeout), started)
     except (TimeoutError, WorkerDiedError):
         pass  # Only the cache entry is lost.
     except (CheckError, OSError, ValueError) as error:

@@ -7,7 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from attrcheck.allowlist import conditions, document, read, subjects
+from attrcheck.allowlist import conditions, locations, read, subjects
 from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError
 from attrcheck.pair import Probe, Subject
@@ -127,7 +127,7 @@ def test_limits(tmp_path):
         parse("allow: " + "[" * 500_000)
     with pytest.raises(CheckError, match="nested deeper"):
         parse("allow: " + "[" * 30 + "]" * 30)
-    (tmp_path / "big.yaml").write_bytes(b"#" * (document.MAX_BYTES + 1))
+    (tmp_path / "big.yaml").write_bytes(b"#" * (locations.MAX_BYTES + 1))
     with pytest.raises(CheckError, match="larger than the limit"):
         read.read(str(tmp_path / "big.yaml"))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from attrcheck.surfaces import cache
+from attrcheck import store
 from tests.support import REPOSITORY
 
 COUNTED = "open(__file__ + '.imports', 'a').write('x')\n"
@@ -141,8 +141,8 @@ def test_no_cache_neither_reads_nor_writes(project, cache_folder):
 )
 def test_a_damaged_cache_costs_time_only(project, cache_folder, damage):
     warm(project, "name = 'mine'")
-    [entry] = cache_folder.iterdir()
-    entry.write_bytes(damage(entry.read_bytes()))
+    for entry in cache_folder.iterdir():
+        entry.write_bytes(damage(entry.read_bytes()))
     assert project.failing() == ["only-left mine"]
     assert is_cached(project)
 
@@ -160,10 +160,10 @@ def test_parallel_runs(project):
 
 def test_the_cache_is_bounded_keeps_no_secret_and_spares_other_files(project, cache_folder):
     cache_folder.mkdir()
-    for name in [*(f"{number}.surfaces" for number in range(cache.MAX_ENTRIES + 5)), "mine.txt"]:
+    for name in [*(f"{number}.attrcheck-cache" for number in range(store.MAX_ENTRIES + 5)), "mine.txt"]:
         Path(cache_folder, name).touch()
     warm(project, "import os; name = os.environ['TOKEN'][:0]", env={"TOKEN": "hunter2"})
-    assert len(list(cache_folder.glob("*.surfaces"))) == cache.MAX_ENTRIES
+    assert len(list(cache_folder.glob("*.attrcheck-cache"))) == store.MAX_ENTRIES
     assert (cache_folder / "mine.txt").exists()
     assert not any(b"hunter2" in entry.read_bytes() for entry in cache_folder.iterdir())
 

@@ -1,0 +1,75 @@
+"""The cache folder: JSON files under a checksum, bounded in size. A failure to read or write one costs time only."""
+
+import contextlib
+import importlib.util
+import json
+import os
+from typing import Any
+
+from attrcheck import files
+from attrcheck.errors import CheckError
+
+MAX_BYTES = 256 * 2**20
+MAX_ENTRIES = 500
+_SUFFIX = ".attrcheck-cache"
+
+
+def get(name: object, valid_for: object = None) -> Any:
+    """What was put under this name and for the same `valid_for`, or None."""
+    path = _path(name)
+    try:
+        with open(path, "rb") as stream:
+            checksum, body = stream.readline(), stream.read(MAX_BYTES)
+    except OSError:
+        return None
+    if checksum != _checksum(name, valid_for, body):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    return json.loads(body)
+
+
+def put(name: object, value: object, valid_for: object = None) -> None:
+    """Only digests of `name` and `valid_for` are stored, so they may hold secrets."""
+    body = json.dumps(value, separators=(",", ":")).encode()
+    with contextlib.suppress(OSError, CheckError):
+        files.replace(_path(name), _checksum(name, valid_for, body) + body, durable=False)
+        _evict()
+
+
+def digest(value: object) -> str:
+    """By the hash that Python trusts its own bytecode to. Importing hashlib would load OpenSSL on every run."""
+    data = value if isinstance(value, bytes) else json.dumps(value, sort_keys=True).encode()
+    return importlib.util.source_hash(data).hex()
+
+
+def stamp(path: str) -> list[int] | None:
+    """The change time comes first: unlike the modification time, no editor or `touch` can set it back."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
+
+
+def _folder() -> str:
+    caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return os.environ.get("ATTRCHECK_CACHE_DIR") or os.path.join(caches, "attrcheck")
+
+
+def _path(name: object) -> str:
+    return os.path.join(_folder(), digest(name) + _SUFFIX)
+
+
+def _checksum(name: object, valid_for: object, body: bytes) -> bytes:
+    return digest([name, valid_for, digest(body)]).encode() + b"\n"
+
+
+def _evict() -> None:
+    with os.scandir(_folder()) as listing:
+        entries = [(each.stat().st_mtime, each.stat().st_size, each.path) for each in listing if _SUFFIX in each.name]
+    total = 0
+    for count, (_, size, path) in enumerate(sorted(entries, reverse=True), 1):
+        total += size
+        if total > MAX_BYTES or count > MAX_ENTRIES:
+            os.remove(path)
