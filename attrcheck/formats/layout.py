@@ -64,11 +64,12 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
         for group in sorted(grouped(findings, lambda each: each.evidence.cause), key=len, reverse=True):
             yield from _calls(result, group, column, verbose)
         return
+    said_already = (None, f"is {heading(findings[0].rule, result.pair.labels)}")
     for group in grouped(findings, lambda each: (each.member, each.evidence[:2], each.line)):
         for finding in group:
             shown = finding.evidence
             name = (f"  {finding.subject!s:<{column}}", "yellow")
-            note = (f"  {shown.note}" if shown.note else "", "")
+            note = ("" if shown.note in said_already else f"  {shown.note}", "")
             where = (f"  {wording.place(finding)}" if finding.file and finding is group[0] else "", "dim")
             yield [name, note, where] if shown.left or finding.rule == STALE else [name, where, note]
         yield from _sides(result, group[0])
