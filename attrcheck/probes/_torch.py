@@ -21,6 +21,7 @@ SAMPLES = [
 def join_ranks() -> None:
     os.environ["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"
     torch.set_num_threads(1)
+    torch.manual_seed(0)  # So that reports quote the same random results.
     rank, count = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
     store = torch.distributed.FileStore(os.path.join(os.environ["ATTRCHECK_RENDEZVOUS"], "store"), count)
     torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=count)

@@ -19,8 +19,11 @@ _inputs: list[tuple[Any, Any]] = []
 
 
 def start() -> None:
+    paddle.seed(0)  # So that reports quote the same random results.
     # Paddle's own handler turns a crash into pages of C++ frames and a slow exit.
     paddle.disable_signal_handler()
+    # Starting a pool of threads takes longer than these programs do.
+    paddle.set_flags({"FLAGS_new_executor_serial_run": True})
 
 
 def left(sample: tuple[str, Any]) -> Any:

@@ -6,6 +6,7 @@ import asyncio
 import collections
 import contextlib
 import copy
+import gc
 import inspect
 import sys
 import warnings
@@ -33,12 +34,16 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    usual_thresholds = gc.get_threshold()
     targets.collect_garbage_seldom()
     try:
         caller = _Caller(channel, set_up)
         channel.send(probe_module.outline(caller.probe))
     except BaseException as error:
         channel.send({"error": explain_failure(error)})
+    # Unlike the import, calls leave garbage, which may hold threads or connections.
+    gc.freeze()
+    gc.set_threshold(*usual_thresholds)
     warnings.simplefilter("ignore")
     while True:
         step = channel.receive()

@@ -307,3 +307,20 @@ def test_the_async_side_has_a_running_loop_and_managers_are_entered(project):
     """
     set_up(project, left, right, base="import contextlib" + BASE)
     assert project.failing("--async-side", "right") == ["result scope"]
+
+
+def test_what_calls_leave_behind_is_collected(project):
+    base = """
+import weakref
+alive = weakref.WeakSet()
+class Base:
+    def __init__(self, items):
+        self._cycle = [self, *([] for _ in range(100))]
+        alive.add(self)
+        open(__file__ + '.alive', 'a').write(f'{len(alive)} ')
+"""
+    bodies = methods(**{f"member{number}": "return 1" for number in range(200)})
+    set_up(project, bodies, bodies, base=base)
+    project.report(exits=0)
+    counts = [*map(int, project.read("twins.py.alive").split())]
+    assert max(counts) < len(counts) / 3
