@@ -64,12 +64,29 @@ class Worker:
             # Something that the worker forked may hold the pipe open, so its end says nothing.
             exit_code = self._process.poll()
             try:
-                return json.loads(self._replies.get(timeout=max(0, min(_POLL_SECONDS, deadline - time.monotonic()))))
+                reply = json.loads(self._replies.get(timeout=max(0, min(_POLL_SECONDS, deadline - time.monotonic()))))
             except queue.Empty:
                 if exit_code is not None:
                     raise WorkerDiedError(_manner_of_death(exit_code)) from None
                 if time.monotonic() >= deadline:
                     raise TimeoutError from None
+                continue
+            if "ended" in reply:
+                raise WorkerDiedError(_manner_of_death(reply["ended"]))
+            return reply
+
+    def end_copy(self, has_died: bool, timeout: float) -> bool:
+        """For a worker that forks: sees its running copy end, and says whether it can make another."""
+        if not has_died and sys.platform != "win32":
+            self._process.send_signal(signal.SIGUSR1)
+        try:
+            while not has_died:
+                self.receive(timeout)
+        except TimeoutError:
+            return False
+        except WorkerDiedError:
+            pass
+        return self._process.poll() is None
 
     def last_output(self) -> str:
         """The end of what it printed, set off for an error message."""

@@ -6,11 +6,14 @@ import functools
 from typing import Any
 
 import torch
+import torch._dynamo  # DTensor loads it on first use, which would be again in each restart.
 from torch.distributed.tensor import DTensor, Shard, init_device_mesh
 
 from ._torch import ARGUMENTS, CALLS, SAMPLES, SKIP, join_ranks, left, own_rows
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["ARGUMENTS", "CALLS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+
+FORK = True
 
 
 def start() -> None:

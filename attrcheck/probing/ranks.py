@@ -24,40 +24,26 @@ class Ranks:
         self._scratch = scratch
         self._import_timeout = import_timeout
         self._workers: list[Worker] = []
+        self._is_started = self._forks = False
         self.steps_since_start = 0
 
     def start(self) -> Outline:
-        python = interpreter.for_pair(self._pair)
-        count = self._probe.processes
-        shared = {"WORLD_SIZE": str(count), "ATTRCHECK_RENDEZVOUS": tempfile.mkdtemp(dir=self._scratch)}
-        shared["TMPDIR"] = self._scratch
-        if "PYTHONPATH" in os.environ:
-            shared["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, os.environ["PYTHONPATH"].split(os.pathsep)))
-        folder = tempfile.mkdtemp(dir=self._scratch)
-        set_up = {
-            "path": python.import_path,
-            "home": os.getcwd(),
-            "probe": self._probe.module,
-            "targets": self._pair[:2],
-        }
-        for rank in range(count):
-            self._workers.append(Worker(python.executable, "probe", {**shared, "RANK": str(rank)}, folder))
-            self._workers[-1].send(set_up)
-        replies = self._gather(self._workers, self._import_timeout)
-        for worker, reply in zip(self._workers, replies, strict=True):
-            if reply.get("status") in ("crashed", "hung"):
-                what = "killed the process:" if reply["status"] == "crashed" else "timed out"
-                raise self.error(f"starting it {what} {reply['detail']}{worker.last_output()}")
+        places = {name: tempfile.mkdtemp(dir=self._scratch) for name in ("rendezvous", "folder")}
+        replies = [] if self._forks else self._spawn(**places)
+        if self._forks or "forks" in replies[0]:
+            self._forks = True
+            replies = self._set_up({"hand_over": places})
+        self._is_started = True
         return Outline(**replies[0])
 
     def stop(self) -> None:
         for worker in self._workers:
             worker.stop()
         self._workers = []
-        self.steps_since_start = 0
+        self._forks = False
 
     def run(self, step: dict[str, Any]) -> Outcomes:
-        if not self._workers:
+        if not self._is_started:
             self.start()
         self.steps_since_start += 1
         for worker in self._workers:
@@ -70,11 +56,43 @@ class Ranks:
             for rank, reply in zip(waiting, settled, strict=True):
                 replies[rank] = reply
         if any(reply["status"] not in ("returned", "raised") for reply in replies):
-            self.stop()
+            self._discard(replies)
         return tuple(Outcome(**reply) for reply in replies)
 
     def error(self, message: str) -> CheckError:
         return CheckError(f"probe {self._probe.module}: {message}")
+
+    def _spawn(self, rendezvous: str, folder: str) -> list[dict[str, Any]]:
+        python = interpreter.for_pair(self._pair)
+        count = self._probe.processes
+        shared = {"WORLD_SIZE": str(count), "ATTRCHECK_RENDEZVOUS": rendezvous, "TMPDIR": self._scratch}
+        if "PYTHONPATH" in os.environ:
+            shared["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, os.environ["PYTHONPATH"].split(os.pathsep)))
+        for rank in range(count):
+            self._workers.append(Worker(python.executable, "probe", {**shared, "RANK": str(rank)}, folder))
+        return self._set_up(
+            {"path": python.import_path, "home": os.getcwd(), "probe": self._probe.module, "targets": self._pair[:2]}
+        )
+
+    def _set_up(self, request: object) -> list[dict[str, Any]]:
+        for worker in self._workers:
+            worker.send(request)
+        replies = self._gather(self._workers, self._import_timeout)
+        for worker, reply in zip(self._workers, replies, strict=True):
+            if reply.get("status") in ("crashed", "hung"):
+                what = "killed the process:" if reply["status"] == "crashed" else "timed out"
+                raise self.error(f"starting it {what} {reply['detail']}{worker.last_output()}")
+        return replies
+
+    def _discard(self, replies: list[dict[str, Any]]) -> None:
+        ends = (
+            worker.end_copy(reply["status"] == "crashed", self._probe.timeout)
+            for worker, reply in zip(self._workers, replies, strict=True)
+        )
+        if not (self._forks and all(ends)):
+            self.stop()
+        self._is_started = False
+        self.steps_since_start = 0
 
     def _gather(self, workers: list[Worker], timeout: float) -> list[dict[str, Any]]:
         replies: dict[Worker, dict[str, Any]] = {}

@@ -13,7 +13,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from . import probe_module, targets
+from . import forking, probe_module, targets
 from .channel import Channel
 from .plain import Converter, Lens
 from .static import full_name, is_a
@@ -38,6 +38,11 @@ def main() -> None:
     targets.collect_garbage_seldom()
     try:
         caller = _Caller(channel, set_up)
+        # Elsewhere a process that has loaded system libraries is not safe to fork.
+        if getattr(caller.probe, "FORK", False) and sys.platform == "linux":
+            forking.return_in_each_copy(channel)
+            caller.renew_loop()
+        caller.start()
         channel.send(probe_module.outline(caller.probe))
     except BaseException as error:
         channel.send({"error": explain_failure(error)})
@@ -53,12 +58,17 @@ def main() -> None:
 class _Caller:
     def __init__(self, channel: Channel, set_up: dict[str, Any]) -> None:
         self._channel = channel
-        self._loop = asyncio.new_event_loop()
-        asyncio.set_event_loop(self._loop)
+        self.renew_loop()
         self._targets = [targets.resolve(name) for name in set_up["targets"]]
         self.probe = probe_module.load(set_up["probe"], set_up["home"])
         # Freed memory is handed out again, which would make an address look like a steady result.
         self._recent: collections.deque[object] = collections.deque(maxlen=_KEPT_ALIVE)
+
+    def renew_loop(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        asyncio.set_event_loop(self._loop)
+
+    def start(self) -> None:
         self._wait(getattr(self.probe, "start", lambda: None)())
 
     def run(self, step: dict[str, Any]) -> dict[str, Any]:

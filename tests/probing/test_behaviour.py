@@ -171,7 +171,8 @@ def test_the_text_report_groups_by_cause(project):
     assert ", 60 differ, " in lines[-1]
 
 
-def test_ranks_that_fail_or_disagree_never_deadlock(project):
+@pytest.mark.parametrize("fork", [False, True])
+def test_ranks_that_fail_or_disagree_never_deadlock(project, fork):
     right = """
         def lonely(self):
             if RANK: raise RuntimeError("rank 1 gives up")
@@ -189,7 +190,8 @@ def test_ranks_that_fail_or_disagree_never_deadlock(project):
             open(os.path.join(folder, str(RANK)), "x").close()
             while len(os.listdir(folder)) < int(os.environ["WORLD_SIZE"]): time.sleep(0.01)
     """
-    set_up(project, left, right, probe, "processes: 2, timeout: 500", BASE + "RANK = int(os.environ.get('RANK', 0))")
+    base = BASE + "RANK = int(os.environ.get('RANK', 0))"
+    set_up(project, left, right, f"{textwrap.dedent(probe)}FORK = {fork}", "processes: 2, timeout: 500", base)
     pair = project.report()
     assert failing(pair) == ["raises lonely", "result split", "crash mortal"]
     assert "on rank 1" in pair["findings"][0]["message"]
@@ -221,9 +223,10 @@ def test_a_pair_without_a_probe_is_uncompared_beside_one_that_has(project):
     assert "0 agree, 0 differ" in project.run("diff", "--checks", "behaviour", exits=0).stdout.splitlines()[1]
 
 
-def test_ctrl_c_leaves_no_process_or_file(project, tmp_path):
+@pytest.mark.parametrize("fork", [False, True])
+def test_ctrl_c_leaves_no_process_or_file(project, tmp_path, fork):
     stall = f"open({str(project.root / 'pid')!r} + os.environ['RANK'], 'w').write(str(os.getpid())); time.sleep(600)"
-    set_up(project, methods(stall=stall), methods(stall="pass"), settings="processes: 2, timeout: 500")
+    set_up(project, methods(stall=stall), methods(stall="pass"), f"FORK = {fork}", "processes: 2, timeout: 500")
     (tmp_path / "temp").mkdir()
     pids = [project.root / f"pid{rank}" for rank in range(2)]
     with subprocess.Popen(
@@ -324,3 +327,24 @@ class Base:
     project.report(exits=0)
     counts = [*map(int, project.read("twins.py.alive").split())]
     assert max(counts) < len(counts) / 3
+
+
+def test_with_fork_a_restart_imports_nothing_and_keeps_nothing(project):
+    base = BASE + "SPOILT = []\nif 'RANK' in os.environ: open(__file__ + '.imports', 'a').write('x')"
+    fatal = {
+        "a_crash": "SPOILT.append(1); ctypes.string_at(0)",
+        "b_hang": "SPOILT.append(1); time.sleep(600)",
+        "c_exit": "os._exit(3)",
+    }
+    left = methods(**dict.fromkeys(fatal, "return 0"), z="return 0")
+    set_up(project, left, methods(**fatal, z="return len(SPOILT)"), "FORK = True", "timeout: 2", base)
+    pair = project.report()
+    assert failing(pair) == ["crash a_crash", "crash c_exit", "hang b_hang"]
+    assert "segmentation fault" in pair["findings"][0]["message"]
+    assert project.read("twins.py.imports") == "x"
+
+
+def test_with_fork_a_call_that_kills_the_forking_process_too_costs_only_that_call(project):
+    left, right = methods(a="return 0", z="return 0"), methods(a="os.killpg(0, 9)", z="return 1")
+    set_up(project, left, right, "FORK = True")
+    assert project.failing() == ["result z", "crash a"]
