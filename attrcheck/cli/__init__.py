@@ -22,7 +22,7 @@ def main() -> NoReturn:
 
 
 def _run(arguments: list[str]) -> int:
-    # The run of every commit has no option to parse, and loading click would add a third to its time.
+    # The run of every commit has no option to parse, and loading click would add half to its time.
     if arguments[:1] == ["diff"] and not any(argument.startswith("-") for argument in arguments):
         from attrcheck.cli import checking, output
 
