@@ -8,12 +8,16 @@ from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import RULES, STALE
 
 # CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
+# Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
+_SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
 _RUNNER_COMMAND = re.compile(r"^(\s*:)(?=:)|(##(?:vso)?)(?=\[)", re.MULTILINE)
 
 
 def printable(text: str) -> str:
     """On one line, with control characters and terminal escapes spelt out."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in _SPACES_AND_JOINERS else repr(c)[1:-1] for c in text)
 
 
 def printable_lines(text: str) -> str:

@@ -143,3 +143,9 @@ def test_users_text_stays_text_in_every_format(nasty, browser):
     page.goto((nasty.root / "out.html").as_uri())
     assert page.locator("script").count() == 1
     assert "<script>alert(1)</script> [bold]b[/bold]" in page.locator("h2").first.inner_text()
+
+
+def test_spaces_and_joiners_of_ordinary_writing_are_kept_and_direction_overrides_are_not(project):
+    reason = "oui\xa0! 日本\u3000語 می\u200cرود"
+    project.pair("class Left: a = 1\nclass Right: ...", f'allow: {{only-left: {{names: a, reason: "{reason}\u202e"}}}}')
+    assert f"{reason}\\u202e" in project.run("diff", "-v", exits=0).stdout
