@@ -47,11 +47,12 @@ def _our_code() -> str:
 
 
 def _pair(row: list[Any]) -> Pair:
-    pair = Pair._make(map(_with_tuples, row))
+    *settings, entries = row
+    pair = Pair(*map(_with_tuples, settings))
     return pair._replace(
         renames=tuple((Subject(*old), Subject(*new)) for old, new in pair.renames),
         probe=pair.probe and Probe(*pair.probe),
-        entries=tuple(Entry(rule, Subject(*subject), *rest) for rule, subject, *rest in row[-1]),
+        entries=tuple(Entry(rule, Subject(*subject), *rest) for rule, subject, *rest in entries),
     )
 
 

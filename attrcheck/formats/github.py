@@ -16,11 +16,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
         yield _command("error", wording.place_of_error(result), "attrcheck: not checked", result.error.split("\n"))
         return
     for finding in result.findings if verbose else result.failing:
-        lines = [finding.message, *(f"{label}: {shown}" for label, shown in wording.sides(result, finding))]
-        if finding.allowed:
-            lines.append(f"Allowed: {finding.reason or 'no reason given'}")
-        else:
-            lines += [" ".join(way) for way in wording.ways_out(result, [finding])]
+        lines = wording.details(result, finding) + wording.what_next(result, finding)
         level = "notice" if finding.allowed else "error"
         yield _command(level, wording.place_in_project(result, finding), f"{finding.rule}: {title}", lines)
     yield wording.defuse(wording.printable(f"attrcheck: {title}: {', '.join(wording.totals(result))}"))

@@ -114,7 +114,7 @@ def _note(result: PairResult, note: Note) -> str:
     subject = f" <code>{_text(str(note.subject))}</code>" if note.parameter else ""
     summary = note.reason if note.allowed and note.reason and note.rule != STALE else shown.cause or note.message
     rows = [("call", shown.call)] if shown.call else [("finding", note.message)]
-    rows += [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]
+    rows += wording.sides(result, note)
     rows += [("where", wording.place(note))] if note.file else []
     listed = "".join(f"<dt>{_text(term)}</dt><dd>{_text(detail)}</dd>" for term, detail in rows)
     head = f'<b class="rule">{note.rule}</b>{subject} {_text(summary)}'

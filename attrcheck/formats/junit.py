@@ -32,18 +32,16 @@ def _suite(result: PairResult, verbose: bool) -> Element:
         return suite
     failing_checks = {RULES[finding.rule].check for finding in result.failing}
     for check in (check for check in result.compared if check not in failing_checks):
-        SubElement(case(check), "system-out").text = "{} agree, {} differ, {} uncompared".format(
-            *wording.coverage(result, check)
-        )
+        SubElement(case(check), "system-out").text = wording.coverage(result, check)
     for finding in result.findings if verbose else result.failing:
         element = case(f"{finding.rule}: {finding.subject}")
         if finding.file:
             element.attrib.update(file=printable(finding.file), line=str(finding.line))
+        what_next = wording.what_next(result, finding)
         if finding.allowed:
-            SubElement(element, "system-out").text = printable(f"Allowed: {finding.reason or 'no reason given'}")
+            SubElement(element, "system-out").text = printable(what_next[0])
             continue
-        details = [finding.message, *(f"{label}: {shown}" for label, shown in wording.sides(result, finding))]
-        details += [" ".join(way) for way in wording.ways_out(result, [finding])]
+        details = wording.details(result, finding) + what_next
         failure = SubElement(element, "failure", type=finding.rule, message=printable(finding.message))
         failure.text = wording.defuse("\n".join(map(printable, details)))
     for each in result.uncompared:

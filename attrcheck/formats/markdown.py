@@ -26,7 +26,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
         (
             each.rule,
             _name(str(each.subject)),
-            "<br>".join(map(_text, [each.message, *map(": ".join, wording.sides(result, each))])),
+            "<br>".join(map(_text, wording.details(result, each))),
             _text(wording.place(each)),
         )
         for each in result.failing

@@ -7,9 +7,9 @@ from attrcheck import files
 from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import RULES, STALE
 
-# CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
 # Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
 _SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
+# CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
 _RUNNER_COMMAND = re.compile(r"^(\s*:)(?=:)|(##(?:vso)?)(?=\[)", re.MULTILINE)
 
 
@@ -72,25 +72,33 @@ def totals(result: PairResult) -> list[str]:
     ]
 
 
-def coverage(result: PairResult, check: str) -> tuple[int, int, int]:
-    """How many members agree, differ, and are uncompared."""
+def coverage(result: PairResult, check: str) -> str:
     differing = {finding.member for finding in result.findings if RULES[finding.rule].check == check}
     uncompared = {each.member for each in result.uncompared if each.check == check} - differing
-    return result.compared[check] - len(differing), len(differing), len(uncompared)
+    return f"{result.compared[check] - len(differing)} agree, {len(differing)} differ, {len(uncompared)} uncompared"
 
 
 def behaviour_coverage(result: PairResult) -> str | None:
-    if "behaviour" not in result.compared:
-        return None
-    return "behaviour: {} agree, {} differ, {} uncompared".format(*coverage(result, "behaviour"))
+    return f"behaviour: {coverage(result, 'behaviour')}" if "behaviour" in result.compared else None
 
 
 def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
     """Each twin's label with what it has, or did."""
-    shown = finding.evidence
-    if shown.call:
-        return []  # The message already holds both outcomes.
-    return [(label, line) for label, lines in zip(result.pair.labels, shown[:2], strict=True) for line in lines]
+    shown = zip(result.pair.labels, finding.evidence[:2], strict=True)
+    return [(label, line) for label, lines in shown for line in lines]
+
+
+def details(result: PairResult, finding: Finding) -> list[str]:
+    if finding.evidence.call:
+        return [finding.message]  # It already holds both outcomes.
+    return [finding.message, *map(": ".join, sides(result, finding))]
+
+
+def what_next(result: PairResult, finding: Finding) -> list[str]:
+    """Why it is allowed, or else the way out."""
+    if finding.allowed:
+        return [f"Allowed: {finding.reason or 'no reason given'}"]
+    return [" ".join(way) for way in ways_out(result, [finding])]
 
 
 def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str, str]]:

@@ -27,8 +27,8 @@ def main() -> None:
             continue
         try:
             channel.send(_reply(request["targets"], request["purpose"], home))
-        except targets.TargetError as error:
-            channel.send({"error": str(error)})
+        except BaseException as error:
+            channel.send({"error": targets.explain_failure(error)})
 
 
 def _reply(names: list[str], purpose: str, home: str) -> dict[str, Any]:

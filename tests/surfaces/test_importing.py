@@ -113,3 +113,8 @@ def test_namespace_packages_and_editable_installs(project):
     project.write("two/space/right.py", "class Twin: ...")
     (site / "editable.pth").write_text(f"{project.root / 'one'}\n{project.root / 'two'}\n")
     assert project.failing("space.left.Twin", "space.right.Twin", "--python", "env") == ["only-left extra"]
+
+
+def test_an_import_that_spoils_the_import_path_gets_a_short_error(project):
+    project.pair("import sys\nclass Left: ...\nclass Right: ...\nsys.path = None")
+    assert "killed the process" not in project.run("diff", exits=2).stderr
