@@ -52,7 +52,7 @@ def _pair(result: PairResult) -> Iterator[str]:
         return
     yield _text(" · ".join(filter(None, [result.pair.allowlist, *wording.totals(result)]))) + "</p>"
     shared = {each.name for each in result.twins.shared}
-    notes: dict[str, dict[str, list[Note]]] = {name: {} for name in shared}
+    notes: dict[str, dict[str, list[Note]]] = {each.name: {} for each in result.twins.shared}
     checks = list(result.compared)
     everything: list[Note] = [*result.findings, *result.uncompared]
     for note in everything:

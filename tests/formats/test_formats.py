@@ -149,3 +149,9 @@ def test_spaces_and_joiners_of_ordinary_writing_are_kept_and_direction_overrides
     reason = "oui\xa0! 日本\u3000語 می\u200cرود"
     project.pair("class Left: a = 1\nclass Right: ...", f'allow: {{only-left: {{names: a, reason: "{reason}\u202e"}}}}')
     assert f"{reason}\\u202e" in project.run("diff", "-v", exits=0).stdout
+
+
+def test_the_page_orders_names_that_differ_in_case_alike_in_every_run(project):
+    project.pair("class Left: T = t = H = h = X = x = 1\nclass Right(Left): ...")
+    pages = {project.run("diff", "--format", "html", env={"PYTHONHASHSEED": seed}).stdout for seed in "1234"}
+    assert len(pages) == 1
