@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from types import ModuleType
 
 from attrcheck import checker
 from attrcheck.allowlist import read
 from attrcheck.errors import CheckError
-from attrcheck.formats import text
-from attrcheck.interpreter import with_our_import_path
-from attrcheck.pair import Pair, parse_checks, parse_target
-from attrcheck.report import PairResult
+from attrcheck.formats import json, text
+from attrcheck.model.pair import Pair, parse_checks, parse_target
+from attrcheck.model.report import PairResult
 from attrcheck.surfaces import load
+from attrcheck.system.interpreter import with_our_import_path
 
 __all__ = ["CheckError", "Finding", "Report", "assert_in_sync", "diff"]
 
@@ -60,7 +60,7 @@ def diff(
     if checks is not None:
         pair = pair._replace(checks=parse_checks(checks if isinstance(checks, str) else ",".join(checks)))
     result = _check(with_our_import_path(pair), left, right)
-    findings = tuple(Finding(*(getattr(found, each.name) for each in fields(Finding))) for found in result.findings)
+    findings = tuple(Finding(**json.public_fields(pair, finding)) for finding in result.findings)
     return Report(result.ok, findings, text.render([result], verbose=False))
 
 

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from attrcheck import files, memo
-from attrcheck.allowlist import match
+from attrcheck.allowlist import locations, match
+from attrcheck.cache import results as cached
+from attrcheck.cache import store
 from attrcheck.errors import CheckError
-from attrcheck.model import Surface
-from attrcheck.pair import Pair
-from attrcheck.progress import Progress, silent
-from attrcheck.report import Finding, PairResult, Uncompared
+from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
+from attrcheck.model.pair import Overrides, Pair
+from attrcheck.model.report import PairResult
+from attrcheck.model.surface import Surface
+from attrcheck.model.twins import Twins
 from attrcheck.rules import names
 from attrcheck.rules.catalogue import RULES
-from attrcheck.rules.verdict import Verdict
+from attrcheck.rules.matching import match_up
 from attrcheck.surfaces import load
-from attrcheck.twins import Twins, match_up
+from attrcheck.system import files
+from attrcheck.system.progress import Progress, silent
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
 _NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
@@ -26,17 +29,29 @@ class Settings(NamedTuple):
     progress: Progress = silent
 
 
-def check_files(paths: Sequence[str], overrides: dict[str, object], settings: Settings) -> list[PairResult]:
-    """A file that cannot be read is a result with an error, so that the others are still checked."""
+def check_files(paths: Sequence[str], overrides: Overrides, settings: Settings) -> list[PairResult]:
+    """Check each allow-list. One that cannot be read gives a result with an error, and the others are still checked."""
     pairs: dict[str, Pair] = {}
     results: dict[str, PairResult] = {}
     for path in paths:
         try:
-            pairs[path] = memo.read_allowlist(path, settings.use_cache)._replace(**overrides)  # type: ignore[arg-type]
+            pairs[path] = overrides.applied_to(read_allowlist(path, settings.use_cache))
         except CheckError as error:
             results[path] = PairResult(Pair("", "", path), str(error))
     results.update(zip(pairs, check_pairs(list(pairs.values()), settings), strict=True))
     return [results[path] for path in paths]
+
+
+def read_allowlist(path: str, use_cache: bool) -> Pair:
+    """Raises CheckError."""
+    data = files.read(path, locations.MAX_BYTES)
+
+    def parse() -> Pair:
+        from attrcheck.allowlist import document, read
+
+        return read.parse(document.Document(path, data))
+
+    return cached.remembered(["allow-list", path], store.digest(data), parse) if use_cache else parse()
 
 
 def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
@@ -48,7 +63,9 @@ def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
             if isinstance(loaded, CheckError):
                 raise loaded
             # In a folder where some pairs have a probe, those without one are reported as uncompared.
-            results.append(check_surfaces(pair, *loaded, settings, needs_probe=not any(each.probe for each in pairs)))
+            results.append(
+                check_surfaces(pair, *loaded, settings, needs_probe=not any(each.runtime.probe for each in pairs))
+            )
         except CheckError as error:
             results.append(PairResult(pair, f"{pair.allowlist}:{pair.line}: {error}" if pair.allowlist else str(error)))
     return results
@@ -66,7 +83,7 @@ def check_surfaces(
     pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
-    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": memo.check_signatures}
+    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": _check_signatures}
     if "behaviour" in pair.checks:
         checks["behaviour"] = _behaviour_check(twins, settings, needs_probe)
     verdicts = {name: checks[name](twins) for name in pair.checks}
@@ -89,17 +106,30 @@ def check_surfaces(
     )
 
 
+def _check_signatures(twins: Twins) -> Verdict:
+    def compute() -> Verdict:
+        from attrcheck.rules.signatures.check import check
+
+        return check(twins)
+
+    pair, origins = twins.pair, [twins.left.origin, twins.right.origin]
+    inputs = [origins, pair._replace(allowlist=None, line=1, entries=())]
+    return (
+        cached.remembered(["signatures", pair.targets, pair.direction], inputs, compute) if all(origins) else compute()
+    )
+
+
 def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Callable[[Twins], Verdict]:
-    if not twins.pair.probe:
+    if not twins.pair.runtime.probe:
         if needs_probe:
             raise CheckError(_NO_PROBE)
-        unprobed = [Uncompared("behaviour", shared.name, "the allow-list names no probe") for shared in twins.shared]
-        return lambda _: Verdict([], unprobed, 0)
-    from attrcheck.probing import sweep
-    from attrcheck.rules import behaviour
+        unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in twins.shared)
+        return lambda _: Verdict((), unprobed, len(unprobed))
+    from attrcheck.behaviour import sweep
+    from attrcheck.rules.behaviour.check import check
 
     observations = sweep.observe(twins, settings.timeout, settings.progress)
-    return lambda directed: behaviour.check(directed, observations)
+    return lambda directed: check(directed, observations)
 
 
 def _with_relative_paths(findings: list[Finding]) -> list[Finding]:
@@ -107,5 +137,5 @@ def _with_relative_paths(findings: list[Finding]) -> list[Finding]:
     return [finding._replace(file=shown[finding.file]) if finding.file else finding for finding in findings]
 
 
-def _order(finding: Finding) -> tuple[int, str, str, str]:
-    return _RULE_ORDER[finding.rule], finding.member, finding.parameter or "", finding.message
+def _order(finding: Finding) -> tuple[int, str, str, tuple[str, ...]]:
+    return _RULE_ORDER[finding.rule], finding.member, finding.parameter or "", finding.fact.values

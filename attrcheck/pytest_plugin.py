@@ -10,6 +10,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("attrcheck"):
-        from attrcheck.pytest_items import Collector
+        from attrcheck.cli.pytest_items import Collector
 
         config.pluginmanager.register(Collector())

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from attrcheck import files
 from attrcheck.allowlist import edit, read, subjects, write
 from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError, did_you_mean
-from attrcheck.pair import Entry, Pair, Subject
+from attrcheck.model.finding import Finding
+from attrcheck.model.pair import Entry, Pair, Subject
+from attrcheck.model.report import PairResult
 from attrcheck.patterns import matches
-from attrcheck.report import Finding, PairResult
 from attrcheck.rules.catalogue import STALE
+from attrcheck.system import files
 
 _HEADER = "# Known differences between two twins. `attrcheck diff` fails on any other, and on a stale entry."
 
@@ -57,10 +58,11 @@ def prune(path: str, result: PairResult) -> list[Entry]:
 
 def _settings(pair: Pair) -> dict[str, write.Value]:
     settings: dict[str, write.Value] = {"version": read.VERSION, "left": pair.left, "right": pair.right}
-    for name in ("checks", "direction", "async_side", "python", "path"):
-        value = getattr(pair, name)
-        if value != Pair._field_defaults[name]:
-            settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
+    for holder, names in ((pair, ("checks", "direction", "async_side")), (pair.runtime, ("python", "path"))):
+        for name in names:
+            value = getattr(holder, name)
+            if value != holder._field_defaults[name]:
+                settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
     return settings
 
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import yaml
 
-from attrcheck import files
 from attrcheck.allowlist.locations import MAX_BYTES
 from attrcheck.errors import CheckError
+from attrcheck.system import files
 
 MAX_DEPTH = 20
 MAX_NODES = 200_000
@@ -64,7 +64,7 @@ class Document:
         return cls(path, files.read(path, MAX_BYTES))
 
     def encode(self, text: str) -> bytes:
-        """Other text, saved the way this file was."""
+        """Encode `text` with this file's encoding and byte-order mark."""
         return (self._mark + text).encode(self._encoding)
 
     def line_start(self, position: int) -> int:
@@ -82,7 +82,7 @@ class Document:
         return len(self.text) if is_past_end else self._line_starts[int(mark.line)] + int(mark.column)
 
     def _build(self, events: Iterator[Any]) -> Node:
-        """Without recursion, and stopping at the limits before the rest is even parsed."""
+        """Build the tree without recursion, and stop at a limit before the rest is parsed."""
         top = Node("list", 1)
         open_nodes: list[tuple[Node, str | None]] = [(top, None)]
         anchors: dict[str, Node] = {}

@@ -9,7 +9,7 @@ from attrcheck.allowlist.document import Document, Node
 from attrcheck.allowlist.fields import keyword
 from attrcheck.allowlist.write import Value
 from attrcheck.errors import CheckError
-from attrcheck.pair import Entry, Subject
+from attrcheck.model.pair import Entry, Subject
 
 Splice = tuple[int, int, str]
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
@@ -21,19 +21,21 @@ _COMMA = re.compile(r"(?:\s|#[^\r\n]*)*(,[ \t]*)")
 def add(document: Document, rule: str, subjects: Sequence[Subject], reason: str | None) -> Document:
     names: list[Value] = [str(subject) for subject in subjects]
     items: list[Value] = [{"names": names, "reason": reason}] if reason else names
-    expected = _entries(document) + Counter((rule, subject, reason, None) for subject in subjects)
+    expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in subjects)
     return _spliced(document, _add_under(document, document.root, ["allow", rule], items, False), expected)
 
 
 def remove(document: Document, entries: Collection[Entry]) -> Document:
     doomed = {node for entry, node in read.entries_with_nodes(document) if entry in entries}
     allow = next(value for key, value in document.root.items() if keyword(key.text) == "allow")
-    expected = Counter(entry[:4] for entry, _ in read.entries_with_nodes(document) if entry not in entries)
+    expected = Counter(
+        entry._replace(line=None) for entry, _ in read.entries_with_nodes(document) if entry not in entries
+    )
     return _spliced(document, list(_removals(document, allow, doomed)), expected)
 
 
-def _entries(document: Document) -> Counter[object]:
-    return Counter(entry[:4] for entry, _ in read.entries_with_nodes(document))
+def _entries(document: Document) -> Counter[Entry]:
+    return Counter(entry._replace(line=None) for entry, _ in read.entries_with_nodes(document))
 
 
 def _spliced(document: Document, splices: list[Splice], expected: object) -> Document:
@@ -74,7 +76,7 @@ def _add_under(document: Document, mapping: Node, keys: list[str], items: list[V
 
 
 def _make_list(document: Document, key: Node, node: Node, items: list[Value], in_flow: bool) -> list[Splice]:
-    """One entry stands where a list may, and now needs company."""
+    """Turn a single value into a list, and append `items`."""
     if in_flow:
         return [(node.start, node.start, "["), (node.end, node.end, ", " + write.flow(items)[1:])]
     if node.line == key.line:
@@ -123,7 +125,7 @@ def _removals(document: Document, node: Node, doomed: set[Node]) -> Iterator[Spl
 
 
 def _cut_lines(document: Document, start: int, node: Node) -> Iterator[Splice]:
-    """The lines of an entry, but not the comment lines among them."""
+    """Delete the lines of an entry, except for comment lines among them."""
     at = start - _column(document, start)
     while at < node.end:
         end = _end_of(_WHOLE_LINE, document, at)
@@ -172,7 +174,7 @@ def _after_colon(document: Document, key: Node) -> int:
 
 
 def _dash_before(document: Document, position: int) -> int:
-    """Of the block item that starts here, which may be on a line below its dash."""
+    """Return the position of the dash of the block item at `position`, which may be on an earlier line."""
     while (start := document.line_start(position)) or position:
         dash = re.match(r" *-", document.text[start:position])
         if dash or not start:

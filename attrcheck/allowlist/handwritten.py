@@ -2,11 +2,11 @@
 
 import ast
 
-from attrcheck import files
 from attrcheck.allowlist import subjects
 from attrcheck.allowlist.locations import MAX_BYTES
 from attrcheck.errors import CheckError, did_you_mean
-from attrcheck.pair import Subject
+from attrcheck.model.pair import Subject
+from attrcheck.system import files
 
 
 def read_list(path: str, name: str) -> list[Subject]:

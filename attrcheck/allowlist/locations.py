@@ -3,8 +3,8 @@
 import os
 from collections.abc import Sequence
 
-from attrcheck import files
 from attrcheck.errors import CheckError
+from attrcheck.system import files
 
 DEFAULT_FOLDER = "allowlists"
 SUFFIXES = (".yaml", ".yml")

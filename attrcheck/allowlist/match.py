@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from attrcheck.allowlist import conditions
-from attrcheck.pair import Entry
+from attrcheck.model.finding import Fact, Finding, Uncompared
+from attrcheck.model.pair import Entry
+from attrcheck.model.twins import Twins
 from attrcheck.patterns import PatternIndex, is_pattern, matches
-from attrcheck.report import Evidence, Finding, Uncompared
 from attrcheck.rules.catalogue import RULES, STALE
-from attrcheck.twins import BOOKKEEPING, Twins
+from attrcheck.rules.matching import BOOKKEEPING
 
 _MIRRORS = {"only-left": "only-right", "parameter-only-left": "parameter-only-right"}
 _MIRRORS |= {mirror: rule for rule, mirror in _MIRRORS.items()}
@@ -33,24 +34,26 @@ def apply(twins: Twins, findings: Sequence[Finding]) -> tuple[list[Finding], lis
 def stale(
     twins: Twins, unused: Sequence[Entry], differences: Sequence[Finding], uncompared: Iterable[Uncompared]
 ) -> dict[Entry, Finding]:
-    """`differences` are the findings in both directions: a one-way run says nothing against the other way's entries."""
-    pair = twins.pair
+    """Return a finding for each unused entry that is stale.
+
+    `differences` are the findings in both directions: a one-way run says nothing against the other way's entries.
+    """
     covering = _index(unused)
     by_member = PatternIndex((entry.subject.member, entry) for entry in unused)
     alive = {entry for finding in differences for entry in covering(finding.rule, finding)}
     alive.update(entry for each in uncompared for entry in by_member.find(each.member) if _check(entry) == each.check)
-    # The stalest explanation is written first, so that a more telling one replaces it.
-    causes = dict.fromkeys(unused, "now on neither twin")
+    # The most general cause is written first, so that a more exact one replaces it.
+    causes = dict.fromkeys(unused, Fact("stale-absent"))
     for side, names in enumerate((twins.only_left, twins.only_right)):
-        causes.update({entry: f"now on {pair.labels[side]} alone" for name in names for entry in by_member.find(name)})
-    for name in (name for shared in twins.shared for name in shared[:2]):
+        causes.update({entry: Fact("stale-one-sided", side) for name in names for entry in by_member.find(name)})
+    for name in (name for shared in twins.shared.values() for name in shared.names):
         for entry in by_member.find(name):
-            causes[entry] = "now on both twins" if _check(entry) == "names" else "no longer a difference of this kind"
+            causes[entry] = Fact("stale-shared" if _check(entry) == "names" else "stale-agrees")
     for entry in (entry for name in BOOKKEEPING for entry in by_member.find(name) if entry.subject.member == name):
-        causes[entry] = "Python's own bookkeeping, which is never a finding"
+        causes[entry] = Fact("stale-bookkeeping")
     for finding in differences:
         for entry in covering(_MIRRORS.get(finding.rule, ""), finding):
-            causes[entry] = f"under the wrong side: it is {finding.rule}"
+            causes[entry] = Fact("stale-wrong-side", values=(finding.rule,))
     return {entry: _stale_finding(twins, entry, cause) for entry, cause in causes.items() if entry not in alive}
 
 
@@ -89,16 +92,13 @@ def _was_checked(twins: Twins, entry: Entry) -> bool:
     pair, member = twins.pair, entry.subject.member
     if entry.rule == "only-right" and pair.direction != "both":
         return False
-    if _check(entry) == "behaviour" and not pair.probe:
+    if _check(entry) == "behaviour" and not pair.runtime.probe:
         return False
     return not pair.members or (not is_pattern(member) and any(matches(each, member) for each in pair.members))
 
 
-def _stale_finding(twins: Twins, entry: Entry, cause: str) -> Finding:
+def _stale_finding(twins: Twins, entry: Entry, cause: Fact) -> Finding:
     pair = twins.pair
-    note = f"under {entry.rule}, but {cause}" if "wrong side" not in cause else cause
     reason = "Stale entries are ignored in this run." if pair.ignore_stale else None
-    message = f"{entry.subject} is listed {note}"
-    return Finding(
-        STALE, *entry.subject, message, pair.ignore_stale, reason, pair.allowlist, entry.line, Evidence(note=note)
-    )
+    fact = cause._replace(values=(entry.rule, *cause.values))
+    return Finding(STALE, *entry.subject, fact, pair.allowlist, entry.line, pair.ignore_stale, reason)

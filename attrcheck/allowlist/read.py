@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
-from attrcheck import files
 from attrcheck.allowlist import conditions, subjects
 from attrcheck.allowlist.document import Document, Node
 from attrcheck.allowlist.fields import Fields, keyword
-from attrcheck.pair import DIRECTIONS, SIDES, Entry, Pair, Probe, Subject, parse_checks, parse_target
+from attrcheck.model.pair import (
+    DIRECTIONS,
+    SIDES,
+    Entry,
+    Pair,
+    Probe,
+    Rename,
+    Runtime,
+    Subject,
+    parse_checks,
+    parse_target,
+)
 from attrcheck.rules.catalogue import ALLOWABLE
+from attrcheck.system import files
 
 VERSION = 1
 KEYS = (
@@ -65,7 +76,7 @@ def _refuse_newer_version(fields: Fields) -> None:
 
 
 def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    found: dict[str, Any] = {"runtime": _runtime(fields, top)}
     if node := top.get("labels"):
         labels = fields.mapping(node, "labels", SIDES)
         found["labels"] = tuple(fields.text(labels[side], "a label") if side in labels else side for side in SIDES)
@@ -76,20 +87,22 @@ def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
         found["direction"] = fields.choice(node, "direction", DIRECTIONS)
     if node := top.get("async-side"):
         found["async_side"] = fields.choice(node, "async-side", SIDES)
-    if node := top.get("python"):
-        found["python"] = fields.text(node, "python")
-    if node := top.get("path"):
-        found["path"] = tuple(fields.text(item, "a path") for item in fields.listed(node))
     if node := top.get("ignore-stale"):
         found["ignore_stale"] = fields.flag(node, "ignore-stale")
     if node := top.get("rename"):
         found["renames"] = _renames(fields, node)
-    if (node := top.get("behaviour")) and (probe := _probe(fields, node)):
-        found["probe"] = probe
     return found
 
 
-def _renames(fields: Fields, node: Node) -> tuple[tuple[Subject, Subject], ...]:
+def _runtime(fields: Fields, top: dict[str, Node]) -> Runtime:
+    return Runtime(
+        fields.text(top["python"], "python") if "python" in top else None,
+        tuple(fields.text(item, "a path") for item in fields.listed(top["path"])) if "path" in top else (),
+        _probe(fields, top["behaviour"]) if "behaviour" in top else None,
+    )
+
+
+def _renames(fields: Fields, node: Node) -> tuple[Rename, ...]:
     found: dict[Subject, Subject] = {}
     for key, value in fields.pairs(node, "rename"):
         old, new = (fields.parsed(each, "a spelling", subjects.parse) for each in (key, value))
@@ -101,7 +114,7 @@ def _renames(fields: Fields, node: Node) -> tuple[tuple[Subject, Subject], ...]:
             if one and other and (not one.count("*") == other.count("*") <= 1 or "?" in one + other):
                 raise fields.document.error(key, "a rename has one `*` on each side, or none, and no `?`")
         found[old] = new
-    return tuple(found.items())
+    return tuple(map(Rename._make, found.items()))
 
 
 def _probe(fields: Fields, node: Node) -> Probe | None:

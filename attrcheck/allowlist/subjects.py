@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from attrcheck.pair import Subject
+from attrcheck.model.pair import Subject
 
 _SUBJECT = re.compile(r"([\w*?]+)\s*(?:\(\s*(?:([\w*?]+)\s*)?\))?")
 _MAX_LENGTH = 1000
@@ -22,6 +22,6 @@ def parse(text: str) -> Subject:
 
 
 def covering(subject: Subject) -> Subject:
-    """A subject that can be written down. `setattr` can make any name, so odd characters become `?`."""
+    """Return a subject that matches this one and can be parsed: characters outside identifiers become `?`."""
     member, parameter = ("".join(c if f"_{c}".isidentifier() else "?" for c in part or "") for part in subject)
     return Subject(member, parameter or None)

@@ -27,7 +27,7 @@ def command(file: str, named: tuple[str, ...], reason: str, **given: Any) -> Non
     except ValueError as error:
         raise click.UsageError(str(error)) from None
     with options.settings(given) as settings:
-        result = checker.check_pair(read.read(file)._replace(**options.overrides(given)), settings)
+        result = checker.check_pair(options.overrides(given).applied_to(read.read(file)), settings)
     allowed = adopt.allow(file, result, wanted, reason.strip())
     output.say(f"{file}: allowed {count(len(allowed), 'finding')}" if allowed else f"{file}: nothing to allow")
     for finding in allowed:

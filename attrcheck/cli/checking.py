@@ -2,27 +2,27 @@
 
 import os
 from collections.abc import Sequence
-from typing import Any
 
-from attrcheck import checker, files, formats
+from attrcheck import checker, formats
 from attrcheck.allowlist import locations
 from attrcheck.cli import output
 from attrcheck.errors import CheckError
 from attrcheck.formats import text
-from attrcheck.pair import Pair, parse_target
-from attrcheck.report import PairResult
+from attrcheck.model.pair import Overrides, Pair, parse_target
+from attrcheck.model.report import PairResult
+from attrcheck.system import files
 
 STANDARD_OUTPUT = "-"
 
 
 def with_defaults(arguments: Sequence[str]) -> int:
     with output.progress() as progress:
-        results = check(arguments, None, {}, checker.Settings(progress=progress))
+        results = check(arguments, None, Overrides(), checker.Settings(progress=progress))
     return report(results, [("text", STANDARD_OUTPUT)], verbose=False)
 
 
 def check(
-    arguments: Sequence[str], allowlist: str | None, overrides: dict[str, Any], settings: checker.Settings
+    arguments: Sequence[str], allowlist: str | None, overrides: Overrides, settings: checker.Settings
 ) -> list[PairResult]:
     if not allowlist and not _are_targets(arguments):
         return checker.check_files(locations.find(arguments), overrides, settings)
@@ -33,7 +33,7 @@ def check(
         pair = read.read(allowlist, targets) if allowlist else Pair(*targets)
     except CheckError as error:
         return [PairResult(Pair(*targets, allowlist), str(error))]
-    return checker.check_pairs([pair._replace(**overrides)], settings)
+    return checker.check_pairs([overrides.applied_to(pair)], settings)
 
 
 def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
@@ -69,7 +69,7 @@ def _are_targets(arguments: Sequence[str]) -> bool:
 
 
 def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
-    paths = [path for result in results for path in result.pair[:3]]
+    paths = [path for result in results for path in (*result.pair.targets, result.pair.allowlist)]
     paths += [surface.file for result in results if result.twins for surface in (result.twins.left, result.twins.right)]
     inputs = {os.path.realpath(path) for path in paths if path and os.path.isfile(path)}
     if os.path.realpath(destination) in inputs:

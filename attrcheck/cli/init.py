@@ -3,14 +3,16 @@ from typing import Any
 
 import click
 
-from attrcheck import checker, files
+from attrcheck import checker
 from attrcheck.allowlist import adopt, handwritten, locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
+from attrcheck.formats import sentences
 from attrcheck.formats.wording import count
-from attrcheck.pair import Entry, Pair, parse_target
-from attrcheck.report import PairResult
+from attrcheck.model.pair import Entry, Pair, parse_target
+from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import STALE
+from attrcheck.system import files
 
 
 @click.command("init", short_help="Write a passing allow-list for a pair.")
@@ -44,7 +46,7 @@ def command(left: str, right: str, destination: str, test: str | None, force: bo
         if name and test
         for subject in handwritten.read_list(test, name)
     )
-    pair = Pair(parse_target(left), parse_target(right), entries=carried, **options.overrides(given))
+    pair = options.overrides(given).applied_to(Pair(parse_target(left), parse_target(right), entries=carried))
     with options.settings(given) as settings:
         result = checker.check_pair(pair, settings)
     files.replace(destination, adopt.new_text(result).encode())
@@ -61,7 +63,7 @@ def _say_what_changed(result: PairResult, test: str) -> None:
     output.say(f"Carried over {len(result.findings) - len(result.failing)} from {test}.")
     output.say(f"{len(stale)} stale, left out" + ":" * bool(stale))
     for finding in stale:
-        output.say(f"  {finding.message}")
+        output.say(f"  {sentences.message(result.pair, finding)}")
     output.say(f"{len(new)} new, allowed with no reason" + ":" * bool(new))
     for finding in new:
         output.say(f"  {finding.subject} ({finding.rule})")

@@ -8,7 +8,7 @@ import click
 
 from attrcheck.checker import Settings
 from attrcheck.cli import output
-from attrcheck.pair import DIRECTIONS, SIDES, parse_checks
+from attrcheck.model.pair import DIRECTIONS, SIDES, Overrides, parse_checks
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _MAX_TIMEOUT = 1e6
@@ -55,19 +55,21 @@ comparing = _all_of(
 )
 
 
-def overrides(given: dict[str, Any]) -> dict[str, Any]:
-    """The options that were given, as fields of a Pair."""
-    chosen: dict[str, Any] = {
-        name: given.get(name) for name in ("direction", "async_side", "python", "path", "ignore_stale", "members")
-    }
-    if given.get("checks") is not None:
-        chosen["checks"] = parse_checks(given["checks"])
-    chosen = {name: value for name, value in chosen.items() if value}
-    words = ["--checks", ",".join(chosen["checks"])] if "checks" in chosen else []
+def overrides(given: dict[str, Any]) -> Overrides:
+    """Collect the options that were given."""
+    given = {**given, "checks": None if given.get("checks") is None else parse_checks(given["checks"])}
+    words = ["--checks", ",".join(given["checks"])] if given["checks"] else []
     for name in ("direction", "async_side", "python"):
-        words += ["--" + name.replace("_", "-"), chosen[name]] if name in chosen else []
-    words += [word for folder in chosen.get("path", ()) for word in ("--path", folder)]
-    return {**chosen, "options": tuple(words)}
+        words += ["--" + name.replace("_", "-"), given[name]] if given.get(name) else []
+    words += [word for folder in given.get("path", ()) for word in ("--path", folder)]
+    given["options"] = tuple(words)
+
+    def chosen(*names: str) -> tuple[tuple[str, Any], ...]:
+        return tuple((name, given[name]) for name in names if given.get(name))
+
+    return Overrides(
+        chosen("checks", "direction", "async_side", "ignore_stale", "members"), chosen("python", "path", "options")
+    )
 
 
 @contextlib.contextmanager

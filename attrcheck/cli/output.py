@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import printable, printable_lines
-from attrcheck.progress import Progress, silent
+from attrcheck.system.progress import Progress, silent
 
 if TYPE_CHECKING:
     import rich.progress
@@ -53,7 +53,7 @@ def note(message: str) -> None:
 
 @contextlib.contextmanager
 def expected_failures() -> Iterator[None]:
-    """Turns each into a message and an exit code."""
+    """Turn an expected error, or Ctrl-C, into a message and an exit code."""
     try:
         yield
     except (CheckError, OSError) as failure:

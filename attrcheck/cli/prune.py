@@ -7,7 +7,7 @@ from attrcheck.allowlist import adopt, locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
-from attrcheck.report import PairResult
+from attrcheck.model.report import PairResult
 
 
 @click.command("prune", short_help="Remove stale entries from allow-lists.")

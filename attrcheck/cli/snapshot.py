@@ -2,12 +2,12 @@ from typing import Any
 
 import click
 
-from attrcheck import files, interpreter
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
-from attrcheck.pair import Pair, is_snapshot, parse_target
+from attrcheck.model.pair import Runtime, is_snapshot, parse_target
 from attrcheck.surfaces import importing, snapshot
+from attrcheck.system import files, interpreter
 
 
 @click.command("snapshot", short_help="Save a target's surface, to compare releases or environments.")
@@ -26,7 +26,7 @@ def command(target: str, destination: str, **given: Any) -> None:
         raise CheckError(f"{target} is a snapshot already. For a module named json, write pkg:json")
     if not is_snapshot(destination):
         raise CheckError(f"{destination}: a snapshot's name must end in .json, which is how it is told from a module")
-    python = interpreter.for_pair(Pair(target, target, **options.overrides(given)))
+    python = interpreter.for_runtime(Runtime(given["python"], given["path"]))
     with options.settings(given) as settings:
         settings.progress(f"Importing {target}", 0, None)
         reply = importing.describe_for_snapshot(python, target, settings.timeout)

@@ -2,13 +2,14 @@ from typing import Any
 
 import click
 
-from attrcheck import checker, files
+from attrcheck import checker
 from attrcheck.allowlist import read
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import printable, printable_lines
-from attrcheck.pair import Pair
+from attrcheck.model.pair import Pair
 from attrcheck.scaffold import plan
+from attrcheck.system import files
 
 
 @click.command("sync", short_help="Scaffold missing members in the twins' source.")
@@ -25,7 +26,7 @@ def command(file: str, write: bool, **given: Any) -> None:
       attrcheck sync allowlists/tensor.yaml
       attrcheck sync allowlists/tensor.yaml --write
     """
-    pair = read.read(file)._replace(**options.overrides(given))._replace(checks=("names", "signatures"))
+    pair = options.overrides(given).applied_to(read.read(file))._replace(checks=("names", "signatures"))
     with options.settings(given) as settings:
         scaffolds = plan.scaffolds(checker.check_pair(pair, settings))
         if write and scaffolds.sources:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from attrcheck.report import PairResult
+    from attrcheck.model.report import PairResult
 
 FORMATS = ("text", "json", "github", "sarif", "junit", "markdown", "html")
 

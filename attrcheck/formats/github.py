@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from attrcheck.formats import wording
-from attrcheck.report import PairResult
+from attrcheck.model.report import PairResult
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:

@@ -2,8 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from typing import Any
 
-from attrcheck.report import Finding, PairResult
+from attrcheck.formats import sentences, wording
+from attrcheck.model.finding import Finding
+from attrcheck.model.pair import Pair
+from attrcheck.model.report import PairResult
 
 VERSION = 1
 
@@ -25,12 +29,28 @@ def _pair(result: PairResult) -> dict[str, object]:
         "allowlist": result.pair.allowlist,
         "error": result.error,
         "counts": {"left": left, "right": right, "shared": shared, "compared": dict(result.compared)},
-        "findings": [_finding(finding) for finding in result.findings],
-        "uncompared": [each._asdict() for each in result.uncompared],
+        "findings": [_finding(result.pair, finding) for finding in result.findings],
+        "uncompared": [
+            {"check": each.check, "member": each.member, "why": sentences.why(result.pair, each)}
+            for each in result.uncompared
+        ],
     }
 
 
-def _finding(finding: Finding) -> dict[str, object]:
-    fields = ("rule", "member", "parameter", "message", "allowed", "reason", "file", "line")
-    call = finding.evidence.call
-    return {name: getattr(finding, name) for name in fields} | ({"call": call} if call else {})
+def public_fields(pair: Pair, finding: Finding) -> dict[str, Any]:
+    """Return the fields that a finding has both in JSON and in the Python API."""
+    return {
+        "rule": finding.rule,
+        "member": finding.member,
+        "parameter": finding.parameter,
+        "message": sentences.message(pair, finding),
+        "allowed": finding.allowed,
+        "reason": finding.reason,
+        "file": finding.file,
+        "line": finding.line,
+    }
+
+
+def _finding(pair: Pair, finding: Finding) -> dict[str, object]:
+    call = wording.call(finding)
+    return public_fields(pair, finding) | ({"call": call} if call else {})

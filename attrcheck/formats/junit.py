@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from attrcheck.formats import wording
+from attrcheck.formats import sentences, wording
 from attrcheck.formats.wording import printable
-from attrcheck.report import PairResult
+from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -42,8 +42,12 @@ def _suite(result: PairResult, verbose: bool) -> Element:
             SubElement(element, "system-out").text = printable(what_next[0])
             continue
         details = wording.details(result, finding) + what_next
-        failure = SubElement(element, "failure", type=finding.rule, message=printable(finding.message))
+        failure = SubElement(element, "failure", type=finding.rule, message=printable(details[0]))
         failure.text = wording.defuse("\n".join(map(printable, details)))
     for each in result.uncompared:
-        SubElement(case(f"uncompared {each.check}: {each.member}"), "skipped", message=printable(each.why))
+        SubElement(
+            case(f"uncompared {each.check}: {each.member}"),
+            "skipped",
+            message=printable(sentences.why(result.pair, each)),
+        )
     return suite

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
-from attrcheck.formats import wording
-from attrcheck.report import Finding, PairResult
-from attrcheck.rules.catalogue import RULES, STALE, heading
+from attrcheck.formats import sentences, wording
+from attrcheck.model.finding import Finding
+from attrcheck.model.report import PairResult
+from attrcheck.rules.catalogue import RULES, heading
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
 Item = TypeVar("Item")
@@ -61,36 +62,37 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
 def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Iterator[Line]:
     column = min(_MAX_COLUMN, max(len(str(finding.subject)) for finding in findings))
     if RULES[findings[0].rule].check == "behaviour":
-        for group in sorted(grouped(findings, lambda each: each.evidence.cause), key=len, reverse=True):
+        for group in sorted(grouped(findings, lambda each: wording.cause(each)), key=len, reverse=True):
             yield from _calls(result, group, column, verbose)
         return
-    said_already = (None, f"is {heading(findings[0].rule, result.pair.labels)}")
-    for group in grouped(findings, lambda each: (each.member, each.evidence[:2], each.line)):
+    pair = result.pair
+    said_already = f"is {heading(findings[0].rule, pair.labels)}"
+    for group in grouped(findings, lambda each: (each.member, wording.evidence(result, each), each.line)):
         for finding in group:
-            shown = finding.evidence
+            said = sentences.near_name(pair, finding) or sentences.predicate(finding.fact, pair.labels)
             name = (f"  {finding.subject!s:<{column}}", "yellow")
-            note = ("" if shown.note in said_already else f"  {shown.note}", "")
+            note = ("" if said == said_already else f"  {said}", "")
             where = (f"  {wording.place(finding)}" if finding.file and finding is group[0] else "", "dim")
-            yield [name, note, where] if shown.left or finding.rule == STALE else [name, where, note]
+            yield [name, where, note] if RULES[finding.rule].check == "names" else [name, note, where]
         yield from _sides(result, group[0])
 
 
 def _calls(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
     if len(findings) > _MOST_IN_FULL and not verbose:
-        first = findings[0].evidence
-        yield [(f"  {len(findings)} members", "bold"), (f"  {first.cause}", "")]
+        first = findings[0]
+        yield [(f"  {len(findings)} members", "bold"), (f"  {wording.cause(first)}", "")]
         yield from _wrapped((finding.member for finding in findings), "yellow")
-        yield [("    for example  ", "dim"), (first.call or "", "")]
+        yield [("    for example  ", "dim"), (wording.call(first) or "", "")]
         yield from _sides(result, findings[0])
         return
     for finding in findings:
-        yield [(f"  {finding.member:<{column}}", "yellow"), (f"  {finding.evidence.call}", "")]
+        yield [(f"  {finding.member:<{column}}", "yellow"), (f"  {wording.call(finding)}", "")]
         yield from _sides(result, finding)
 
 
 def _sides(result: PairResult, finding: Finding) -> Iterator[Line]:
     width = max(map(len, result.pair.labels))
-    for label, shown in zip(result.pair.labels, finding.evidence[:2], strict=True):
+    for label, shown in zip(result.pair.labels, wording.evidence(result, finding), strict=True):
         for index, text in enumerate(shown):
             yield [(f"      | {'' if index else label:<{width}}  ", "dim"), (text, "")]
 
@@ -107,8 +109,8 @@ def _allowed(result: PairResult) -> Iterator[Line]:
 def _uncompared(result: PairResult) -> Iterator[Line]:
     for group in grouped(result.uncompared, lambda each: each.check):
         yield from ([], [(f"uncompared {group[0].check}", "bold blue")])
-        for same in grouped(group, lambda each: each.why):
-            yield [("  why: ", "dim"), (same[0].why, "")]
+        for same in grouped(group, lambda each: sentences.why(result.pair, each)):
+            yield [("  why: ", "dim"), (sentences.why(result.pair, same[0]), "")]
             yield from _wrapped((each.member for each in same), "blue")
 
 

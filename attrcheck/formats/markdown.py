@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from attrcheck.formats import wording
-from attrcheck.report import PairResult
+from attrcheck.formats import sentences, wording
+from attrcheck.model.report import PairResult
 
 # A job summary over 1 MiB is dropped whole.
 _MAX_ROWS = 300
@@ -39,7 +39,9 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
             (each.rule, _name(str(each.subject)), _text(each.reason or "")) for each in result.findings if each.allowed
         ]
         yield from _table(("allowed", "subject", "reason"), allowed)
-        uncompared = [(each.check, _name(each.member), _text(each.why)) for each in result.uncompared]
+        uncompared = [
+            (each.check, _name(each.member), _text(sentences.why(result.pair, each))) for each in result.uncompared
+        ]
         yield from _table(("uncompared", "member", "why"), uncompared)
 
 

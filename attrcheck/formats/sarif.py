@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from attrcheck import __version__, files
-from attrcheck.formats import wording
-from attrcheck.report import Finding, PairResult
+from attrcheck import __version__
+from attrcheck.formats import sentences, wording
+from attrcheck.model.finding import Finding
+from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES, STALE, heading
+from attrcheck.system import files
 
 # GitHub shows no more than this of a run, and refuses a file with five times as many.
 MAX_RESULTS = 5000
@@ -50,8 +52,9 @@ def _rule(name: str) -> dict[str, object]:
 
 
 def _result(result: PairResult, finding: Finding) -> dict[str, object]:
+    message = sentences.message(result.pair, finding)
     # No line number, so that an alert survives edits above it. Two overloads or stale entries may share a subject.
-    detail = finding.message if finding.rule in ("overload", STALE) else ""
+    detail = message if finding.rule in ("overload", STALE) else ""
     identity = json.dumps([result.pair.left, result.pair.right, finding.rule, str(finding.subject), detail])
     outside = (files.installed_part(finding.file or "") or finding.file or result.pair.left, finding.line or 1)
     file, line = wording.place_in_project(result, finding) or outside
@@ -61,7 +64,7 @@ def _result(result: PairResult, finding: Finding) -> dict[str, object]:
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": "note" if finding.allowed else "error",
-        "message": _message(f"{finding.message} ({wording.title(result)})"),
+        "message": _message(f"{message} ({wording.title(result)})"),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}],
         # The one key that GitHub reads.
         "partialFingerprints": {"primaryLocationLineHash": hashlib.sha256(identity.encode()).hexdigest()[:32]},

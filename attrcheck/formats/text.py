@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from attrcheck.formats import layout, wording
-from attrcheck.report import PairResult
+from attrcheck.model.report import PairResult
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:

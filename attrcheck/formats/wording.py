@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from attrcheck import files
-from attrcheck.report import Finding, PairResult
+from attrcheck.formats import sentences
+from attrcheck.model.finding import Finding
+from attrcheck.model.report import PairResult
+from attrcheck.model.surface import Member
 from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.system import files
 
 # Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
 _SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
@@ -82,16 +85,43 @@ def behaviour_coverage(result: PairResult) -> str | None:
     return f"behaviour: {coverage(result, 'behaviour')}" if "behaviour" in result.compared else None
 
 
+def call(finding: Finding) -> str | None:
+    return finding.fact.values[0] if finding.fact.kind == "call" else None
+
+
+def cause(finding: Finding) -> str | None:
+    return finding.fact.values[3] if finding.fact.kind == "call" else None
+
+
+def evidence(result: PairResult, finding: Finding) -> tuple[tuple[str, ...], ...]:
+    """Return, for each twin, the lines that show what it has or did."""
+    if call(finding):
+        return (finding.fact.values[1],), (finding.fact.values[2],)
+    if not result.twins or RULES[finding.rule].check != "signatures":
+        return (), ()
+    shared = result.twins.shared[finding.member]
+    return tuple(
+        _definitions(*each, finding.rule == "overload") for each in zip(shared.names, shared.members, strict=True)
+    )
+
+
+def _definitions(name: str, member: Member, typed: bool) -> tuple[str, ...]:
+    prefix = "async " if member.is_async else ""
+    listed = (typed and member.overloads) or member.signatures
+    spelt = [f"{prefix}{name}({form.spell(annotated=typed)})" for form in listed]
+    return tuple(dict.fromkeys(spelt)) or (f"{prefix}{name}: {sentences.MEMBER_KINDS[member.kind]}",)
+
+
 def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
-    """Each twin's label with what it has, or did."""
-    shown = zip(result.pair.labels, finding.evidence[:2], strict=True)
+    """Return each line of evidence with its twin's label."""
+    shown = zip(result.pair.labels, evidence(result, finding), strict=True)
     return [(label, line) for label, lines in shown for line in lines]
 
 
 def details(result: PairResult, finding: Finding) -> list[str]:
-    if finding.evidence.call:
-        return [finding.message]  # It already holds both outcomes.
-    return [finding.message, *map(": ".join, sides(result, finding))]
+    """Return the finding's message and its evidence, as lines."""
+    message = sentences.message(result.pair, finding)
+    return [message] if call(finding) else [message, *map(": ".join, sides(result, finding))]
 
 
 def what_next(result: PairResult, finding: Finding) -> list[str]:
@@ -107,7 +137,7 @@ def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str,
 
     pair, rules = result.pair, {finding.rule for finding in findings}
     file = shlex.quote(pair.allowlist or "")
-    options = "".join(f" {shlex.quote(word)}" for word in pair.options)
+    options = "".join(f" {shlex.quote(word)}" for word in pair.runtime.options)
     lacking = [target for rule, target in (("only-left", pair.right), ("only-right", pair.left)) if rule in rules]
     fix = f"Add these to {lacking[0]}" if len(lacking) == len(rules - {STALE}) == 1 else "Bring the twins in line"
     advice = []

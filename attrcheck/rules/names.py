@@ -2,35 +2,29 @@
 
 from collections.abc import Iterable
 
-from attrcheck.report import Evidence, Finding
-from attrcheck.rules.catalogue import heading
-from attrcheck.rules.verdict import Verdict
-from attrcheck.twins import Twins
+from attrcheck.model.finding import Fact, Finding, Verdict
+from attrcheck.model.twins import Twins
 
 _SHORTEST_TYPO = 4
 
 
 def check(twins: Twins) -> Verdict:
-    labels = twins.pair.labels
-    sides = [("only-left", twins.only_left, twins.left, twins.only_right, labels[1])]
+    sides = [("only-left", twins.only_left, twins.left, twins.only_right)]
     if twins.pair.direction == "both":
-        sides.append(("only-right", twins.only_right, twins.right, twins.only_left, labels[0]))
+        sides.append(("only-right", twins.only_right, twins.right, twins.only_left))
     findings = []
-    for rule, names, surface, others, other_label in sides:
+    for side, (rule, names, surface, others) in enumerate(sides):
         near_names = _NearNames(others if names else [])
-        what = heading(rule, labels)
         for name in names:
-            near = near_names.find(name)
-            note = near and f"{other_label} has {near}"
-            message = f"{name} is {what}" + (f"; {note}" if note else "")
-            member = surface.members[name]
-            evidence = Evidence(note=note)
-            findings.append(Finding(rule, name, None, message, file=member.file, line=member.line, evidence=evidence))
-    return Verdict(findings, [], len(twins.shared) + len(findings))
+            member, near_name = surface.members[name], near_names.find(name)
+            findings.append(
+                Finding(rule, name, None, Fact("present", side), member.file, member.line, near_name=near_name)
+            )
+    return Verdict(tuple(findings), (), len(twins.shared) + len(findings))
 
 
 class _NearNames:
-    """Names one slip or one word apart. They share a key, so the work stays linear in the number of names."""
+    """Finds a name that differs by one letter or one word, through indexes that keep the work linear."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._whole: dict[str, str] = {}

@@ -4,7 +4,16 @@ import ast
 import re
 from typing import NamedTuple
 
-from attrcheck.model import EITHER, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Default, Member, Parameter, Signature
+from attrcheck.model.surface import (
+    EITHER,
+    POSITIONAL_ONLY,
+    VAR_KEYWORD,
+    VAR_POSITIONAL,
+    Default,
+    Member,
+    Parameter,
+    Signature,
+)
 
 _ANYTHING = Signature((Parameter("args", VAR_POSITIONAL), Parameter("kwargs", VAR_KEYWORD)))
 _BODY = "\traise NotImplementedError"

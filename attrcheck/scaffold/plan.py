@@ -8,15 +8,16 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from attrcheck import files
 from attrcheck.errors import CheckError
-from attrcheck.model import Member, Surface
-from attrcheck.pair import SIDES, Pair, Subject
+from attrcheck.model.pair import SIDES, Pair, Rename
+from attrcheck.model.report import PairResult
+from attrcheck.model.surface import Member, Surface
+from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
-from attrcheck.report import PairResult
+from attrcheck.rules.matching import ASYNC_SPELLINGS, parameter_spellings, respell
 from attrcheck.scaffold import code
 from attrcheck.scaffold.source import Holder, Source, binds
-from attrcheck.twins import ASYNC_SPELLINGS, Twins, parameter_spellings, respell
+from attrcheck.system import files
 
 _RUN_UNASKED = ("__class_getitem__", "__del__", "__get__", "__getattr__", "__set__", "__set_name__")
 
@@ -83,7 +84,7 @@ def _place(pair: Pair, twin: Surface, open_source: Callable[[str], Source]) -> t
         return None, None, "it is a snapshot"
     if not twin.file or not twin.file.endswith(".py"):
         return None, None, "it has no Python source"
-    roots = tuple(os.path.join(os.path.abspath(folder), "") for folder in (".", *pair.path))
+    roots = tuple(os.path.join(os.path.abspath(folder), "") for folder in (".", *pair.runtime.path))
     if not twin.file.startswith(roots) or files.installed_part(files.relative(twin.file)):
         return None, None, f"its source is outside the project ({twin.file})"
     source = open_source(twin.file)
@@ -98,7 +99,7 @@ def _class_names(giver: Surface, taker: Surface) -> tuple[str, str]:
 
 def _respelt(twins: Twins, side: int, name: str, member: Member) -> tuple[str, Member, dict[str, str]]:
     """The member as the twin on `side` would have it, so that the next run pairs the two."""
-    renames: list[tuple[Subject, Subject]] = [pair if side else pair[::-1] for pair in twins.pair.renames]
+    renames = [each if side else Rename(each.new, each.old) for each in twins.pair.renames]
     pair = twins.pair._replace(renames=tuple(renames))
     parameters = (each.name for form in member.signatures for each in form.parameters)
     parameter_names = {each: next(parameter_spellings(pair, name, each), each) for each in parameters}

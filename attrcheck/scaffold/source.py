@@ -8,8 +8,8 @@ import re
 import tokenize
 from collections.abc import Iterator
 
-from attrcheck import files
 from attrcheck.errors import CheckError
+from attrcheck.system import files
 
 MAX_BYTES = 64 * 2**20
 Holder = ast.Module | ast.ClassDef

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from attrcheck.model import Default, Member, Parameter, Signature, Surface
+from attrcheck.model.surface import Default, Member, Parameter, Signature, Surface
 
 
 def surface(target: str, data: Any, versions: Mapping[str, str]) -> Surface:
@@ -14,7 +14,7 @@ def surface(target: str, data: Any, versions: Mapping[str, str]) -> Surface:
 
 
 def packed_surfaces(reply: Any) -> dict[str, Surface]:
-    """Undoes `worker/packing.py`."""
+    """Undoes `worker/describe/packing.py`."""
     parameter = [*map(_parameter, reply["parameters"])].__getitem__
     signature = [_signature(form, parameter) for form in reply["signatures"]].__getitem__
     surfaces = {}

@@ -6,11 +6,11 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from attrcheck import process
+from attrcheck.cache import imports
 from attrcheck.errors import CheckError
-from attrcheck.interpreter import Interpreter
-from attrcheck.process import Worker, WorkerDiedError
-from attrcheck.surfaces import cache
+from attrcheck.system import process
+from attrcheck.system.interpreter import Interpreter
+from attrcheck.system.process import Worker, WorkerDiedError
 
 Reply = dict[str, Any]
 _MAX_WORKERS = 4
@@ -70,7 +70,7 @@ def _run_job(job: Job, timeout: float, interrupted: threading.Event) -> list[Rep
             worker.send({})
             for reply in replies:
                 reply["origin"] = os.urandom(8).hex()
-            cache.save(job.cache_key, replies, worker.receive(timeout), started)
+            imports.save(job.cache_key, replies, worker.receive(timeout), started)
     except (TimeoutError, WorkerDiedError):
         pass  # Only the cache entry is lost.
     except (CheckError, OSError, ValueError) as error:

@@ -1,21 +1,23 @@
-"""Both surfaces of each pair, by the quickest way that is right."""
+"""Gets both surfaces of each pair from a snapshot, the cache or a worker."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from attrcheck import interpreter
+from attrcheck.cache import imports
 from attrcheck.errors import CheckError
-from attrcheck.interpreter import Interpreter
-from attrcheck.model import Surface
-from attrcheck.pair import Pair, is_snapshot
-from attrcheck.progress import Progress
-from attrcheck.surfaces import cache, decode
+from attrcheck.model.pair import Pair, is_snapshot
+from attrcheck.model.surface import Surface
+from attrcheck.surfaces import decode
+from attrcheck.system import interpreter
+from attrcheck.system.interpreter import Interpreter
+from attrcheck.system.progress import Progress
 
 Request = tuple[Interpreter, tuple[str, ...]]
 Loaded = tuple[Surface, Surface] | CheckError
 
 
 def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
+    """Return each pair's surfaces, or the error that kept them from being read."""
     prepared = [_prepare(pair) for pair in pairs]
     requests = [each[0] for each in prepared if not isinstance(each, CheckError) and each[0][1]]
     # Without renames, a name that both twins have is no finding of the names check.
@@ -36,7 +38,7 @@ def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progr
 
 def of_object(name: str, target: object) -> Surface:
     """The surface of a class or module that is already in this process, and may be importable nowhere else."""
-    from attrcheck.worker import callables, environment, members, places
+    from attrcheck.worker.describe import callables, environment, members, places
 
     try:
         return decode.surface(name, members.describe(target), environment.versions())
@@ -50,7 +52,10 @@ def _prepare(pair: Pair) -> tuple[Request, dict[str, Surface]] | CheckError:
     targets = dict.fromkeys((pair.left, pair.right))
     try:
         snapshots = {target: _read_snapshot(target) for target in targets if is_snapshot(target)}
-        return (interpreter.for_pair(pair), tuple(each for each in targets if each not in snapshots)), snapshots
+        return (
+            interpreter.for_runtime(pair.runtime),
+            tuple(each for each in targets if each not in snapshots),
+        ), snapshots
     except CheckError as error:
         return error
 
@@ -68,8 +73,8 @@ def _describe(
     missing = []
     for group in _by_framework(requests):
         python, wanted = group[0][0], [targets for _, targets in group]
-        keys = {each: cache.key(python, [wanted, each]) for each in ("everything", purpose) if use_cache}
-        if stored := next(filter(None, map(cache.load, keys.values())), None):
+        keys = {each: imports.key(python, [wanted, each]) for each in ("everything", purpose) if use_cache}
+        if stored := next(filter(None, map(imports.load, keys.values())), None):
             replies.update(zip(group, stored, strict=True))
         else:
             missing.append((group, (python, wanted, purpose, keys.get(purpose))))

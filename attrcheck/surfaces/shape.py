@@ -1,8 +1,8 @@
-"""Holding a snapshot, which anyone may have edited, to the shape that `decode` relies on. Raises ValueError."""
+"""Checks that a snapshot has the shape that `decode` relies on. Raises ValueError."""
 
 from typing import Any
 
-from attrcheck.model import MEMBER_KINDS, PARAMETER_KINDS
+from attrcheck.model.surface import MEMBER_KINDS, PARAMETER_KINDS
 
 _TEXT, _FLAG = (str, type(None)), (bool, type(None))
 _PLACE = {"file": _TEXT, "line": (int, type(None))}

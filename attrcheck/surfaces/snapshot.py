@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrcheck import files
 from attrcheck.errors import CheckError
-from attrcheck.model import Surface
+from attrcheck.model.surface import Surface
 from attrcheck.surfaces import decode, shape
+from attrcheck.system import files
 
 VERSION = 1
 MAX_BYTES = 32 * 2**20

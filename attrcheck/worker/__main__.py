@@ -17,4 +17,4 @@ if __name__ == "__main__":
         spec = importlib.machinery.ModuleSpec(alias, None, is_package=True)
         spec.submodule_search_locations = [os.path.join(os.path.dirname(folder), location)]
         sys.modules[alias] = importlib.util.module_from_spec(spec)
-    importlib.import_module("_attrcheck_worker." + sys.argv.pop()).main()
+    importlib.import_module("_attrcheck_worker." + sys.argv.pop() + ".main").main()

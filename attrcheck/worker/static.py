@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import inspect
 import itertools
+import re
 from collections.abc import Mapping
 from types import FunctionType, MethodType
 from typing import Any
 
+ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _MAX_WRAPPERS = 32
 
 

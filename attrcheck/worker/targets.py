@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import gc
 import importlib
+import importlib.machinery
+import importlib.util
 import os
 import pkgutil
 import sys
+import sysconfig
 import traceback
 from types import ModuleType
 from typing import Any
@@ -21,6 +25,24 @@ class TargetError(Exception):
 
 def extend_import_path(folders: list[str]) -> None:
     sys.path[:0] = folders
+
+
+def distrust_stale_bytecode() -> None:
+    """Python keeps a `.pyc` while its source has the same size and second. Edited source must win."""
+    installed = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+    loader = importlib.machinery.SourceFileLoader
+    original, stat = loader.get_code, os.stat
+
+    def get_code(self: importlib.machinery.SourceFileLoader, fullname: str) -> Any:
+        source = str(self.path)
+        if not source.startswith(installed):
+            compiled = importlib.util.cache_from_source(source)
+            with contextlib.suppress(OSError):
+                if stat(source).st_ctime_ns >= stat(compiled).st_mtime_ns:
+                    return self.source_to_code(self.get_data(source), source)
+        return original(self, fullname)
+
+    loader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 def collect_garbage_seldom() -> None:

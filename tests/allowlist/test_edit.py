@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from attrcheck.allowlist import edit, read
 from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError
-from attrcheck.pair import Subject
+from attrcheck.model.pair import Subject
 from tests.support import REPOSITORY
 
 HEAD = "left: a.A  # the first\nright: a.B\n"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from attrcheck.allowlist import conditions, locations, read, subjects
 from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError
-from attrcheck.pair import Probe, Subject
+from attrcheck.model.pair import Probe, Subject
 from attrcheck.rules.catalogue import ALLOWABLE
 from tests.support import REPOSITORY
 
@@ -61,11 +61,15 @@ def test_yaml_s_special_words_are_names(name, layout):
 
 def test_one_value_stands_for_a_list():
     pair = parse(HEAD + "checks: Behavior, names\npath: src\nallow:\n  kind: size\n")
-    assert (pair.checks, pair.path, pair.entries[0].subject) == (("names", "behaviour"), ("src",), Subject("size"))
+    assert (pair.checks, pair.runtime.path, pair.entries[0].subject) == (
+        ("names", "behaviour"),
+        ("src",),
+        Subject("size"),
+    )
 
 
 def test_behaviour_settings():
-    assert parse(HEAD + "behavior: {probe: p, processes: 2, timeout: 0.5}").probe == Probe("p", 2, 0.5)
+    assert parse(HEAD + "behavior: {probe: p, processes: 2, timeout: 0.5}").runtime.probe == Probe("p", 2, 0.5)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,9 @@ from tests.support import REPOSITORY
 
 PLANT = """
 import attrcheck.reference as ref
-from attrcheck.reference import ShardedTensor, Tensor, Value
+from attrcheck.reference import ShardedTensor
+from attrcheck.reference import Tensor
+from attrcheck.reference import Value
 from attrcheck.probes.reference_{pair} import *
 
 def wrap(cls, name, change):

@@ -6,9 +6,10 @@ import textwrap
 from types import ModuleType
 
 from attrcheck import checker
-from attrcheck.pair import Pair, Subject
+from attrcheck.formats import sentences
+from attrcheck.model.pair import Pair, Rename, Subject
 from attrcheck.surfaces import decode
-from attrcheck.worker import callables, members
+from attrcheck.worker.describe import callables, members
 
 # Unlike `typing`'s, this `overload` keeps what it is given on Python 3.10 too.
 PRELUDE = "import dataclasses, enum, functools, typing\nfrom typing_extensions import overload\n"
@@ -40,7 +41,7 @@ def surface(target):
 
 def check(left, right, rename=None, **options):
     """Each twin is a class, a module, or the body of a class."""
-    renames = tuple((_subject(old), _subject(new)) for old, new in (rename or {}).items())
+    renames = tuple(Rename(_subject(old), _subject(new)) for old, new in (rename or {}).items())
     pair = Pair("left", "right", renames=renames, **options)
     return checker.check_surfaces(pair, surface(left), surface(right), checker.Settings())
 
@@ -50,6 +51,11 @@ def outcome(left, right, **options):
     result = check(left, right, **options)
     found = [f"{finding.rule} {finding.subject}" for finding in result.findings]
     return found + [f"uncompared {each.member}" for each in result.uncompared]
+
+
+def messages(left, right, **options):
+    result = check(left, right, **options)
+    return [sentences.message(result.pair, finding) for finding in result.findings]
 
 
 def mirrored(entries):

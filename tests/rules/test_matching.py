@@ -5,8 +5,8 @@ import random
 import pytest
 
 from attrcheck import checker
-from attrcheck.model import Member
-from attrcheck.pair import Pair
+from attrcheck.model.pair import Pair
+from attrcheck.model.surface import Member
 from tests.rules.pairs import both_ways, method, module, outcome, surface, twin
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.rules.pairs import both_ways, check, module, one_way, twin
+from tests.rules.pairs import both_ways, check, messages, module, one_way, twin
 
 
 @pytest.mark.parametrize(
@@ -56,9 +56,9 @@ def test_inherited_and_patched_members_count():
     ],
 )
 def test_a_near_name_is_suggested(left, right, is_suggested):
-    only_left, only_right = check(f"{left} = 1", f"{right} = 1").findings
-    assert (f"right has {right}" in only_left.message) == is_suggested
-    assert (f"left has {left}" in only_right.message) == is_suggested
+    only_left, only_right = messages(f"{left} = 1", f"{right} = 1")
+    assert (f"right has {right}" in only_left) == is_suggested
+    assert (f"left has {left}" in only_right) == is_suggested
 
 
 def test_counts_add_up():

@@ -1,0 +1,1 @@
+"""All that is remembered between runs, and when it is forgotten."""

@@ -1,0 +1,74 @@
+"""Workers' replies, kept for as long as nothing that the import depended on has changed."""
+
+import os
+from typing import Any
+
+from attrcheck import __version__
+from attrcheck.cache import store
+from attrcheck.system import interpreter
+
+# File times come from a clock that runs up to a tick behind.
+_TICK_NANOSECONDS = 10_000_000
+_AFFECTS_IMPORTS = (".pth", ".dist-info", ".egg-info", ".egg-link", ".egg")
+
+
+def key(python: interpreter.Interpreter, requests: object) -> str:
+    return store.digest(
+        [__version__, __file__, python, store.stamp(python.executable), requests, interpreter.environment()]
+    )
+
+
+def load(name: str) -> Any:
+    """The stored replies, or None."""
+    entry = store.get(name)
+    return entry["replies"] if entry and _is_current(entry) else None
+
+
+def save(name: str, replies: object, depended_on: dict[str, Any], started: int) -> None:
+    """Store the replies, unless a file that they depend on changed after the import `started`."""
+    settled_before = started - _TICK_NANOSECONDS
+    stamps = {path: store.stamp(path) for path in depended_on["files"]}
+    if any(stamp and stamp[0] >= settled_before for stamp in stamps.values()):
+        return
+    sought, in_full = set(depended_on["sought"]), set(depended_on["listed_in_full"])
+    folders = {}
+    for path, names in depended_on["folders"].items():
+        stamp = store.stamp(path)
+        trusted = stamp if stamp and stamp[0] < settled_before else []
+        folders[path] = [trusted, path in in_full, _digest(names, None if path in in_full else sought)]
+    entry = {"files": stamps, "folders": folders, "exists": depended_on["exists"], "sought": depended_on["sought"]}
+    store.put(name, {**entry, "replies": replies})
+
+
+def _is_current(entry: dict[str, Any]) -> bool:
+    if any(store.stamp(path) != stamp for path, stamp in entry["files"].items()):
+        return False
+    if any(os.path.exists(path) != exists for path, exists in entry["exists"].items()):
+        return False
+    sought = set(entry["sought"])
+    for path, (stamp, in_full, digest) in entry["folders"].items():
+        if store.stamp(path) != stamp and _digest(_listing(path), None if in_full else sought) != digest:
+            return False
+    return True
+
+
+def _listing(folder: str) -> list[str] | None:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return None
+
+
+def _digest(names: list[str] | None, sought: set[str] | None) -> str:
+    """Hash a folder's listing. With `sought`, ignore files that could not shadow those modules."""
+    relevant = [
+        name
+        for name in names or []
+        if name != "__pycache__" and (sought is None or name.endswith(_AFFECTS_IMPORTS) or _is_module(name, sought))
+    ]
+    return store.digest(sorted(relevant))
+
+
+def _is_module(name: str, sought: set[str]) -> bool:
+    stem, dot, _ = name.partition(".")
+    return stem in sought and (not dot or name.endswith((".py", ".pyi", ".pyc", ".so", ".pyd")))

@@ -1,0 +1,102 @@
+"""The words for each kind of fact."""
+
+from attrcheck.model.finding import Fact, Finding, Uncompared
+from attrcheck.model.pair import Pair
+from attrcheck.rules.catalogue import STALE
+
+_MAX_NAMED = 3
+MEMBER_KINDS = {
+    "method": "a method",
+    "staticmethod": "a static method",
+    "classmethod": "a class method",
+    "function": "a function",
+    "class": "a class",
+    "property": "a property",
+    "attribute": "an attribute",
+    "value": "a plain value",
+    "dynamic": "an attribute",
+}
+# {this} is the label of the fact's side and {other} the other twin's. {0} and {1} are its values.
+_TEMPLATES = {
+    # Names
+    "present": "is on {this}, missing from {other}",
+    # Signatures
+    "kinds": "is {0} on {left} and {1} on {right}",
+    "takes-no-instance": "is a method on {other}, and a function that takes no instance on {this}",
+    "writable": "can be assigned on {this}, and is read-only on {other}",
+    "async": "is `async def` on {this}, not on {other}",
+    "only-raises": "only raises on {this}, and does work on {other}",
+    "required": "is required by {this}, not by {other}",
+    "taken": "is taken by {this}, not by {other}",
+    "variadic": "is taken by {this} as `{0}`, not by {other}",
+    "by-position": "can be passed by position on {this}, not on {other}",
+    "by-keyword": "can be passed by keyword on {this}, not on {other}",
+    "defaults": "defaults to {0} on {left} and to {1} on {right}",
+    "optional": "is required by {other}, and optional on {this}",
+    "positions": "is at position {0} on {left} and {1} on {right}",
+    "form": "takes ({0}) on {this}, and no form on {other} does",
+    # Why a signature is uncompared
+    "unreadable": "on {this}, {0}",
+    "other-may-be-callable": "is callable on {this}; on {other} only an instance would tell",
+    "wraps-async": "wraps an `async def` on {this}, and may or may not run it",
+    "unknown-writability": "whether it can be assigned on {this} cannot be read from the class",
+    "dynamic": "only an instance would tell what it gives",
+    "no-signature": "no signature on {this}: none live, in a stub or in a docstring",
+    "takes-anything": "{this} takes `*args, **kwargs`, which hide what it accepts",
+    "may-be-absorbed": "may go into {this}'s `{0}`",
+    "private-parameter": "is a private parameter of {this} alone",
+    "may-take-keywords": "is said to be positional-only on {this}, whose C code may take keywords",
+    "unreadable-default": "may or may not default to the same value",
+    "unknown-form-types": "the types of {this}'s form ({0}) cannot be set against {other}'s",
+    "too-many-calls": "{this}'s keywords combine in too many ways to try",
+    # Behaviour
+    "call": "{0}: {left} {1}; {right} {2}",
+    "unprobed": "{0}",
+    "no-probe": "the allow-list names no probe",
+    # Why an entry is stale. {0} is its rule.
+    "stale-absent": "under {0}, but now on neither twin",
+    "stale-one-sided": "under {0}, but now on {this} alone",
+    "stale-shared": "under {0}, but now on both twins",
+    "stale-agrees": "under {0}, but no longer a difference of this kind",
+    "stale-bookkeeping": "under {0}, but Python's own bookkeeping, which is never a finding",
+    "stale-wrong-side": "under the wrong side: it is {1}",
+}
+
+
+def predicate(fact: Fact, labels: tuple[str, str]) -> str:
+    """Word a fact as the part of a sentence that follows its subject."""
+    this, other = ("either twin", "") if fact.side is None else (labels[fact.side], labels[1 - fact.side])
+    values = [MEMBER_KINDS[kind] for kind in fact.values] if fact.kind == "kinds" else fact.values
+    text = _TEMPLATES[fact.kind].format(*values, this=this, other=other, left=labels[0], right=labels[1])
+    return text + _likewise(fact)
+
+
+def message(pair: Pair, finding: Finding) -> str:
+    """Word a finding as one sentence."""
+    said = predicate(finding.fact, pair.labels)
+    if finding.fact.kind == "call":
+        return said
+    hint = near_name(pair, finding)
+    return f"{finding.subject} {'is listed ' * (finding.rule == STALE)}{said}" + f"; {hint}" * bool(hint)
+
+
+def near_name(pair: Pair, finding: Finding) -> str:
+    """Say that the other twin has a similar name, if it has."""
+    return f"{pair.labels[finding.fact.side == 0]} has {finding.near_name}" if finding.near_name else ""
+
+
+def why(pair: Pair, uncompared: Uncompared) -> str:
+    """Say why a member is uncompared, naming together the parameters that share a cause."""
+    parameters: dict[str, dict[str, None]] = {}
+    for fact, parameter in uncompared.doubts:
+        parameters.setdefault(predicate(fact, pair.labels), {}).update({f"`{parameter}`": None} if parameter else {})
+    return "; ".join(f"{', '.join(names)} {text}".lstrip() for text, names in parameters.items())
+
+
+def _likewise(fact: Fact) -> str:
+    if not fact.also:
+        return ""
+    if fact.kind == "form":
+        return f" (likewise {len(fact.also)} more)"
+    more = f" and {len(fact.also) - _MAX_NAMED} more" if len(fact.also) > _MAX_NAMED else ""
+    return f" (likewise {', '.join(fact.also[:_MAX_NAMED])}{more})"

@@ -1,0 +1,103 @@
+"""What to compare, and how to run the comparison."""
+
+from typing import Any, NamedTuple
+
+from attrcheck.errors import CheckError, did_you_mean
+
+CHECKS = ("names", "signatures", "behaviour")
+DIRECTIONS = ("both", "left-to-right")
+SIDES = ("left", "right")
+
+
+class Subject(NamedTuple):
+    """`member` or `member(parameter)`; either part may be a pattern."""
+
+    member: str
+    parameter: str | None = None
+
+    def __str__(self) -> str:
+        return self.member if self.parameter is None else f"{self.member}({self.parameter})"
+
+
+class Rename(NamedTuple):
+    old: Subject  # the left twin's spelling
+    new: Subject
+
+
+class Entry(NamedTuple):
+    """One subject that an allow-list allows under one rule."""
+
+    rule: str
+    subject: Subject
+    reason: str | None = None
+    when: str | None = None
+    line: int | None = None
+
+
+class Probe(NamedTuple):
+    module: str
+    processes: int = 1
+    timeout: float = 10
+
+
+class Runtime(NamedTuple):
+    """How to import and probe a pair's targets."""
+
+    python: str | None = None
+    path: tuple[str, ...] = ()
+    probe: Probe | None = None
+    options: tuple[str, ...] = ()  # from the command line, which a suggested command has to repeat
+
+
+class Pair(NamedTuple):
+    """Two targets, what to compare of them, and their allowed differences."""
+
+    left: str
+    right: str
+    allowlist: str | None = None
+    line: int = 1  # where the allow-list names the pair
+    labels: tuple[str, str] = SIDES
+    checks: tuple[str, ...] = ("names", "signatures")
+    direction: str = "both"
+    async_side: str | None = None
+    ignore_stale: bool = False
+    members: tuple[str, ...] = ()
+    renames: tuple[Rename, ...] = ()
+    entries: tuple[Entry, ...] = ()
+    runtime: Runtime = Runtime()
+
+    @property
+    def targets(self) -> tuple[str, str]:
+        return self.left, self.right
+
+
+class Overrides(NamedTuple):
+    """Command-line options that take the place of an allow-list's keys, by the name of the field that each sets."""
+
+    pair: tuple[tuple[str, Any], ...] = ()
+    runtime: tuple[tuple[str, Any], ...] = ()
+
+    def applied_to(self, pair: Pair) -> Pair:
+        return pair._replace(**dict(self.pair), runtime=pair.runtime._replace(**dict(self.runtime)))
+
+
+def is_snapshot(target: str) -> bool:
+    return target.lower().endswith(".json")
+
+
+def parse_target(text: str) -> str:
+    """Return the text if it is spelt like a target. Raises CheckError."""
+    if is_snapshot(text) or all(part.isidentifier() for part in text.replace(":", ".", 1).split(".")):
+        return text
+    raise CheckError(f"{text!r} is not a target: write pkg.mod.Class, pkg.mod:Class, pkg.mod, or a snapshot's .json")
+
+
+def parse_checks(text: str) -> tuple[str, ...]:
+    """Return the checks that the text lists, in the order in which they run. Raises CheckError."""
+    asked = text.lower().replace("behavior", "behaviour").replace(",", " ").split()
+    for word in asked:
+        if word not in CHECKS:
+            raise CheckError(f"unknown check {word!r}; the checks are {', '.join(CHECKS)}.{did_you_mean(word, CHECKS)}")
+    if not asked:
+        raise CheckError(f"name at least one check of {', '.join(CHECKS)}")
+    return tuple(check for check in CHECKS if check in asked)

@@ -1,0 +1,34 @@
+"""Two surfaces with their members paired up."""
+
+from typing import NamedTuple
+
+from attrcheck.model.pair import Pair, Rename
+from attrcheck.model.surface import Member, Surface
+
+
+class Shared(NamedTuple):
+    """A member that both twins have."""
+
+    name: str  # on the left twin
+    right_name: str
+    left: Member
+    right: Member
+    renames: tuple[Rename, ...] = ()  # those of the pair that match this member
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.name, self.right_name
+
+    @property
+    def members(self) -> tuple[Member, Member]:
+        return self.left, self.right
+
+
+class Twins(NamedTuple):
+    pair: Pair
+    left: Surface
+    right: Surface
+    shared: dict[str, Shared]  # by the left twin's name, sorted
+    only_left: list[str]
+    only_right: list[str]
+    sizes: tuple[int, int]  # how many members of each twin were selected

@@ -1,0 +1,1 @@
+"""The behaviour check: judging what probing saw."""

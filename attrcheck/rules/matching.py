@@ -1,0 +1,91 @@
+"""Pairing each member of one twin with its counterpart on the other."""
+
+from collections.abc import Iterator
+
+from attrcheck.model.pair import Pair
+from attrcheck.model.surface import Surface
+from attrcheck.model.twins import Shared, Twins
+from attrcheck.patterns import PatternIndex, matches
+
+# Left by the interpreter and by class-building helpers, with no say from the class's author.
+BOOKKEEPING = frozenset(
+    f"__{name}__"
+    for name in """
+    abstractmethods annotate annotate_func annotations annotations_cache attrs_attrs attrs_init attrs_own_setattr
+    attrs_post_init attrs_pre_init attrs_props callable_proto_members_only classcell classdictcell dataclass_fields
+    dataclass_params dataclass_transform deprecated dictoffset doc final firstlineno match_args module mypyc_attrs
+    new_member non_callable_proto_members orig_bases orig_class parameters post_init protocol_attrs pyx_vtable qualname
+    reduce_cython setstate_cython slotnames slots static_attributes subclasshook type_params vectorcalloffset
+    weaklistoffset weakref
+    """.split()  # noqa: SIM905
+)
+# What any class has, and no module could offer as a function.
+_OF_EVERY_CLASS = frozenset([*dir(object), "__dict__", "__getstate__"])
+OBJECT = "builtins.object"
+ASYNC_SPELLINGS = {
+    "__enter__": "__aenter__",
+    "__exit__": "__aexit__",
+    "__iter__": "__aiter__",
+    "__next__": "__anext__",
+    "close": "aclose",
+}
+
+
+def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
+    """Sort the members that the pair selects into shared and one-sided, applying renames and async spellings."""
+    renames = PatternIndex((each.old.member, each) for each in pair.renames)
+    partners: dict[str, str] = {}
+    for name in left.members:
+        respelt = [respell(old.member, new.member, name) for old, new in renames.find(name) if old.member != new.member]
+        if partner := next((each for each in [*respelt, name] if each in right.members), None):
+            partners[name] = partner
+    spare_left, spare_right = _pair_async_spellings(pair, left, right, partners)
+    ignored = BOOKKEEPING | _OF_EVERY_CLASS if left.kind != right.kind else BOOKKEEPING
+
+    def selected(*names: str) -> bool:
+        return not pair.members or any(matches(pattern, name) for pattern in pair.members for name in names)
+
+    shared = {
+        name: Shared(name, partner, left.members[name], right.members[partner], tuple(renames.find(name)))
+        for name, partner in sorted(partners.items())
+        if selected(name, partner)
+    }
+    only_left, only_right = (
+        sorted(
+            name
+            for name, member in surface.members.items()
+            # What `object` gives depends on the Python version alone.
+            if name not in paired and name not in ignored and member.owner != OBJECT and selected(name)
+        )
+        for surface, paired in [(left, {*partners, *spare_left}), (right, {*partners.values(), *spare_right})]
+    )
+    sizes = len(shared) + len(only_left), len({each.right_name for each in shared.values()}) + len(only_right)
+    return Twins(pair, left, right, shared, only_left, only_right, sizes)
+
+
+def respell(old: str, new: str, name: str) -> str:
+    """Rewrite `name`, which matches the pattern `old`, by the pattern `new`."""
+    prefix, star, suffix = old.partition("*")
+    return new.replace("*", name[len(prefix) : len(name) - len(suffix)]) if star else new
+
+
+def parameter_spellings(pair: Pair, member: str, parameter: str) -> Iterator[str]:
+    """What `rename` says that the right twin may call a parameter of the left."""
+    for old, new in pair.renames:
+        if old.parameter and new.parameter and matches(old.member, member) and matches(old.parameter, parameter):
+            yield respell(old.parameter, new.parameter, parameter)
+
+
+def _pair_async_spellings(pair: Pair, left: Surface, right: Surface, partners: dict[str, str]) -> tuple[set[str], ...]:
+    """Adds to `partners`. Returns, for each side, the plain spellings that the async twin keeps as well."""
+    spare: set[str] = set()
+    if pair.async_side:
+        sync, asynchronous = (right, left) if pair.async_side == "left" else (left, right)
+        for plain, spelt in ASYNC_SPELLINGS.items():
+            if spelt not in asynchronous.members or spelt in sync.members:
+                continue
+            if plain in sync.members:
+                spare.add(plain)
+                partners.pop(plain, None)
+                partners.update({spelt: plain} if pair.async_side == "left" else {plain: spelt})
+    return (spare, set()) if pair.async_side == "left" else (set(), spare)

@@ -1,0 +1,86 @@
+"""What a shared member is, apart from its parameters: the rules kind, writable, async and placeholder."""
+
+from collections.abc import Iterator
+
+from attrcheck.model.finding import Fact
+from attrcheck.model.surface import VAR_POSITIONAL, Member, Signature
+from attrcheck.model.twins import Shared, Twins
+from attrcheck.rules.signatures import protocols, spelling
+from attrcheck.rules.signatures.parameters import BOTH, Difference
+
+_ON_CLASS = ("staticmethod", "classmethod", "class")
+
+
+def compare(twins: Twins, shared: Shared) -> Iterator[Difference]:
+    members = (shared.left, shared.right)
+    for side, member in enumerate(members):
+        if member.kind == "unknown":
+            yield Difference(None, None, Fact("unreadable", side, (member.why or "it could not be read",)), BOTH)
+            return
+    if shared.left.is_callable != shared.right.is_callable:
+        yield _callable_against_data(members)
+        return
+    if shared.left.placeholder != shared.right.placeholder:
+        side = int(shared.right.placeholder)
+        yield Difference("placeholder", None, Fact("only-raises", side), (1 - side,))
+    yield from _asynchrony(members, twins.pair.async_side)
+    if shared.left.is_callable:
+        yield from _usable_without_instance(twins, members)
+    elif twins.left.kind == twins.right.kind == "class" and not any(each.placeholder for each in members):
+        yield from _writability(shared.name, members)
+
+
+def _callable_against_data(members: tuple[Member, Member]) -> Difference:
+    side = int(members[1].is_callable)
+    called, data = members[side], members[1 - side]
+    if data.kind == "dynamic" or (called.kind == "class" and data.kind != "value"):
+        return Difference(None, None, Fact("other-may-be-callable", side), BOTH)
+    return _kind(members, BOTH)
+
+
+def _usable_without_instance(twins: Twins, members: tuple[Member, Member]) -> Iterator[Difference]:
+    for side, surface in enumerate((twins.left, twins.right)):
+        member, other = members[side], members[1 - side]
+        if spelling.takes_receiver(member, other):
+            if member.signatures and not any(map(_takes_positional, member.signatures)):
+                yield Difference("kind", None, Fact("takes-no-instance", side), BOTH)
+        # A module's bound method is some instance's, and so can stand for a method.
+        elif other.kind == "method" and member.kind in (_ON_CLASS if surface.kind == "class" else ("class",)):
+            yield _kind(members, (side,))
+
+
+def _takes_positional(form: Signature) -> bool:
+    return form.has(VAR_POSITIONAL) or any(each.by_position for each in form.parameters)
+
+
+def _kind(members: tuple[Member, Member], breaks_from: tuple[int, ...]) -> Difference:
+    return Difference("kind", None, Fact("kinds", values=(members[0].kind, members[1].kind)), breaks_from)
+
+
+def _asynchrony(members: tuple[Member, Member], async_side: str | None) -> Iterator[Difference]:
+    for side, name in enumerate(("left", "right")):
+        this, other = members[side].is_async, members[1 - side].is_async
+        if this and other is False and name != async_side:
+            yield Difference("async", None, Fact("async", side), BOTH)
+        elif this is None and other is not None and not async_side:
+            yield Difference(None, None, Fact("wraps-async", side), BOTH)
+
+
+def _writability(name: str, members: tuple[Member, Member]) -> Iterator[Difference]:
+    values = [each.kind == "value" for each in members]
+    # Between two constants the cause is `__dict__`, a finding of its own. Hooks are looked up on the class.
+    if all(values) or (any(values) and protocols.is_hook(name)):
+        return
+    left, right = (each.writable for each in members)
+    if left is None or right is None:
+        # Nothing that works on a read-only twin can be missing from the other.
+        breaks_from = tuple(
+            side for side in BOTH if members[side].writable is not False and members[1 - side].writable is not True
+        )
+        fact = Fact("unknown-writability", None if left is right else int(right is None))
+        if all(each.kind == "dynamic" and each.writable is None for each in members):
+            fact = Fact("dynamic")
+        yield Difference(None, None, fact, breaks_from)
+    elif left != right:
+        side = int(right)
+        yield Difference("writable", None, Fact("writable", side), (side,))

@@ -1,0 +1,1 @@
+"""Files, interpreters, processes and progress: what the checker needs of the operating system."""

@@ -1,0 +1,131 @@
+"""Starts a worker process, exchanges messages with it, and kills it with all that it started."""
+
+import contextlib
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from attrcheck.errors import CheckError
+from attrcheck.system import interpreter
+from attrcheck.worker.channel import MARK
+
+_LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "worker", "__main__.py")
+_POLL_SECONDS = 0.1
+_OUTPUT_BYTES, _OUTPUT_LINES = 4000, 15
+_running: set["Worker"] = set()
+
+
+class WorkerDiedError(Exception):
+    """The message says how: `segmentation fault`, `exit code 3`."""
+
+
+class Worker:
+    def __init__(
+        self, executable: str, program: str, variables: Mapping[str, str] | None = None, folder: str | None = None
+    ) -> None:
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115 - closed by stop()
+        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._stopping = threading.Lock()
+        try:
+            self._process = subprocess.Popen(
+                [executable, _LAUNCHER, program],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._output,
+                env={**interpreter.environment(), **(variables or {})},
+                cwd=folder,
+                start_new_session=True,
+            )
+        except OSError as error:
+            self._output.close()
+            raise CheckError(f"cannot start {executable}: {error.strerror}") from None
+        _running.add(self)
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    def send(self, request: object) -> None:
+        assert self._process.stdin
+        # A dead worker is reported by receive().
+        with contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(json.dumps(request).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def receive(self, timeout: float) -> Any:
+        """The next reply. Raises TimeoutError or WorkerDiedError."""
+        deadline = time.monotonic() + timeout
+        while True:
+            # Something that the worker forked may hold the pipe open, so its end says nothing.
+            exit_code = self._process.poll()
+            try:
+                reply = json.loads(self._replies.get(timeout=max(0, min(_POLL_SECONDS, deadline - time.monotonic()))))
+            except queue.Empty:
+                if exit_code is not None:
+                    raise WorkerDiedError(_manner_of_death(exit_code)) from None
+                if time.monotonic() >= deadline:
+                    raise TimeoutError from None
+                continue
+            if "ended" in reply:
+                raise WorkerDiedError(_manner_of_death(reply["ended"]))
+            return reply
+
+    def end_copy(self, has_died: bool, timeout: float) -> bool:
+        """End the running copy of a worker that forks. Return whether the worker can fork another."""
+        if not has_died and sys.platform != "win32":
+            self._process.send_signal(signal.SIGUSR1)
+        try:
+            while not has_died:
+                self.receive(timeout)
+        except TimeoutError:
+            return False
+        except WorkerDiedError:
+            pass
+        return self._process.poll() is None
+
+    def last_output(self) -> str:
+        """Return the last lines that it printed, indented for an error message."""
+        size = self._output.seek(0, os.SEEK_END)
+        self._output.seek(max(0, size - _OUTPUT_BYTES))
+        lines = self._output.read().decode(errors="replace").splitlines()
+        noise = (os.path.dirname(_LAUNCHER), "<frozen importlib", "importlib" + os.sep, "Extension modules:")
+        lines = [line for line in lines if line.strip() and not any(each in line for each in noise)]
+        return "".join(f"\n  | {line}" for line in lines[-_OUTPUT_LINES:])
+
+    def stop(self) -> None:
+        with self._stopping:
+            if self not in _running:
+                return
+            with contextlib.suppress(OSError):
+                if sys.platform != "win32":
+                    os.killpg(self._process.pid, signal.SIGKILL)
+                self._process.kill()
+            self._process.wait()
+            assert self._process.stdin
+            with contextlib.suppress(OSError):
+                self._process.stdin.close()
+            self._output.close()
+            _running.discard(self)
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                if line.startswith(MARK) and line.endswith(b"\n"):
+                    self._replies.put(line[len(MARK) :])
+
+
+def stop_all() -> None:
+    for worker in list(_running):
+        worker.stop()
+
+
+def _manner_of_death(exit_code: int) -> str:
+    if exit_code >= 0:
+        return f"exit code {exit_code}"
+    return (signal.strsignal(-exit_code) or f"signal {-exit_code}").lower()

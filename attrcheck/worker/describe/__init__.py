@@ -1,0 +1,1 @@
+"""The worker program that imports targets and describes their members."""

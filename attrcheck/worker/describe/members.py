@@ -1,0 +1,219 @@
+"""A class's or a module's members as plain data. No property is ever triggered."""
+
+from __future__ import annotations
+import __future__
+
+import collections
+import contextlib
+import enum
+import functools
+import importlib
+import inspect
+import types
+from collections.abc import Callable, Container, Iterable
+from typing import Any
+
+from ..static import bases_from, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
+from ..targets import summarise
+from . import bodies, callables, forms, live, places
+from .instances import Attribute, instance_attributes, names_a_callable
+
+Member = dict[str, Any]
+_TUPLE_FIELD = type(vars(collections.namedtuple("Row", "field"))["field"])
+_MODULE_MACHINERY = {
+    *vars(types.ModuleType("empty")),
+    *("__all__", "__builtins__", "__cached__", "__dir__", "__file__", "__getattr__", "__path__"),
+    *("__annotations__", "__annotate__", "__conditional_annotations__", "__warningregistry__"),
+}
+
+
+def describe(target: Any, unread: Container[str] = ()) -> dict[str, Any]:
+    """Members of a class that are among the `unread` are only named."""
+    if is_a(target, type):
+        members = _class_members(target, unread)
+        return {"kind": "class", "name": names(target)[1], **places.of_class(target), "members": members}
+    place = places.at(vars(target).get("__file__"), 1)
+    return {"kind": "module", "name": target.__name__, **place, "members": _module_members(target)}
+
+
+def stored_by_both(left: Any, right: Any) -> set[str]:
+    return _owners(left).keys() & _owners(right) if is_a(left, type) and is_a(right, type) else set()
+
+
+def _guarded(read: Callable[..., Member], *arguments: Any) -> Member:
+    try:
+        return read(*arguments)
+    except (Exception, SystemExit) as error:
+        return {"kind": "unknown", "why": f"reading it raised {summarise(error)}"}
+
+
+def _owners(cls: type) -> dict[str, type]:
+    return {
+        name: base
+        for base in reversed(mro(cls))
+        for name, value in namespace(base).items()
+        if is_public(name) and not _is_cython_pickling(name, value)
+    }
+
+
+def _class_members(cls: type, unread: Container[str]) -> dict[str, Member]:
+    attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
+    members = {
+        name: {"kind": "unknown"} if name in unread else _guarded(_stored, cls, owner, name, attributes.get(name))
+        for name, owner in _owners(cls).items()
+    }
+    for name, attribute in attributes.items():
+        if name not in members:
+            members[name] = _instance_attribute(cls, name, attribute)
+    # A metaclass can serve names that no class stores. Its `__dir__` is believed only where they resolve.
+    with contextlib.suppress(Exception):
+        for name in dir(cls):
+            is_new = is_public(name) and name not in members and class_attribute(cls, name) is None
+            if is_new and not has_slot(cls, name) and hasattr(cls, name):
+                members[name] = {"kind": "unknown", "why": "its metaclass makes it on demand"}
+    return dict(sorted(members.items()))
+
+
+def _is_cython_pickling(name: str, value: Any) -> bool:
+    """Cython adds these to every class, often only to refuse."""
+    if name not in ("__reduce__", "__setstate__") or not callable(value):
+        return False
+    return inspect.isroutine(value) and getattr(value, "__name__", "") == f"{name[:-2]}_cython__"
+
+
+def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> Member:
+    value = namespace(owner)[name]
+    if is_a(cls, enum.EnumMeta) and name in namespace(owner).get("_member_map_", ()):
+        # How a member is stored changes from one Python to the next.
+        return {"kind": "value", **places.of_class(owner, name), "owner": full_name(owner)}
+    stub_paths = [callables.stub_path(base, name) for base in bases_from(cls, owner)[:-1]]
+    member = (_new if name == "__new__" else _method)(value, stub_paths) or _descriptor(cls, owner, value)
+    if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
+        member = _instance_attribute(cls, name, attribute)
+    if member is None:
+        member = _plain(value, "staticmethod", stub_paths)
+        if member["kind"] == "value":
+            # An instance can shadow a class's value only in a `__dict__` of its own.
+            member["writable"] = _assignable(cls) and vars(type)["__dictoffset__"].__get__(cls) != 0
+    if bodies.defers_to_placeholder(value.fget if type(value) is property else value, cls, owner, name):
+        member["placeholder"] = True
+    if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
+        member["signatures"] = [forms.form([], None, "live")]
+    if "file" not in member and "__module__" in namespace(owner):
+        member.update(places.of_class(owner, name))
+    return {**member, "owner": full_name(owner)}
+
+
+def _new(value: Any, stub_paths: list[callables.StubPath]) -> Member:
+    """A static method that takes a receiver all the same: the class."""
+    function = value.__func__ if is_a(value, staticmethod) else value
+    return {"kind": "staticmethod", **callables.describe(function, True, stub_paths)}
+
+
+def _method(value: Any, stub_paths: list[callables.StubPath]) -> Member | None:
+    if is_a(value, functools.singledispatchmethod):
+        inner = _method(value.func, stub_paths)
+        return inner and {**inner, "placeholder": False}
+    if is_a(value, functools.partialmethod):
+        kind = type(value.func).__name__ if is_a(value.func, staticmethod, classmethod) else "method"
+        return {"kind": kind, **callables.describe_partial(value)}
+    if is_a(value, staticmethod):
+        return _plain(value.__func__, "staticmethod", stub_paths)
+    if is_a(value, classmethod) and callable(value.__func__):
+        return {"kind": "classmethod", **callables.describe(value.__func__, True, stub_paths)}
+    if is_a(value, types.ClassMethodDescriptorType):
+        return {"kind": "classmethod", **callables.describe(value, True, stub_paths)}
+    binds = type(value) is types.FunctionType or (has_slot(value, "__get__") and not has_slot(value, "__set__"))
+    if binds and callable(value) and not is_a(value, types.MethodType, functools.partial):
+        return {"kind": "method", **callables.describe(value, True, stub_paths)}
+    return None
+
+
+def _descriptor(cls: type, owner: type, value: Any) -> Member | None:
+    if is_a(value, property, functools.cached_property):
+        return _property(value)
+    if is_a(value, types.MemberDescriptorType):
+        return {"kind": "attribute", "writable": _assignable(cls) if "__slots__" in namespace(owner) else None}
+    if is_a(value, _TUPLE_FIELD):
+        return {"kind": "attribute", "writable": False}
+    if has_slot(value, "__set__"):
+        return {"kind": "attribute"}
+    return {"kind": "dynamic"} if has_slot(value, "__get__") and not callable(value) else None
+
+
+def _property(value: Any) -> Member:
+    writable: bool | None
+    if is_a(value, property):
+        getter, writable = value.fget, value.fset is not None and not bodies.is_placeholder(value.fset)
+        if class_attribute(type(value), "__set__") is not vars(property)["__set__"]:
+            writable = writable or None
+    else:
+        getter, writable = value.func, True
+    annotation = live.annotation_text(getattr(getter, "__annotations__", {}).get("return", inspect.Parameter.empty))
+    return {
+        "kind": "dynamic" if names_a_callable(annotation) else "property",
+        "writable": writable,
+        **({"annotation": annotation} if annotation else {}),
+        **({"async": True} if bodies.is_async(getter) else {}),
+        **({"placeholder": True} if bodies.is_placeholder(getter) else {}),
+        **places.of_function(getter),
+    }
+
+
+def _plain(value: Any, callable_kind: str, stub_paths: list[callables.StubPath]) -> Member:
+    if is_a(value, type):
+        signature = live.signature(value)
+        return {"kind": "class", **({"signatures": [signature]} if signature else {}), **places.of_class(value)}
+    if callable(value):
+        return {"kind": callable_kind, **callables.describe(value, False, stub_paths)}
+    return {"kind": "value"}
+
+
+def _instance_attribute(cls: type, name: str, attribute: Attribute) -> Member:
+    owner = attribute.owner
+    return {
+        "kind": "dynamic" if attribute.may_be_callable else "attribute",
+        "owner": full_name(owner),
+        "writable": _assignable(cls),
+        **({"annotation": attribute.annotation} if attribute.annotation else {}),
+        **(places.at(attribute.file, attribute.line) or places.of_class(owner, name)),
+    }
+
+
+def _assignable(cls: type) -> bool | None:
+    """Whether instances take assignments: unknown where the class has a `__setattr__` of its own."""
+    setter = class_attribute(cls, "__setattr__")
+    if getattr(class_attribute(cls, "__dataclass_params__"), "frozen", False) or bodies.is_placeholder(setter):
+        return False
+    return None if type(setter) is types.FunctionType else True
+
+
+def _module_members(module: types.ModuleType) -> dict[str, Member]:
+    exported = _strings(lambda: module.__all__)
+    listed = exported
+    if listed is None:
+        listed = {*filter(is_public, [*vars(module), *(_strings(lambda: dir(module)) or ())])} - _MODULE_MACHINERY
+    members = {name: _guarded(_global, module, name, exported is not None) for name in sorted(listed)}
+    return {name: member for name, member in members.items() if member}
+
+
+def _strings(read: Callable[[], Iterable[object]]) -> set[str] | None:
+    """None if reading fails, as it may in any way on a lazy module."""
+    try:
+        return {name for name in read() if isinstance(name, str)}
+    except Exception:
+        return None
+
+
+def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
+    try:
+        value = getattr(module, name)
+    except AttributeError:
+        if not is_exported:
+            return {}
+        value = importlib.import_module(f"{module.__name__}.{name}")
+    if not is_exported and is_a(value, types.ModuleType, type(__future__.annotations)):
+        return {}
+    # Like a class method, a bound method needs no instance, and takes none as its first argument.
+    member = _plain(value, "classmethod" if callables.is_bound(value) else "function", [(module.__name__, [name])])
+    return {**({} if "file" in member else places.of_name(module.__name__, name)), **member, "owner": module.__name__}

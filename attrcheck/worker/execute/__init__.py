@@ -1,0 +1,1 @@
+"""The worker program that makes instances and calls their members."""
