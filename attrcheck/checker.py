@@ -83,7 +83,11 @@ def check_surfaces(
     pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
-    checks: dict[str, Callable[[Twins], Verdict]] = {"names": names.check, "signatures": _check_signatures}
+    checks: dict[str, Callable[[Twins], Verdict]] = {
+        "names": names.check,
+        "signatures": _check_signatures,
+        "types": _check_types,
+    }
     if "behaviour" in pair.checks:
         checks["behaviour"] = _behaviour_check(twins, settings, needs_probe)
     verdicts = {name: checks[name](twins) for name in pair.checks}
@@ -117,6 +121,12 @@ def _check_signatures(twins: Twins) -> Verdict:
     return (
         cached.remembered(["signatures", pair.targets, pair.direction], inputs, compute) if all(origins) else compute()
     )
+
+
+def _check_types(twins: Twins) -> Verdict:
+    from attrcheck.rules.types.check import check
+
+    return check(twins)
 
 
 def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Callable[[Twins], Verdict]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from attrcheck.errors import CheckError, did_you_mean
 
-CHECKS = ("names", "signatures", "behaviour")
+CHECKS = ("names", "signatures", "types", "behaviour")
 DIRECTIONS = ("both", "left-to-right")
 SIDES = ("left", "right")
 

@@ -20,11 +20,20 @@ class Default(NamedTuple):
     key: str | None  # the same for equal values; None where the value cannot be read
 
 
+class Type(NamedTuple):
+    """What an annotation means, with its quotes, aliases and spellings resolved."""
+
+    kind: str  # class, union, literal, variable, any, self or unresolved
+    name: str = ""  # a class's dotted name, such as `builtins.int`; a literal's repr; the text that is unresolved
+    arguments: tuple["Type", ...] = ()  # a generic class's arguments, or a union's alternatives
+
+
 class Parameter(NamedTuple):
     name: str
     kind: str
     default: Default | None = None
     annotation: str | None = None
+    type: Type | None = None
 
     @property
     def by_position(self) -> bool:

@@ -1,5 +1,7 @@
 """Two surfaces with their members paired up."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 from attrcheck.model.pair import Pair, Rename
@@ -32,3 +34,5 @@ class Twins(NamedTuple):
     only_left: list[str]
     only_right: list[str]
     sizes: tuple[int, int]  # how many members of each twin were selected
+    # In a package, each left twin and its right twin, by the module that defines it and its qualified name.
+    counterparts: Mapping[str, str] = MappingProxyType({})

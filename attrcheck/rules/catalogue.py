@@ -34,6 +34,14 @@ def _parameter_one_sided(side: str, other: str) -> Rule:
 RULES = {
     "only-left": _one_sided("left", "right"),
     "only-right": _one_sided("right", "left"),
+    "unpaired": Rule(
+        "names",
+        "a class with no twin",
+        "In a whole package, a public class has no twin, though it fits the more specific of the two patterns, or "
+        "derives from a class that has one.",
+        "left:  (nothing)\nright: class AsyncBatches: ...",
+        "Write its twin. If the twin is only spelt otherwise, add a pattern under `twins`.",
+    ),
     "kind": Rule(
         "signatures",
         "used in one way on {left}, in another on {right}",
@@ -93,12 +101,40 @@ RULES = {
         "left:  def tolist(self): return list(self.data)\nright: def tolist(self): raise NotImplementedError",
         "Write the body.",
     ),
+    "parameter-type": Rule(
+        "types",
+        "takes one type on {left}, another on {right}",
+        "A parameter's annotations mean different types.",
+        "left:  def select(self, db: int): ...\nright: def select(self, db: str | int): ...",
+        "Annotate it alike on both.",
+    ),
+    "return-type": Rule(
+        "types",
+        "gives one type on {left}, another on {right}",
+        "The annotations of a result, a property or an attribute mean different types.",
+        "left:  def count(self) -> int: ...\nright: def count(self) -> str: ...",
+        "Annotate it alike on both.",
+    ),
+    "deprecated": Rule(
+        "types",
+        "deprecated on one twin alone",
+        "The member is marked `@deprecated` (PEP 702) on one twin alone.",
+        'left:  @deprecated("use get")\n       def fetch(self): ...\nright: def fetch(self): ...',
+        "Mark it on both, or on neither.",
+    ),
     "raises": Rule(
         "behaviour",
         "returns on one twin, raises on the other",
         "The same call returns on one twin and raises on the other.",
         "left:  x.numel() returns 24\nright: x.numel() raises RuntimeError",
         "Make the call work on both. The finding shows the call and the sample.",
+    ),
+    "error": Rule(
+        "behaviour",
+        "raises one error on {left}, another on {right}",
+        "The same call raises on both twins, and a handler for one's exception would not catch the other's.",
+        "left:  x[9] raises IndexError\nright: x[9] raises KeyError",
+        "Raise the same class of exception on both, or a subclass of it.",
     ),
     "result": Rule(
         "behaviour",

@@ -7,13 +7,14 @@ from attrcheck.cache import imports
 from attrcheck.errors import CheckError
 from attrcheck.model.pair import Pair, is_snapshot
 from attrcheck.model.surface import Surface
-from attrcheck.surfaces import decode
+from attrcheck.surfaces import decode, unpack
 from attrcheck.system import interpreter
 from attrcheck.system.interpreter import Interpreter
 from attrcheck.system.progress import Progress
 
 Request = tuple[Interpreter, tuple[str, ...]]
 Loaded = tuple[Surface, Surface] | CheckError
+_PURPOSES = ("types", "everything", "names")  # a reply for one also serves those after it
 
 
 def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
@@ -22,6 +23,8 @@ def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progr
     requests = [each[0] for each in prepared if not isinstance(each, CheckError) and each[0][1]]
     # Without renames, a name that both twins have is no finding of the names check.
     purpose = "names" if all(pair.checks == ("names",) and not pair.renames for pair in pairs) else "everything"
+    if any({"types", "behaviour"} & set(pair.checks) for pair in pairs):
+        purpose = "types"
     replies = _describe(list(dict.fromkeys(requests)), purpose, timeout, use_cache, progress)
     loaded: list[Loaded] = []
     for pair, each in zip(pairs, prepared, strict=True):
@@ -31,7 +34,7 @@ def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progr
         request, surfaces = each
         reply = replies.get(request, {})
         if "surfaces" in reply:
-            surfaces.update(decode.packed_surfaces(reply))
+            surfaces.update(unpack.surfaces(reply))
         loaded.append(CheckError(reply["error"]) if "error" in reply else (surfaces[pair.left], surfaces[pair.right]))
     return loaded
 
@@ -41,7 +44,7 @@ def of_object(name: str, target: object) -> Surface:
     from attrcheck.worker.describe import callables, environment, members, places
 
     try:
-        return decode.surface(name, members.describe(target), environment.versions())
+        return decode.surface(name, members.describe(target, with_types=True), environment.versions())
     finally:
         callables.forget()
         places.forget()
@@ -73,7 +76,9 @@ def _describe(
     missing = []
     for group in _by_framework(requests):
         python, wanted = group[0][0], [targets for _, targets in group]
-        keys = {each: imports.key(python, [wanted, each]) for each in ("everything", purpose) if use_cache}
+        keys = {
+            each: imports.key(python, [wanted, each]) for each in _PURPOSES[: _PURPOSES.index(purpose) + 1] if use_cache
+        }
         if stored := next(filter(None, map(imports.load, keys.values())), None):
             replies.update(zip(group, stored, strict=True))
         else:

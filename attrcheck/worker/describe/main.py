@@ -33,7 +33,7 @@ def main() -> None:
 
 
 def _reply(names: list[str], purpose: str, home: str) -> dict[str, Any]:
-    surfaces = _describe(names, purpose == "names", home)
+    surfaces = _describe(names, purpose, home)
     if purpose != "snapshot":
         return {**packing.pack(surfaces), "versions": environment.versions()}
     [(name, surface)] = surfaces.items()
@@ -44,7 +44,7 @@ def _reply(names: list[str], purpose: str, home: str) -> dict[str, Any]:
     }
 
 
-def _describe(names: list[str], names_only: bool, home: str) -> dict[str, Any]:
+def _describe(names: list[str], purpose: str, home: str) -> dict[str, Any]:
     # Both twins are imported before either is read, since importing one may patch the other.
     name = ""
     try:
@@ -52,10 +52,10 @@ def _describe(names: list[str], names_only: bool, home: str) -> dict[str, Any]:
         for name in names:
             found[name] = targets.resolve(name)
             os.chdir(home)
-        unread = members.stored_by_both(*found.values()) if names_only and len(found) == 2 else set()
+        unread = members.stored_by_both(*found.values()) if purpose == "names" and len(found) == 2 else set()
         surfaces = {}
         for name, target in found.items():
-            surfaces[name] = members.describe(target, unread)
+            surfaces[name] = members.describe(target, unread, with_types=purpose in ("types", "snapshot"))
         return surfaces
     except BaseException as error:
         raise targets.TargetError(f"cannot import {name}: {targets.explain_failure(error)}") from None

@@ -27,7 +27,7 @@ _MODULE_MACHINERY = {
 }
 
 
-def describe(target: Any, unread: Container[str] = ()) -> dict[str, Any]:
+def describe(target: Any, unread: Container[str] = (), with_types: bool = False) -> dict[str, Any]:
     """Members of a class that are among the `unread` are only named."""
     if is_a(target, type):
         members = _class_members(target, unread)

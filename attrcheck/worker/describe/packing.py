@@ -19,7 +19,7 @@ class _Table:
 
 def pack(surfaces: dict[str, Any]) -> dict[str, Any]:
     """Signatures and parameters become indices into tables. A member of the second surface that differs from the
-    first's only by its owner becomes that owner's name. `surfaces/decode.py` undoes both."""
+    first's only by its owner becomes that owner's name. `surfaces/unpack.py` undoes both."""
     parameters, signatures = _Table(), _Table()
     first: dict[str, Any] = {}
     packed = {}
