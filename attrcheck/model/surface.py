@@ -26,6 +26,21 @@ class Type(NamedTuple):
     kind: str  # class, union, literal, variable, any, self or unresolved
     name: str = ""  # a class's dotted name, such as `builtins.int`; a literal's repr; the text that is unresolved
     arguments: tuple["Type", ...] = ()  # a generic class's arguments, or a union's alternatives
+    # `Callable[[A, B], R]` has the arguments A, B and R, and `...` is the class `builtins.ellipsis`. A variable's one
+    # argument is its bound, or the union of its constraints. A literal `Colour.RED` has its enum as its argument.
+
+    @property
+    def alternatives(self) -> tuple["Type", ...]:
+        return self.arguments if self.kind == "union" else (self,)
+
+
+class ClassFacts(NamedTuple):
+    """What is known of a class that an annotation names."""
+
+    bases: tuple[Type, ...] = ()
+    parameters: tuple[tuple[str, str], ...] = ()  # each type variable's name and variance
+    awaited: Type | None = None  # what its own `__await__` gives
+    is_structural: bool = False  # a protocol or a TypedDict, which a class can fit without deriving from it
 
 
 class Parameter(NamedTuple):
@@ -62,6 +77,8 @@ class Signature(NamedTuple):
     parameters: tuple[Parameter, ...]
     returns: str | None = None
     source: str = "live"
+    return_type: Type | None = None
+    is_deprecated: bool = False  # of one overload among several
 
     def has(self, kind: str) -> bool:
         return any(parameter.kind == kind for parameter in self.parameters)
@@ -97,6 +114,9 @@ class Member(NamedTuple):
     why: str | None = None  # why the kind is unknown
     file: str | None = None
     line: int | None = None
+    type: Type | None = None  # of data or a property
+    is_deprecated: bool = False
+    is_imported: bool = False  # a name that a module with no `__all__` only takes from another package
 
     @property
     def is_callable(self) -> bool:
@@ -113,3 +133,7 @@ class Surface(NamedTuple):
     file: str | None = None
     line: int | None = None
     origin: str | None = None  # names the one import that a cached surface came from
+    lineage: tuple[str, ...] = ()  # the dotted name of the target itself, then those of its bases
+    classes: Mapping[str, ClassFacts] | None = None  # by dotted name; None where types were not read
+    namesakes: tuple[str, ...] = ()  # other classes of its package, named like those that its annotations name
+    is_deprecated: bool = False

@@ -3,23 +3,39 @@
 from typing import Any
 
 from attrcheck.model.surface import MEMBER_KINDS, PARAMETER_KINDS
+from attrcheck.surfaces import type_text
 
+Fields = dict[str, tuple[type, ...]]
 _TEXT, _FLAG = (str, type(None)), (bool, type(None))
 _PLACE = {"file": _TEXT, "line": (int, type(None))}
 _MEMBER = {
-    **dict.fromkeys(("owner", "annotation", "why"), _TEXT),
+    **dict.fromkeys(("owner", "annotation", "why", "type"), _TEXT),
     **dict.fromkeys(("writable", "async"), _FLAG),
     **dict.fromkeys(("signatures", "overloads"), (list,)),
+    **dict.fromkeys(("placeholder", "deprecated", "imported"), (bool,)),
     **_PLACE,
-    "placeholder": (bool,),
 }
-Fields = dict[str, tuple[type, ...]]
+_SURFACE = {
+    **dict.fromkeys(("versions", "classes"), (dict,)),
+    **dict.fromkeys(("lineage", "namesakes"), (list,)),
+    **_PLACE,
+    "deprecated": (bool,),
+}
+_SIGNATURE: Fields = {"returns": _TEXT, "return_type": _TEXT, "deprecated": (bool,)}
+_CLASS: Fields = {"bases": (list,), "parameters": (dict,), "awaited": (str,), "structural": (bool,)}
 
 
 def check_surface(data: Any) -> None:
-    _check(data, {"name": (str,), "members": (dict,)}, {**_PLACE, "versions": (dict,)}, ("class", "module"))
+    _check(data, {"name": (str,), "members": (dict,)}, _SURFACE, ("class", "module"))
     if not all(isinstance(version, str) for version in data.get("versions", {}).values()):
         raise ValueError("'versions' must map names to versions")
+    if not all(isinstance(name, str) for name in data.get("lineage", []) + data.get("namesakes", [])):
+        raise ValueError("'lineage' and 'namesakes' must list names")
+    for name, record in data.get("classes", {}).items():
+        try:
+            _check_class(record)
+        except ValueError as error:
+            raise ValueError(f"class {name!r}: {error}") from None
     for name, member in data["members"].items():
         try:
             _check(member, {}, _MEMBER, MEMBER_KINDS)
@@ -29,10 +45,18 @@ def check_surface(data: Any) -> None:
             raise ValueError(f"member {name!r}: {error}") from None
 
 
+def _check_class(data: Any) -> None:
+    _check(data, {}, _CLASS)
+    for text in data.get("bases", []) + ([data["awaited"]] if "awaited" in data else []):
+        if not isinstance(text, str):
+            raise ValueError("'bases' must list types")
+        type_text.parse(text)
+
+
 def _check_signature(data: Any) -> None:
-    _check(data, {"parameters": (list,), "source": (str,)}, {"returns": _TEXT})
+    _check(data, {"parameters": (list,), "source": (str,)}, _SIGNATURE)
     for parameter in data["parameters"]:
-        _check(parameter, {"name": (str,)}, {"annotation": _TEXT}, PARAMETER_KINDS)
+        _check(parameter, {"name": (str,)}, {"annotation": _TEXT, "type": _TEXT}, PARAMETER_KINDS)
         if parameter.get("default") is not None:
             _check(parameter["default"], {"text": (str,)}, {"key": _TEXT})
     kinds = [parameter["kind"] for parameter in data["parameters"]]

@@ -15,6 +15,7 @@ VERSION = 1
 MAX_BYTES = 32 * 2**20
 MAX_VALUES = 1_500_000
 _PLACE = ("file", "line")
+_OF_THE_TARGET = ("lineage", "namesakes", "deprecated")
 
 
 def read(path: str) -> Surface:
@@ -47,9 +48,15 @@ def render(target: str, described: Mapping[str, Any], versions: Mapping[str, str
         for name, member in described["members"].items()
     }
     header = {"version": VERSION, "target": target, "kind": described["kind"], "name": described["name"]}
-    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in {**header, "versions": versions}.items()]
+    header |= {"versions": versions, **{key: described[key] for key in _OF_THE_TARGET if described.get(key)}}
+    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in header.items()]
+    classes = [f"  {json.dumps(name)}: {json.dumps(record)}" for name, record in described["classes"].items()]
     rows = [f"  {json.dumps(name)}: {_member(member)}" for name, member in _portable(members, roots).items()]
-    return "{\n" + ",\n".join([*lines, ' "members": {\n' + ",\n".join(rows) + "\n }"]) + "\n}\n"
+    return "{\n" + ",\n".join([*lines, _section("members", rows), _section("classes", classes)]) + "\n}\n"
+
+
+def _section(key: str, rows: list[str]) -> str:
+    return f' "{key}": {{\n' + ",\n".join(rows) + "\n }"
 
 
 def _portable(members: dict[str, Any], roots: Sequence[str]) -> dict[str, Any]:

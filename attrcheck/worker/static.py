@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import itertools
 import re
+import sys
 from collections.abc import Mapping
 from types import FunctionType, MethodType
 from typing import Any
@@ -54,6 +56,20 @@ def names(cls: type) -> tuple[str, str]:
 
 def full_name(cls: type) -> str:
     return ".".join(names(cls))
+
+
+def annotations_of(holder: Any) -> dict[str, Any]:
+    """The annotations of a function, or a class's or a module's own."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        # They are evaluated only now, and may name what is imported under `TYPE_CHECKING` alone.
+        for form in (annotationlib.Format.VALUE, annotationlib.Format.STRING):
+            with contextlib.suppress(Exception):
+                return annotationlib.get_annotations(holder, format=form)
+        return {}
+    found = namespace(holder).get("__annotations__") if is_a(holder, type) else getattr(holder, "__annotations__", None)
+    return found if isinstance(found, dict) else {}
 
 
 def layers(function: Any) -> list[Any]:

@@ -36,7 +36,7 @@ def method(parameters, name="f"):
 def surface(target):
     target = twin(target) if type(target) is str else target
     callables.forget()
-    return decode.surface("twin", members.describe(target), {})
+    return decode.surface("twin", members.describe(target, with_types=True), {})
 
 
 def check(left, right, rename=None, **options):

@@ -6,34 +6,40 @@ import functools
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
-from ..static import has_slot, is_a, is_public, layers, names, namespace
-from . import bodies, docstrings, forms, live, places, stubs
+from ..static import has_slot, is_a, is_public, layers, namespace
+from . import bodies, docstrings, forms, live, places, scopes, stubs, typed
 from .forms import Form
+from .site import Site, stub_path
 
-StubPath = tuple[str, list[str]]
 _CYTHON_MARKS = ("__pyx_vtable__", "__reduce_cython__", "__setstate_cython__")
-_described: dict[tuple[int, bool], tuple[object, dict[str, Any]]] = {}
+_described: dict[tuple[int, bool, int], tuple[object, dict[str, Any]]] = {}
 
 
-def stub_path(cls: type, name: str) -> StubPath:
-    module, qualified_name = names(cls)
-    return module, [*qualified_name.split("."), name]
-
-
-def describe(function: Any, has_receiver: bool, stub_paths: list[StubPath]) -> dict[str, Any]:
-    described = dict(_from_live_object(function, has_receiver))
-    stated = described.get("signatures")
+def describe(function: Any, has_receiver: bool, site: Site) -> dict[str, Any]:
+    described = dict(_from_live_object(function, has_receiver, site))
+    stated, innermost = described.get("signatures"), layers(function)[-1]
+    is_compiled = type(innermost) is not FunctionType
+    # A bound method's stub and docstring are those of a method.
+    has_receiver = has_receiver or is_bound(function)
     if not stated or (stated[0]["source"] == "slot" and forms.takes_anything(stated[0])):
-        innermost = layers(function)[-1]
-        # A bound method's stub and docstring are those of a method.
-        has_receiver = has_receiver or is_bound(function)
+        declared = _declaration(innermost, has_receiver, site, follow_source=True)
         signatures = (
-            _from_stubs(innermost, has_receiver, stub_paths)
-            or _from_docstring(innermost, has_receiver)
-            or _from_class(innermost)
+            (declared and declared.forms(has_receiver, site.with_types))
+            or _from_docstring(innermost, has_receiver, site)
+            or _from_class(innermost, site)
         )
         if signatures:
             described["signatures"] = signatures
+    elif (is_compiled and stated[0]["source"] != "slot") or site.with_types:
+        declared = _declaration(innermost, has_receiver, site, follow_source=is_compiled and site.with_types)
+        if declared and site.with_types:
+            described["signatures"] = [typed.from_stub(form, declared, has_receiver) for form in stated]
+    else:
+        return described
+    if declared and is_compiled and declared.is_async:
+        described["async"] = True
+    if declared and site.with_types and declared.is_deprecated:
+        described["deprecated"] = True
     return described
 
 
@@ -44,28 +50,31 @@ def is_bound(function: Any) -> bool:
     return is_method and (is_a(function, MethodType) or has_slot(function.__self__, function.__name__))
 
 
-def describe_partial(method: functools.partialmethod[Any]) -> dict[str, Any]:
+def describe_partial(method: functools.partialmethod[Any], site: Site) -> dict[str, Any]:
     """The method as it is once bound: what was filled in by position is gone, and by keyword is a default."""
     target = layers(method.func)[1] if is_a(method.func, staticmethod, classmethod) else method.func
     receiver = [] if is_a(method.func, staticmethod) else [None]
-    signature = live.signature(functools.partial(target, *receiver, *method.args, **method.keywords))
+    signature = live.signature(functools.partial(target, *receiver, *method.args, **method.keywords), site)
     return {**_from_body(target), **({"signatures": [signature]} if signature else {})}
 
 
 def forget() -> None:
     _described.clear()
-    stubs.forget()
+    scopes.forget()
+    typed.forget()
 
 
-def _from_live_object(function: Any, has_receiver: bool) -> dict[str, Any]:
+def _from_live_object(function: Any, has_receiver: bool, site: Site) -> dict[str, Any]:
     # Twins share most of their functions. Keyed by identity, since callables need not be hashable.
-    key = (id(function), has_receiver)
+    key = (id(function), has_receiver, id(site.owner) if site.with_types else 0)
     if key not in _described:
         described = _from_body(function)
-        signature, overloads = live.signature(function), live.overloads(function)
-        if has_receiver:
-            signature = signature and forms.without_receiver(signature)
-            overloads = [forms.without_receiver(each) for each in overloads]
+        signature, overloads = (
+            live.signature(function, site, has_receiver),
+            live.overloads(function, site, has_receiver),
+        )
+        if site.with_types and live.is_deprecated(function):
+            described["deprecated"] = True
         # In C, `(*args, **kwargs)` is a formality, where in Python it is the truth.
         if signature and forms.takes_anything(signature) and type(layers(function)[-1]) is not FunctionType:
             signature = {**signature, "source": "slot"}
@@ -87,26 +96,30 @@ def _from_body(function: Any) -> dict[str, Any]:
     return described
 
 
-def _from_stubs(function: Any, has_receiver: bool, paths: list[StubPath]) -> list[Form]:
+def _declaration(function: Any, has_receiver: bool, site: Site, follow_source: bool) -> stubs.Declaration | None:
+    paths = site.stub_paths()
     # An alias such as `__pos__ = Base.positive` is in the stub under its first name.
     home, name = getattr(function, "__objclass__", None), getattr(function, "__name__", None)
+    if type(function) is FunctionType and not follow_source:
+        paths = paths[:1]  # An override in Python need not take the types that a base's stub declares.
     # Nobody holds the stubs of private helpers to the truth.
-    if isinstance(name, str) and is_public(name):
+    elif isinstance(name, str) and is_public(name):
         if isinstance(home, type):
             paths = [stub_path(home, name), *paths]
         elif isinstance(getattr(function, "__module__", None), str) and not has_receiver:
             paths = [*paths, (function.__module__, [name])]
-    return next(filter(None, (stubs.parse(module, path, has_receiver) for module, path in paths)), [])
+    return next((each for each in stubs.find(paths, follow_source) if each.functions), None)
 
 
-def _from_docstring(function: Any, has_receiver: bool) -> list[Form]:
+def _from_docstring(function: Any, has_receiver: bool, site: Site) -> list[Form]:
     name, docstring = getattr(function, "__name__", None), getattr(function, "__doc__", None)
-    if isinstance(name, str) and isinstance(docstring, str):
-        return docstrings.parse(name, docstring, has_receiver)
-    return []
+    if not isinstance(name, str) or not isinstance(docstring, str):
+        return []
+    found = docstrings.parse(name, docstring, has_receiver)
+    return [typed.from_docstring(form, site) for form in found] if site.with_types else found
 
 
-def _from_class(function: Any) -> list[Form]:
+def _from_class(function: Any, site: Site) -> list[Form]:
     """A compiled class states its constructor's signature as its own: `__init__`'s if it has one, else `__new__`'s."""
     cls: Any = getattr(function, "__objclass__", None) or getattr(function, "__self__", None)
     if not is_a(cls, type) or cls is object:
@@ -115,4 +128,4 @@ def _from_class(function: Any) -> list[Form]:
         return []
     if cls.__text_signature__ and (stated := live.signature(cls)) and not forms.takes_anything(stated):
         return [stated]
-    return _from_docstring(cls, False) if any(mark in namespace(cls) for mark in _CYTHON_MARKS) else []
+    return _from_docstring(cls, False, site) if any(mark in namespace(cls) for mark in _CYTHON_MARKS) else []

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Any
 
+from .annotations import terms
+
 Form = dict[str, Any]
 POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = KINDS = (
     "positional-only",
@@ -35,6 +37,16 @@ def form(parameters: list[dict[str, Any]], returns: str | None, source: str) -> 
             count = index + 1
     parameters = [{**each, "kind": POSITIONAL_ONLY} for each in parameters[:count]] + parameters[count:]
     return {"source": source, **({"returns": returns} if returns else {}), "parameters": parameters}
+
+
+def with_types(described: Form, typed: dict[str, terms.Term]) -> Form:
+    """Add the type of each parameter, and that of the result, which is under `return`."""
+    parameters = [
+        {**each, "type": terms.text(typed[each["name"]])} if each["name"] in typed else each
+        for each in described["parameters"]
+    ]
+    result = {"return_type": terms.text(typed["return"])} if "return" in typed else {}
+    return {**described, **result, "parameters": parameters}
 
 
 def without_receiver(described: Form) -> Form:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import builtins
 import re
-import sys
 from collections.abc import Iterator
 from types import FunctionType
 from typing import NamedTuple
 
-from ..static import class_attribute, mro, namespace, python_layers
+from ..static import annotations_of, class_attribute, mro, namespace, python_layers
 from . import bytecode
 from .bytecode import LOAD_LOCAL, Step
 from .live import annotation_text
@@ -22,7 +21,7 @@ class Attribute(NamedTuple):
     owner: type
     may_be_callable: bool
     annotation: str | None = None
-    file: str | None = None
+    function: FunctionType | None = None  # that assigns it
     line: int | None = None
 
 
@@ -41,7 +40,7 @@ def instance_attributes(cls: type) -> dict[str, Attribute]:
             if functions and not any(constructor in function.__code__.co_names for function in functions):
                 break
     for owner in reversed(mro(cls)):
-        for name, declared in _annotations(owner).items():
+        for name, declared in annotations_of(owner).items():
             annotation = annotation_text(declared)
             if not _NOT_ON_INSTANCES.search(annotation or ""):
                 known = found.get(name, Attribute(owner, False))
@@ -51,15 +50,6 @@ def instance_attributes(cls: type) -> dict[str, Attribute]:
 
 def names_a_callable(annotation: str | None) -> bool:
     return re.search(r"\b(Callable|[tT]ype)\b", annotation or "") is not None
-
-
-def _annotations(cls: type) -> dict[str, object]:
-    if sys.version_info >= (3, 14):
-        import annotationlib
-
-        return annotationlib.get_annotations(cls, format=annotationlib.Format.STRING)
-    declared = namespace(cls).get("__annotations__")
-    return declared if isinstance(declared, dict) else {}
 
 
 def _with_helpers(cls: type, method: object, seen: set[FunctionType]) -> Iterator[FunctionType]:
@@ -86,7 +76,7 @@ def _assignments(cls: type, owner: type, function: FunctionType) -> Iterator[tup
         if isinstance(step.argument, str) and (step.operation == "STORE_ATTR" or by_setattr):
             value = [earlier for earlier in steps[start : index - 1] if earlier.line >= step.line]
             may_be_callable = by_setattr or _may_be_callable(cls, function, value)
-            yield step.argument, Attribute(owner, may_be_callable, None, function.__code__.co_filename, step.line)
+            yield step.argument, Attribute(owner, may_be_callable, None, function, step.line)
             start = index + 1
 
 
@@ -101,7 +91,7 @@ def _may_be_callable(cls: type, function: FunctionType, value: list[Step]) -> bo
         return callable(function.__globals__.get(last.argument, getattr(builtins, last.argument, None)))
     if last.operation == LOAD_LOCAL:
         is_nested_function = any(getattr(each, "co_name", "") == last.argument for each in function.__code__.co_consts)
-        return is_nested_function or names_a_callable(annotation_text(function.__annotations__.get(last.argument)))
+        return is_nested_function or names_a_callable(annotation_text(annotations_of(function).get(last.argument)))
     return any(
         step.argument == "partial"
         or (

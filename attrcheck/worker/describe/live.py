@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import sys
 import typing
 from types import FunctionType, MethodType, WrapperDescriptorType
 from typing import Any
 
-from ..static import ADDRESS, is_a, layers, python_layers
+from ..static import ADDRESS, is_a, layers, namespace, python_layers
 from . import bodies, c_methods, default_keys, forms
+from .annotations import sites
 from .forms import Form
+from .site import UNTYPED, Site
 
 _VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _recorded_overloads: dict[tuple[str, str], dict[int, Any]] = {}
@@ -30,7 +33,8 @@ def record_overloads() -> None:
         typing.overload = overload
 
 
-def signature(function: Any) -> Form | None:
+def signature(function: Any, site: Site = UNTYPED, has_receiver: bool = False) -> Form | None:
+    """With `has_receiver`, the first parameter is left out."""
     try:
         found = _as_called(layers(function))
     except Exception:
@@ -40,20 +44,41 @@ def signature(function: Any) -> Form | None:
     is_all_positional = len(parameters) > 1 and parameters[-1]["kind"] == forms.POSITIONAL_ONLY
     if is_all_positional and c_methods.is_handed_keywords(function):
         source = "unsure-of-keywords"
-    return forms.form(parameters, annotation_text(found.return_annotation), source)
+    form = forms.form(parameters, annotation_text(found.return_annotation), source)
+    if site.with_types:
+        form = forms.with_types(form, sites.of_signature(found, function, site.owner, has_receiver))
+    return forms.without_receiver(form) if has_receiver else form
+
+
+def is_deprecated(function: Any) -> bool:
+    """Whether it is marked as PEP 702 says."""
+    if is_a(function, type):
+        return "__deprecated__" in namespace(function)
+    return any(isinstance(inspect.getattr_static(each, "__deprecated__", None), str) for each in layers(function))
+
+
+def _stated(function: Any, follow_wrapped: bool = True) -> inspect.Signature:
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        # Annotations are evaluated only now, and may name what is imported under `TYPE_CHECKING` alone.
+        for form in (Format.VALUE, Format.STRING):
+            with contextlib.suppress(Exception):
+                return inspect.signature(function, follow_wrapped=follow_wrapped, annotation_format=form)
+    return inspect.signature(function, follow_wrapped=follow_wrapped)
 
 
 def _as_called(stack: list[Any]) -> inspect.Signature:
     """The signature that a caller meets: a wrapper's own, unless it passes its arguments on."""
     outer, *inner = stack
     if not inner:
-        return inspect.signature(outer)
+        return _stated(outer)
     if is_a(outer, MethodType):
         return _without(_as_called(inner), 0, 1)
     if type(outer) is not FunctionType:
         states_its_own = is_a(inspect.getattr_static(outer, "__signature__", None), inspect.Signature)
-        return inspect.signature(outer) if states_its_own else _as_called(inner)
-    own = inspect.signature(outer, follow_wrapped=False)
+        return _stated(outer) if states_its_own else _as_called(inner)
+    own = _stated(outer, follow_wrapped=False)
     if "__signature__" in vars(outer) or not outer.__code__.co_flags & _VARIADIC:
         return own
     wrapped = _without(_as_called(inner), outer.__code__.co_argcount, bodies.supplied_arguments(outer))
@@ -74,14 +99,18 @@ def _without(found: inspect.Signature, start: int, count: int) -> inspect.Signat
     return found.replace(parameters=kept)
 
 
-def overloads(function: Any) -> list[Form]:
+def overloads(function: Any, site: Site, has_receiver: bool) -> list[Form]:
     declared: list[Any] = []
     for inner in python_layers(function)[-1:]:
         registry = typing if sys.version_info >= (3, 11) else sys.modules.get("typing_extensions")
         declared = list(_recorded_overloads.get((inner.__module__, inner.__qualname__), {}).values())
         declared = declared or getattr(registry, "get_overloads", lambda _: [])(inner)
-    found = [signature(getattr(each, "__func__", each)) for each in declared]
-    return [each for each in found if each]
+    found = [(each, signature(getattr(each, "__func__", each), site, has_receiver)) for each in declared]
+    return [
+        {**form, "deprecated": True} if site.with_types and is_deprecated(each) else form
+        for each, form in found
+        if form
+    ]
 
 
 def annotation_text(annotation: object) -> str | None:

@@ -13,13 +13,16 @@ import types
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from ..static import bases_from, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
+from ..static import annotations_of, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
 from ..targets import summarise
-from . import bodies, callables, forms, live, places
+from . import bodies, callables, forms, live, places, typed
+from .annotations import classes
 from .instances import Attribute, instance_attributes, names_a_callable
+from .site import Site
 
 Member = dict[str, Any]
 _TUPLE_FIELD = type(vars(collections.namedtuple("Row", "field"))["field"])
+_DATA_KINDS = ("property", "attribute", "value", "dynamic")
 _MODULE_MACHINERY = {
     *vars(types.ModuleType("empty")),
     *("__all__", "__builtins__", "__cached__", "__dir__", "__file__", "__getattr__", "__path__"),
@@ -29,11 +32,17 @@ _MODULE_MACHINERY = {
 
 def describe(target: Any, unread: Container[str] = (), with_types: bool = False) -> dict[str, Any]:
     """Members of a class that are among the `unread` are only named."""
+    if with_types and classes.are_outdated():
+        callables.forget()
     if is_a(target, type):
-        members = _class_members(target, unread)
-        return {"kind": "class", "name": names(target)[1], **places.of_class(target), "members": members}
-    place = places.at(vars(target).get("__file__"), 1)
-    return {"kind": "module", "name": target.__name__, **place, "members": _module_members(target)}
+        members = _class_members(target, unread, with_types)
+        lineage = [full_name(base) for base in mro(target)[:-1]]
+        surface = {"kind": "class", "name": names(target)[1], "lineage": lineage, **places.of_class(target)}
+    else:
+        members = _module_members(target, with_types)
+        place = places.at(vars(target).get("__file__"), 1)
+        surface = {"kind": "module", "name": target.__name__, "lineage": [target.__name__], **place}
+    return {**surface, **(typed.of_surface(target, members) if with_types else {}), "members": members}
 
 
 def stored_by_both(left: Any, right: Any) -> set[str]:
@@ -56,15 +65,19 @@ def _owners(cls: type) -> dict[str, type]:
     }
 
 
-def _class_members(cls: type, unread: Container[str]) -> dict[str, Member]:
+def _class_members(cls: type, unread: Container[str], with_types: bool) -> dict[str, Member]:
     attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
     members = {
-        name: {"kind": "unknown"} if name in unread else _guarded(_stored, cls, owner, name, attributes.get(name))
+        name: {"kind": "unknown"}
+        if name in unread
+        else _guarded(_stored, cls, owner, name, attributes.get(name), with_types)
         for name, owner in _owners(cls).items()
     }
     for name, attribute in attributes.items():
         if name not in members:
             members[name] = _instance_attribute(cls, name, attribute)
+            if with_types:
+                members[name].update(typed.of_data(None, Site(name, True, "", cls, attribute.owner), attribute))
     # A metaclass can serve names that no class stores. Its `__dir__` is believed only where they resolve.
     with contextlib.suppress(Exception):
         for name in dir(cls):
@@ -81,17 +94,17 @@ def _is_cython_pickling(name: str, value: Any) -> bool:
     return inspect.isroutine(value) and getattr(value, "__name__", "") == f"{name[:-2]}_cython__"
 
 
-def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> Member:
+def _stored(cls: type, owner: type, name: str, attribute: Attribute | None, with_types: bool) -> Member:
     value = namespace(owner)[name]
     if is_a(cls, enum.EnumMeta) and name in namespace(owner).get("_member_map_", ()):
         # How a member is stored changes from one Python to the next.
         return {"kind": "value", **places.of_class(owner, name), "owner": full_name(owner)}
-    stub_paths = [callables.stub_path(base, name) for base in bases_from(cls, owner)[:-1]]
-    member = (_new if name == "__new__" else _method)(value, stub_paths) or _descriptor(cls, owner, value)
+    site = Site(name, with_types, "", cls, owner)
+    member = (_new if name == "__new__" else _method)(value, site) or _descriptor(cls, owner, value)
     if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
         member = _instance_attribute(cls, name, attribute)
     if member is None:
-        member = _plain(value, "staticmethod", stub_paths)
+        member = _plain(value, "staticmethod", site)
         if member["kind"] == "value":
             # An instance can shadow a class's value only in a `__dict__` of its own.
             member["writable"] = _assignable(cls) and vars(type)["__dictoffset__"].__get__(cls) != 0
@@ -99,33 +112,35 @@ def _stored(cls: type, owner: type, name: str, attribute: Attribute | None) -> M
         member["placeholder"] = True
     if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
         member["signatures"] = [forms.form([], None, "live")]
+    if with_types and member["kind"] in _DATA_KINDS:
+        member.update(typed.of_data(value, site, attribute))
     if "file" not in member and "__module__" in namespace(owner):
         member.update(places.of_class(owner, name))
     return {**member, "owner": full_name(owner)}
 
 
-def _new(value: Any, stub_paths: list[callables.StubPath]) -> Member:
+def _new(value: Any, site: Site) -> Member:
     """A static method that takes a receiver all the same: the class."""
     function = value.__func__ if is_a(value, staticmethod) else value
-    return {"kind": "staticmethod", **callables.describe(function, True, stub_paths)}
+    return {"kind": "staticmethod", **callables.describe(function, True, site)}
 
 
-def _method(value: Any, stub_paths: list[callables.StubPath]) -> Member | None:
+def _method(value: Any, site: Site) -> Member | None:
     if is_a(value, functools.singledispatchmethod):
-        inner = _method(value.func, stub_paths)
+        inner = _method(value.func, site)
         return inner and {**inner, "placeholder": False}
     if is_a(value, functools.partialmethod):
         kind = type(value.func).__name__ if is_a(value.func, staticmethod, classmethod) else "method"
-        return {"kind": kind, **callables.describe_partial(value)}
+        return {"kind": kind, **callables.describe_partial(value, site)}
     if is_a(value, staticmethod):
-        return _plain(value.__func__, "staticmethod", stub_paths)
+        return _plain(value.__func__, "staticmethod", site)
     if is_a(value, classmethod) and callable(value.__func__):
-        return {"kind": "classmethod", **callables.describe(value.__func__, True, stub_paths)}
+        return {"kind": "classmethod", **callables.describe(value.__func__, True, site)}
     if is_a(value, types.ClassMethodDescriptorType):
-        return {"kind": "classmethod", **callables.describe(value, True, stub_paths)}
+        return {"kind": "classmethod", **callables.describe(value, True, site)}
     binds = type(value) is types.FunctionType or (has_slot(value, "__get__") and not has_slot(value, "__set__"))
     if binds and callable(value) and not is_a(value, types.MethodType, functools.partial):
-        return {"kind": "method", **callables.describe(value, True, stub_paths)}
+        return {"kind": "method", **callables.describe(value, True, site)}
     return None
 
 
@@ -149,7 +164,7 @@ def _property(value: Any) -> Member:
             writable = writable or None
     else:
         getter, writable = value.func, True
-    annotation = live.annotation_text(getattr(getter, "__annotations__", {}).get("return", inspect.Parameter.empty))
+    annotation = live.annotation_text(annotations_of(getter).get("return", inspect.Parameter.empty))
     return {
         "kind": "dynamic" if names_a_callable(annotation) else "property",
         "writable": writable,
@@ -160,23 +175,28 @@ def _property(value: Any) -> Member:
     }
 
 
-def _plain(value: Any, callable_kind: str, stub_paths: list[callables.StubPath]) -> Member:
+def _plain(value: Any, callable_kind: str, site: Site) -> Member:
     if is_a(value, type):
-        signature = live.signature(value)
-        return {"kind": "class", **({"signatures": [signature]} if signature else {}), **places.of_class(value)}
+        signature = live.signature(value, site)
+        return {
+            "kind": "class",
+            **({"signatures": [signature]} if signature else {}),
+            **({"deprecated": True} if site.with_types and live.is_deprecated(value) else {}),
+            **places.of_class(value),
+        }
     if callable(value):
-        return {"kind": callable_kind, **callables.describe(value, False, stub_paths)}
+        return {"kind": callable_kind, **callables.describe(value, False, site)}
     return {"kind": "value"}
 
 
 def _instance_attribute(cls: type, name: str, attribute: Attribute) -> Member:
-    owner = attribute.owner
+    owner, file = attribute.owner, attribute.function.__code__.co_filename if attribute.function else None
     return {
         "kind": "dynamic" if attribute.may_be_callable else "attribute",
         "owner": full_name(owner),
         "writable": _assignable(cls),
         **({"annotation": attribute.annotation} if attribute.annotation else {}),
-        **(places.at(attribute.file, attribute.line) or places.of_class(owner, name)),
+        **(places.at(file, attribute.line) or places.of_class(owner, name)),
     }
 
 
@@ -188,12 +208,12 @@ def _assignable(cls: type) -> bool | None:
     return None if type(setter) is types.FunctionType else True
 
 
-def _module_members(module: types.ModuleType) -> dict[str, Member]:
+def _module_members(module: types.ModuleType, with_types: bool) -> dict[str, Member]:
     exported = _strings(lambda: module.__all__)
     listed = exported
     if listed is None:
         listed = {*filter(is_public, [*vars(module), *(_strings(lambda: dir(module)) or ())])} - _MODULE_MACHINERY
-    members = {name: _guarded(_global, module, name, exported is not None) for name in sorted(listed)}
+    members = {name: _guarded(_global, module, name, exported is not None, with_types) for name in sorted(listed)}
     return {name: member for name, member in members.items() if member}
 
 
@@ -205,7 +225,7 @@ def _strings(read: Callable[[], Iterable[object]]) -> set[str] | None:
         return None
 
 
-def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
+def _global(module: types.ModuleType, name: str, is_exported: bool, with_types: bool) -> Member:
     try:
         value = getattr(module, name)
     except AttributeError:
@@ -215,5 +235,8 @@ def _global(module: types.ModuleType, name: str, is_exported: bool) -> Member:
     if not is_exported and is_a(value, types.ModuleType, type(__future__.annotations)):
         return {}
     # Like a class method, a bound method needs no instance, and takes none as its first argument.
-    member = _plain(value, "classmethod" if callables.is_bound(value) else "function", [(module.__name__, [name])])
+    site = Site(name, with_types, module.__name__)
+    member = _plain(value, "classmethod" if callables.is_bound(value) else "function", site)
+    if with_types and member["kind"] == "value":
+        member.update(typed.of_data(value, site))
     return {**({} if "file" in member else places.of_name(module.__name__, name)), **member, "owner": module.__name__}

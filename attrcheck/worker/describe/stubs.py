@@ -1,70 +1,124 @@
-"""Call forms from a package's `.pyi` files, which are parsed and never run."""
+"""Call forms and types from a package's `.pyi` files."""
 
 from __future__ import annotations
 
 import ast
-import functools
-import importlib.util
-import operator
-import os
+import contextlib
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from . import default_keys, forms
+from . import default_keys, forms, scopes
+from .annotations import evaluate, lookup, terms
+from .annotations.terms import Term
 from .forms import Form
+from .scopes import FUNCTIONS, Scope
+from .site import StubPath
 
 _MAX_HOPS = 12
-_COMPARISONS = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
-}
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_PROPERTIES = {"property", "cached_property"}
 
 
-class _Scope(NamedTuple):
-    """The names that a stub module, or a class in it, binds."""
+class Declaration(NamedTuple):
+    """What a stub says under one name."""
 
-    module: str
-    definitions: dict[str, list[Any]]
-    imports: dict[str, tuple[str, str]]
-    star_imports: list[str]
+    scope: Scope
+    nodes: list[Any]
+    owner: ast.ClassDef | None
+
+    @property
+    def functions(self) -> list[Any]:
+        """The overloads, else the one definition. A property has none."""
+        functions = [node for node in self.nodes if isinstance(node, FUNCTIONS)]
+        if any(scopes.decorators(node) & _PROPERTIES for node in functions):
+            return []
+        return [node for node in functions if "overload" in scopes.decorators(node)] or functions[:1]
+
+    @property
+    def is_async(self) -> bool:
+        return bool(self.functions) and all(isinstance(node, ast.AsyncFunctionDef) for node in self.functions)
+
+    @property
+    def is_deprecated(self) -> bool:
+        nodes = self.functions or [node for node in self.nodes[:1] if hasattr(node, "decorator_list")]
+        return bool(nodes) and all("deprecated" in scopes.decorators(node) for node in nodes)
+
+    def forms(self, has_receiver: bool, with_types: bool = False) -> list[Form]:
+        described = []
+        try:
+            for node in self.functions:
+                form = _form(node, self.scope)
+                if with_types:
+                    form = forms.with_types(form, self.types(node, has_receiver))
+                    if len(self.functions) > 1 and "deprecated" in scopes.decorators(node):
+                        form["deprecated"] = True
+                described.append(forms.without_receiver(form) if is_bound(node, has_receiver) else form)
+        except RecursionError:
+            return []
+        return described
+
+    def types(self, node: Any, has_receiver: bool) -> dict[str, Term]:
+        """The type of each annotated parameter of a function, and of its result under `return`."""
+        listed = [each for each, _, _ in parameters(node)]
+        declared = {**{each.arg: each.annotation for each in listed}, "return": node.returns}
+        context = self._context(node)
+        typed = {name: evaluate.term_of(each, context) for name, each in declared.items() if each}
+        if "return" in typed and scopes.decorators(node) & {"contextmanager", "asynccontextmanager"}:
+            typed["return"] = terms.managing(typed["return"], "asynccontextmanager" in scopes.decorators(node))
+        return terms.with_self(typed, listed[0].arg) if listed and is_bound(node, has_receiver) else typed
+
+    def data_type(self) -> Term | None:
+        """The type of a variable or a property."""
+        node = self.nodes[0]
+        if isinstance(node, ast.AnnAssign):
+            return evaluate.term_of(node.annotation, self._context(node))
+        return self.types(node, True).get("return") if isinstance(node, FUNCTIONS) and not self.functions else None
+
+    def _context(self, node: Any) -> lookup.Context:
+        context = lookup.Context(self.scope.module, "stub")
+        local = lookup.type_parameters(self.owner, context)
+        if self.owner:
+            holder = lookup.name_in(context, self.owner.name)
+            nested = (each.name for each in self.owner.body if isinstance(each, ast.ClassDef))
+            local.update({name: lookup.attribute_of(holder, name) for name in nested})
+        return context._replace(local={**local, **lookup.type_parameters(node, context)})
 
 
-def parse(module: str, path: list[str], has_receiver: bool) -> list[Form]:
-    """The forms of `function` or of `Class.method`, given as a path of names inside a module."""
-    try:
-        return _parse(module, path, has_receiver)
-    except RecursionError:
-        return []
+def find(paths: list[StubPath], follow_source: bool = True) -> Iterator[Declaration]:
+    """What is declared at each path. With `follow_source`, a module with no stub may re-export from one with."""
+    for module, path in paths:
+        with contextlib.suppress(RecursionError):
+            scope = _scope_of(module) if follow_source else scopes.of_stub(module)
+            if scope and (found := _find(scope, path, _MAX_HOPS, set())):
+                yield found
 
 
-def _parse(module: str, path: list[str], has_receiver: bool) -> list[Form]:
-    scope = _module_scope(module)
-    found = _find(scope, path, _MAX_HOPS, set()) if scope else None
-    if not found:
-        return []
-    home, nodes = found
-    functions = [node for node in nodes if isinstance(node, _FUNCTIONS)]
-    if any(_decorators(node) & {"property", "cached_property"} for node in functions):
-        return []
-    described = []
-    for node in [node for node in functions if "overload" in _decorators(node)] or functions[:1]:
-        bound = "classmethod" in _decorators(node) or (has_receiver and "staticmethod" not in _decorators(node))
-        described.append(forms.without_receiver(_form(node, home)) if bound else _form(node, home))
-    return described
+def is_bound(node: Any, has_receiver: bool) -> bool:
+    decorators = scopes.decorators(node)
+    return "classmethod" in decorators or (has_receiver and "staticmethod" not in decorators)
 
 
-def forget() -> None:
-    _module_scope.cache_clear()
-    _class_members.cache_clear()
+def parameters(node: Any) -> list[tuple[ast.arg, str, Any]]:
+    """Each parameter of a function with its kind and its default."""
+    listed = node.args
+    positional = [(each, forms.POSITIONAL_ONLY) for each in listed.posonlyargs]
+    positional += [(each, forms.EITHER) for each in listed.args]
+    padded = [None] * (len(positional) - len(listed.defaults)) + listed.defaults
+    rows = [(each, kind, default) for (each, kind), default in zip(positional, padded)]
+    rows += [(listed.vararg, forms.VAR_POSITIONAL, None)] if listed.vararg else []
+    rows += [(each, forms.KEYWORD_ONLY, default) for each, default in zip(listed.kwonlyargs, listed.kw_defaults)]
+    return rows + ([(listed.kwarg, forms.VAR_KEYWORD, None)] if listed.kwarg else [])
 
 
-def _find(scope: _Scope, path: list[str], hops: int, seen: set[object]) -> tuple[_Scope, list[Any]] | None:
+def _scope_of(module: str) -> Scope | None:
+    if stub := scopes.of_stub(module):
+        return stub
+    # A `.py` file only shows where a name is re-exported from.
+    source = scopes.of_source(module)
+    return source and source._replace(definitions={}, assignments={})
+
+
+def _find(scope: Scope, path: list[str], hops: int, seen: set[object]) -> Declaration | None:
     if not hops or (scope.module, *path) in seen:
         return None
     seen.add((scope.module, *path))
@@ -73,23 +127,28 @@ def _find(scope: _Scope, path: list[str], hops: int, seen: set[object]) -> tuple
         found = candidate and _find(candidate, inner_path, hops - 1, seen)
         if found:
             return found
-    nodes = scope.definitions.get(name)
+    nodes, owner = _nodes(scope, name), None
     for inner in rest:
         if not nodes or not isinstance(nodes[0], ast.ClassDef):
             return None
         owner = nodes[0]
-        members = _class_members(owner)
-        nodes = members.get(inner)
+        members = scopes.of_class(owner)
+        nodes = _nodes(members, inner)
         if nodes and isinstance(nodes[0], ast.Name):
-            nodes = members.get(nodes[0].id)
+            nodes = _nodes(members, nodes[0].id)
         for base in [] if nodes else owner.bases:
             found = _find(scope, [*ast.unparse(base).split("[")[0].split("."), inner], hops - 1, seen)
             if found:
                 return found
-    return (scope, nodes) if nodes else None
+    return Declaration(scope, nodes, owner) if nodes else None
 
 
-def _leads(scope: _Scope, name: str, rest: list[str]) -> Iterator[tuple[_Scope | None, list[str]]]:
+def _nodes(scope: Scope, name: str) -> list[Any]:
+    assigned = scope.assignments.get(name)
+    return scope.definitions.get(name) or ([assigned] if isinstance(assigned, ast.AnnAssign) else [])
+
+
+def _leads(scope: Scope, name: str, rest: list[str]) -> Iterator[tuple[Scope | None, list[str]]]:
     """Where else a name is defined: it may be an alias, imported, or a submodule."""
     if name in scope.definitions:
         if isinstance(scope.definitions[name][0], ast.Name):
@@ -97,121 +156,28 @@ def _leads(scope: _Scope, name: str, rest: list[str]) -> Iterator[tuple[_Scope |
     elif name in scope.imports:
         module, original = scope.imports[name]
         if original:
-            yield _module_scope(module), [original, *rest]
+            yield _scope_of(module), [original, *rest]
         if rest:
-            yield _module_scope(f"{module}.{original}".rstrip(".")), rest
+            yield _scope_of(f"{module}.{original}".rstrip(".")), rest
     else:
         for module in scope.star_imports:
-            yield _module_scope(module), [name, *rest]
+            yield _scope_of(module), [name, *rest]
         if rest:
-            yield _module_scope(f"{scope.module}.{name}"), rest
+            yield _scope_of(f"{scope.module}.{name}"), rest
 
 
-@functools.cache
-def _module_scope(module: str) -> _Scope | None:
-    top, *rest = module.split(".")
-    loaded = getattr(sys.modules.get(top), "__dict__", {})
-    roots = [os.path.join(folder, top + "-stubs") for folder in sys.path] + list(loaded.get("__path__", []))
-    if not loaded.get("__path__") and loaded.get("__file__"):
-        roots.append(os.path.join(os.path.dirname(loaded["__file__"]), top))
-    # A `.py` file only shows where a name is re-exported from.
-    for suffix in (".pyi", ".py"):
-        for stem in (os.path.join(root, *rest) for root in roots):
-            for file, package in [(os.path.join(stem, "__init__"), module), (stem, module.rpartition(".")[0])]:
-                if os.path.isfile(file + suffix):
-                    scope = _scope(module, package, _read(file + suffix))
-                    return scope if suffix == ".pyi" else scope._replace(definitions={})
-    return None
-
-
-def _read(file: str) -> list[ast.stmt]:
-    try:
-        with open(file, "rb") as stream:
-            return ast.parse(stream.read()).body
-    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-        return []  # Its members are then reported as having no signature.
-
-
-@functools.cache
-def _class_members(node: ast.ClassDef) -> dict[str, list[Any]]:
-    return _scope("", "", node.body).definitions
-
-
-def _scope(module: str, package: str, body: list[ast.stmt]) -> _Scope:
-    scope = _Scope(module, {}, {}, [])
-    for node in _statements(body):
-        if isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-            scope.definitions.setdefault(node.name, []).append(node)
-        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
-            scope.definitions.setdefault(ast.unparse(node.targets[0]), [node.value])
-        elif isinstance(node, ast.Import):
-            for alias in node.names:
-                top = alias.name.partition(".")[0]
-                scope.imports[alias.asname or top] = (alias.name if alias.asname else top, "")
-        elif isinstance(node, ast.ImportFrom) and node.level <= (package.count(".") + 1 if package else 0):
-            source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            for alias in node.names:
-                if alias.name == "*":
-                    scope.star_imports.append(source)
-                else:
-                    scope.imports.setdefault(alias.asname or alias.name, (source, alias.name))
-    return scope
-
-
-def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    for node in body:
-        if isinstance(node, ast.If):
-            holds = _holds(node.test)
-            yield from _statements(node.body + node.orelse if holds is None else node.body if holds else node.orelse)
-        elif isinstance(node, ast.Try):
-            yield from _statements(node.body)
-        else:
-            yield node
-
-
-def _holds(test: ast.expr) -> bool | None:
-    """The value of a test on `sys.version_info` or `sys.platform`; None for any other."""
-    if isinstance(test, ast.BoolOp):
-        parts, decisive = [_holds(each) for each in test.values], isinstance(test.op, ast.Or)
-        return decisive if decisive in parts else None if None in parts else not decisive
-    if not isinstance(test, ast.Compare):
-        return None
-    facts = {
-        "sys.version_info": sys.version_info,
-        "sys.version_info[:2]": sys.version_info[:2],
-        "sys.platform": sys.platform,
-    }
-    try:
-        compare: Any = _COMPARISONS[type(test.ops[0])]
-        return bool(compare(facts[ast.unparse(test.left)], ast.literal_eval(test.comparators[0])))
-    except (KeyError, TypeError, ValueError):
-        return None
-
-
-def _decorators(node: ast.FunctionDef | ast.AsyncFunctionDef) -> set[str]:
-    return {ast.unparse(decorator).rpartition(".")[2] for decorator in node.decorator_list}
-
-
-def _form(node: ast.FunctionDef | ast.AsyncFunctionDef, scope: _Scope) -> Form:
+def _form(node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> Form:
     def look_up(name: str) -> object:
         module, original = scope.imports.get(name, (name, "") if name in sys.modules else (scope.module, name))
         return vars(sys.modules[module])[original] if original else sys.modules[module]
 
-    listed = node.args
-    positional = [(each, forms.POSITIONAL_ONLY) for each in listed.posonlyargs]
-    positional += [(each, forms.EITHER) for each in listed.args]
-    padded = [None] * (len(positional) - len(listed.defaults)) + listed.defaults
-    rows = [(each, kind, default) for (each, kind), default in zip(positional, padded)]
-    rows += [(listed.vararg, forms.VAR_POSITIONAL, None)] if listed.vararg else []
-    rows += [(each, forms.KEYWORD_ONLY, default) for each, default in zip(listed.kwonlyargs, listed.kw_defaults)]
-    rows += [(listed.kwarg, forms.VAR_KEYWORD, None)] if listed.kwarg else []
-    parameters = [
+    described = [
         forms.parameter(
             each.arg,
             kind,
             default_keys.from_source(ast.unparse(default), look_up) if default else None,
             ast.unparse(each.annotation) if each.annotation else None,
         )
-        for each, kind, default in rows
+        for each, kind, default in parameters(node)
     ]
-    return forms.form(parameters, ast.unparse(node.returns) if node.returns else None, "stub")
+    return forms.form(described, ast.unparse(node.returns) if node.returns else None, "stub")

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attrcheck.worker.describe import stubs
+from attrcheck.worker.describe import scopes, stubs
 from tests.support import failing, uncompared
 from tests.worker.describe.described import COMPILED, decoded
 
@@ -21,11 +21,12 @@ def parse(project, monkeypatch):
     def parse(files):
         for name, content in files.items():
             project.write(name, content)
-        stubs.forget()
-        return decoded(stubs.parse("lib", ["Tensor", "f"], has_receiver=True))
+        scopes.forget()
+        declared = next(stubs.find([("lib", ["Tensor", "f"])]), None)
+        return decoded(declared.forms(has_receiver=True, with_types=True) if declared else [])
 
     yield parse
-    stubs.forget()
+    scopes.forget()
 
 
 MAIN = "lib/__init__.pyi"

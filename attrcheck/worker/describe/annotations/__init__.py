@@ -1,0 +1,1 @@
+"""What annotations mean. They are read and never run, and only the standard library is imported to resolve them."""

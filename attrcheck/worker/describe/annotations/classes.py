@@ -1,0 +1,159 @@
+"""What the types check needs to know of the classes that a surface's annotations name."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...static import class_attribute, is_a, names, namespace
+from .. import scopes
+from . import evaluate, lookup, sites, terms
+from .lookup import Context, Definition
+from .terms import Term
+
+Record = dict[str, Any]
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_NOT_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol", "typing.TypedDict")
+_records: dict[str, tuple[Record, list[str]]] = {}
+_indexed: set[str] = set()
+# The loaded classes of some packages, by package and by the words of the name less one; then by that word, or "".
+_by_words: dict[tuple[str, ...], dict[str, set[str]]] = {}
+
+
+def table(mentioned: Iterable[str]) -> dict[str, Record]:
+    """A record for each class that is named, or that their records name, unless there is nothing to say."""
+    found: dict[str, Record] = {}
+    waiting = list(mentioned)
+    while waiting:
+        name = waiting.pop()
+        if name not in found and name in evaluate.named_classes:
+            if name not in _records:
+                _records[name] = _record(evaluate.named_classes[name])
+            found[name], further = _records[name]
+            waiting += further
+    return {name: found[name] for name in sorted(found) if found[name]}
+
+
+def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
+    """The loaded classes of the target's package that may be twins of those mentioned.
+
+    Such a class has the same name as a mentioned one, or differs from it by one word of the target's own name.
+    """
+    package = target.partition(".")[0]
+    _index(package)
+    own_words = {*_words(target.rpartition(".")[2]), "async", "sync"}
+    found: set[str] = set()
+    for name in mentioned:
+        for word, rest in _variants(name) if name.startswith(package + ".") else ():
+            alike = _by_words.get(rest, {})
+            for other in own_words if word and word not in own_words else ("", *own_words):
+                found.update(alike.get(other, ()))
+    return sorted(found.difference(mentioned))
+
+
+def are_outdated() -> bool:
+    """Whether a class that was read from a file has since been imported, perhaps under another name."""
+    return any(module in sys.modules for module in evaluate.unimported)
+
+
+def forget() -> None:
+    for memo in (_records, _indexed, _by_words):
+        memo.clear()
+    _variants.cache_clear()
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+@functools.cache
+def _variants(full_name: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Each word of the class's name, and "", with the key of what is left without it."""
+    package, words = full_name.partition(".")[0], _words(full_name.rpartition(".")[2])
+    shorter = [(word, (package, *words[:at], *words[at + 1 :])) for at, word in enumerate(words)]
+    return [("", (package, *words)), *(shorter if len(words) > 1 else [])]
+
+
+def _index(package: str) -> None:
+    if f"{package} {len(sys.modules)}" in _indexed:
+        return
+    _indexed.add(f"{package} {len(sys.modules)}")
+    for module in [name for name in sys.modules.keys() - _indexed if name.partition(".")[0] == package]:
+        _indexed.add(module)
+        for value in list(lookup.module_globals(module).values()):
+            if is_a(value, type) and names(value)[0].partition(".")[0] == package:
+                name = ".".join(names(value))
+                for word, rest in _variants(name):
+                    _by_words.setdefault(rest, {}).setdefault(word, set()).add(name)
+
+
+def _record(defined: Any) -> tuple[Record, list[str]]:
+    """The record, and the classes that it names."""
+    try:
+        bases, variances, awaited = _from_file(defined) if type(defined) is Definition else _from_live(defined)
+    except Exception:
+        bases, variances, awaited = [terms.unresolved("")], {}, None
+    generic = next((base for base in bases if base.name in _NOT_BASES and base.arguments), None)
+    variables = [each for base in ([generic] if generic else bases) for each in terms.variable_names(base)]
+    kept = [base for base in bases if base.name not in _NOT_BASES]
+    record = {
+        "bases": [*map(terms.text, kept)],
+        "parameters": {name: variances.get(name, "unknown") for name in variables or variances},
+        "awaited": awaited and terms.text(awaited),
+        "structural": any(base.name in ("typing.Protocol", "typing.TypedDict") for base in bases),
+    }
+    named = [name for term in (*kept, awaited or terms.ANY) for name in terms.class_names(term)]
+    return {key: value for key, value in record.items() if value}, named
+
+
+def _from_live(cls: Any) -> tuple[list[Term], dict[str, str], Term | None]:
+    if not is_a(cls, type):
+        return [evaluate.term_of(cls.__supertype__, Context(cls.__module__))], {}, None
+    context, stored = sites.of_class(cls), namespace(cls)
+    declared = [each for each in stored.get("__orig_bases__", ()) if not _is_function(each)]
+    bases = [evaluate.term_of(base, context) for base in declared or vars(type)["__bases__"].__get__(cls)]
+    if "__required_keys__" in stored:
+        bases = [Term("class", "typing.TypedDict"), *(base for base in bases if base.name != "builtins.dict")]
+    parameters = stored.get("__parameters__")
+    variances = {each.__name__: _variance(each) for each in parameters} if type(parameters) is tuple else {}
+    awaited = None
+    if "__await__" in stored:
+        awaited = _awaited(sites.result_of(class_attribute(cls, "__await__"), cls))
+    return bases, variances, awaited
+
+
+def _is_function(base: object) -> bool:
+    """`NamedTuple` and `TypedDict` are written as bases, and are not."""
+    return type(base).__name__ in ("function", "_TypedDictSpecialForm")
+
+
+def _variance(variable: Any) -> str:
+    if getattr(variable, "__infer_variance__", False):
+        return "unknown"
+    ways = (way for way in ("covariant", "contravariant") if getattr(variable, f"__{way}__", False))
+    return next(ways, "invariant")
+
+
+def _from_file(definition: Definition) -> tuple[list[Term], dict[str, str], Term | None]:
+    context, _, node = definition
+    if not isinstance(node, ast.ClassDef):
+        return [evaluate.term_of(node.value.args[1], context)], {}, None  # a NewType
+    context = context._replace(local=lookup.type_parameters(node, context))
+    awaited = next(_awaited_in_file(node, context), None)
+    return [evaluate.term_of(base, context) for base in node.bases], dict.fromkeys(context.local, "unknown"), awaited
+
+
+def _awaited_in_file(node: ast.ClassDef, context: Context) -> Iterator[Term]:
+    for method in scopes.of_class(node).definitions.get("__await__", ()):
+        returns = getattr(method, "returns", None)
+        yield _awaited(returns and evaluate.term_of(returns, context))
+
+
+def _awaited(result: Term | None) -> Term:
+    """What `await` gives, from the annotation of `__await__`."""
+    is_generator = result and result.name == "collections.abc.Generator" and len(result.arguments) == 3
+    return result.arguments[2] if result and is_generator else terms.unresolved("__await__")

@@ -1,0 +1,187 @@
+"""The names that a stub or a source file binds, as a type checker sees them. Files are parsed and never run."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import importlib.util
+import operator
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_COMPARISONS = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.In: lambda item, items: item in items,
+    ast.NotIn: lambda item, items: item not in items,
+}
+
+
+class Scope(NamedTuple):
+    """The names that a module, or a class in it, binds."""
+
+    module: str
+    definitions: dict[str, list[Any]]  # functions, classes, and the names that aliases stand for
+    assignments: dict[str, Any]  # the first `x = ...`, `x: T` or `type x = ...` of each name
+    imports: dict[str, tuple[str, str]]  # the module, and the name in it unless the module itself is meant
+    star_imports: list[str]
+
+
+@functools.cache
+def of_stub(module: str) -> Scope | None:
+    top, *rest = module.split(".")
+    separate = [os.path.join(folder, *rest) for folder in _stub_packages(top)]
+    return _first(module, [*separate, *_stems(module)], ".pyi")
+
+
+@functools.cache
+def of_source(module: str) -> Scope | None:
+    return _first(module, _stems(module), ".py")
+
+
+@functools.cache
+def of_class(node: ast.ClassDef) -> Scope:
+    return _scope("", "", node.body)
+
+
+def is_module(name: str) -> bool:
+    return name in sys.modules or bool(of_stub(name) or of_source(name)) or any(map(os.path.isdir, _stems(name)))
+
+
+def decorators(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> set[str]:
+    """The last name of each decorator, without its arguments."""
+    called = (each.func if isinstance(each, ast.Call) else each for each in node.decorator_list)
+    return {ast.unparse(each).rpartition(".")[2] for each in called}
+
+
+def forget() -> None:
+    for cached in (of_stub, of_source, of_class, _stub_packages):
+        cached.cache_clear()
+
+
+@functools.cache
+def _stub_packages(top: str) -> list[str]:
+    return [path for folder in sys.path if os.path.isdir(path := os.path.join(folder, top + "-stubs"))]
+
+
+def _stems(module: str) -> list[str]:
+    """The paths, less a suffix, at which the module's files may be. Nothing is imported to find them."""
+    top, *rest = module.split(".")
+    if top in sys.modules:
+        loaded = getattr(sys.modules[top], "__dict__", {})
+        folders, file = loaded.get("__path__"), loaded.get("__file__")
+    else:
+        try:
+            spec = importlib.util.find_spec(top)
+        except (ImportError, ValueError):
+            spec = None
+        folders, file = (spec.submodule_search_locations, spec.origin) if spec else (None, None)
+    roots = list(folders or ([os.path.join(os.path.dirname(file), top)] if file else []))
+    return [os.path.join(root, *rest) for root in roots]
+
+
+def _first(module: str, stems: list[str], suffix: str) -> Scope | None:
+    for stem in stems:
+        for file, package in [(os.path.join(stem, "__init__"), module), (stem, module.rpartition(".")[0])]:
+            if os.path.isfile(file + suffix):
+                return _scope(module, package, _read(file + suffix))
+    return None
+
+
+def _read(file: str) -> list[ast.stmt]:
+    try:
+        with open(file, "rb") as stream:
+            return ast.parse(stream.read()).body
+    except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
+        return []  # What it would have said is then reported as uncompared.
+
+
+def _scope(module: str, package: str, body: list[ast.stmt]) -> Scope:
+    scope = Scope(module, {}, {}, {}, [])
+    for node in _statements(body):
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+            scope.definitions.setdefault(node.name, []).append(node)
+        elif isinstance(node, ast.Import):
+            for alias in node.names:
+                top = alias.name.partition(".")[0]
+                scope.imports[alias.asname or top] = (alias.name if alias.asname else top, "")
+        elif isinstance(node, ast.ImportFrom) and node.level <= (package.count(".") + 1 if package else 0):
+            source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            for alias in node.names:
+                if alias.name == "*":
+                    scope.star_imports.append(source)
+                else:
+                    scope.imports.setdefault(alias.asname or alias.name, (source, alias.name))
+        elif (name := _assigned_name(node)) and name not in scope.imports:
+            scope.assignments.setdefault(name, node)
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Name):
+                scope.definitions.setdefault(name, [node.value])
+    return scope
+
+
+def _assigned_name(node: Any) -> str | None:
+    target: object
+    if isinstance(node, ast.Assign):
+        target = node.targets[0]
+    else:
+        target = node.target if isinstance(node, ast.AnnAssign) else getattr(node, "name", None)  # `type x = ...`
+    return target.id if isinstance(target, ast.Name) else None
+
+
+def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for node in body:
+        if isinstance(node, ast.If):
+            holds = _holds(node.test)
+            yield from _statements(node.body + node.orelse if holds is None else node.body if holds else node.orelse)
+        elif isinstance(node, (ast.Try, ast.With)):
+            yield from _statements(node.body)
+        else:
+            yield node
+
+
+def _holds(test: ast.expr) -> bool | None:
+    """The value of a test on the Python version, the platform or `TYPE_CHECKING`; None for any other."""
+    if isinstance(test, ast.BoolOp):
+        parts, decisive = [_holds(each) for each in test.values], isinstance(test.op, ast.Or)
+        return decisive if decisive in parts else None if None in parts else not decisive
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        holds = _holds(test.operand)
+        return None if holds is None else not holds
+    try:
+        return bool(_value(test))
+    except (LookupError, TypeError, ValueError, AttributeError):
+        return None
+
+
+def _value(node: Any) -> Any:
+    """Raises LookupError or ValueError for an expression that is not made of constants and known facts."""
+    if isinstance(node, ast.Compare):
+        values = [_value(each) for each in (node.left, *node.comparators)]
+        comparisons: list[Any] = [_COMPARISONS[type(each)] for each in node.ops]
+        return all(compare(one, other) for compare, one, other in zip(comparisons, values, values[1:]))
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", None) in ("startswith", "endswith"):
+        method: Any = node.func
+        return getattr(_value(method.value), method.attr)(*map(_value, node.args))
+    if isinstance(node, ast.Subscript):
+        return _value(node.value)[_value(node.slice)]
+    if isinstance(node, ast.Slice):
+        return slice(*(each and _value(each) for each in (node.lower, node.upper, node.step)))
+    if isinstance(node, (ast.Name, ast.Attribute)):
+        name = ast.unparse(node)
+        facts = {
+            "sys.version_info": sys.version_info,
+            "sys.version_info.major": sys.version_info.major,
+            "sys.version_info.minor": sys.version_info.minor,
+            "sys.platform": sys.platform,
+            "sys.byteorder": sys.byteorder,
+            "os.name": os.name,
+        }
+        return name.rpartition(".")[2] == "TYPE_CHECKING" or facts[name]
+    return ast.literal_eval(node)
