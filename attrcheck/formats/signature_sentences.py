@@ -6,6 +6,7 @@ TEMPLATES = {
     "takes-no-instance": "is a method on {other}, and a function that takes no instance on {this}",
     "writable": "can be assigned on {this}, and is read-only on {other}",
     "async": "is `async def` on {this}, not on {other}",
+    "async-on-sync-side": "is `async def` on {this}, though {other} is the `async-side`",
     "only-raises": "only raises on {this}, and does work on {other}",
     "required": "is required by {this}, not by {other}",
     "taken": "is taken by {this}, not by {other}",
@@ -31,5 +32,18 @@ TEMPLATES = {
     "unknown-form-types": "the types of {this}'s form ({0}) cannot be set against {other}'s",
     "too-many-calls": "{this}'s keywords combine in too many ways to try",
     # Types
-    "no-types": "has no annotations to compare",
+    "parameter-types": "takes `{0}` on {left} and `{1}` on {right}",
+    "result-types": "returns `{0}` on {left} and `{1}` on {right}",
+    "data-types": "is `{0}` on {left} and `{1}` on {right}",
+    "other-twins-class": "names {other}'s class `{2}` on {this} as well",
+    "deprecated": "is deprecated on {this}, not on {other}",
+    "deprecated-class": "belongs to a class that is deprecated on {this}, not on {other}",
+    "deprecated-form": "is deprecated in the form ({0}) on {this}, not on {other}",
+    # Why a type is uncompared
+    "no-types": "{this} is a snapshot without types; take it again",
+    "no-annotation": "unannotated on {this}",
+    "no-result-type": "what it gives is unannotated on {this}",
+    "unresolved": "names `{0}` on {this}, which cannot be resolved",
+    "types-may-fit": "is `{0}` on {left} and `{1}` on {right}, and only a type checker could tell whether they fit",
+    "callable-against-data": "is callable on {this} and data on {other}",
 }

@@ -58,8 +58,9 @@ RULES = {
     ),
     "async": Rule(
         "signatures",
-        "`async def` on one twin alone",
-        "The member is `async def` on one twin alone, and that twin is not the `async-side`.",
+        "`async def` where it should not be",
+        "The member is `async def` on one twin alone, and that twin is not the `async-side`. With `async-side`, the "
+        "other twin's own members must not be `async def` at all.",
         "left:  def get(self): ...\nright: async def get(self): ...",
         "Make both alike. If one twin is the asynchronous one throughout, set `async-side`.",
     ),

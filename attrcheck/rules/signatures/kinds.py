@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from attrcheck.model.finding import Fact
+from attrcheck.model.pair import SIDES
 from attrcheck.model.surface import VAR_POSITIONAL, Member, Signature
 from attrcheck.model.twins import Shared, Twins
+from attrcheck.rules.differences import BOTH, Difference
+from attrcheck.rules.matching import ASYNC_SPELLINGS
 from attrcheck.rules.signatures import protocols, spelling
-from attrcheck.rules.signatures.parameters import BOTH, Difference
 
 _ON_CLASS = ("staticmethod", "classmethod", "class")
 
@@ -23,7 +25,7 @@ def compare(twins: Twins, shared: Shared) -> Iterator[Difference]:
     if shared.left.placeholder != shared.right.placeholder:
         side = int(shared.right.placeholder)
         yield Difference("placeholder", None, Fact("only-raises", side), (1 - side,))
-    yield from _asynchrony(members, twins.pair.async_side)
+    yield from _asynchrony(twins, shared)
     if shared.left.is_callable:
         yield from _usable_without_instance(twins, members)
     elif twins.left.kind == twins.right.kind == "class" and not any(each.placeholder for each in members):
@@ -57,13 +59,23 @@ def _kind(members: tuple[Member, Member], breaks_from: tuple[int, ...]) -> Diffe
     return Difference("kind", None, Fact("kinds", values=(members[0].kind, members[1].kind)), breaks_from)
 
 
-def _asynchrony(members: tuple[Member, Member], async_side: str | None) -> Iterator[Difference]:
-    for side, name in enumerate(("left", "right")):
+def _asynchrony(twins: Twins, shared: Shared) -> Iterator[Difference]:
+    members, async_side = shared.members, twins.pair.async_side
+    for side, name in enumerate(SIDES):
         this, other = members[side].is_async, members[1 - side].is_async
         if this and other is False and name != async_side:
             yield Difference("async", None, Fact("async", side), BOTH)
+        elif this and async_side and name != async_side and _should_be_synchronous(twins, shared, side):
+            yield Difference("async", None, Fact("async-on-sync-side", side), BOTH)
         elif this is None and other is not None and not async_side:
             yield Difference(None, None, Fact("wraps-async", side), BOTH)
+
+
+def _should_be_synchronous(twins: Twins, shared: Shared, side: int) -> bool:
+    """Whether the member is this twin's own, and not one that is asynchronous by its very name."""
+    other = (twins.left, twins.right)[1 - side]
+    is_own = shared.members[side].owner not in other.lineage or twins.left.lineage == twins.right.lineage
+    return is_own and shared.names[side] not in ASYNC_SPELLINGS.values()
 
 
 def _writability(name: str, members: tuple[Member, Member]) -> Iterator[Difference]:

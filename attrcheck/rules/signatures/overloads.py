@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from attrcheck.model.finding import Fact
 from attrcheck.model.surface import Signature
+from attrcheck.rules.differences import BOTH, Difference
 from attrcheck.rules.signatures import binding, parameters
 from attrcheck.rules.signatures.binding import Call, bind
-from attrcheck.rules.signatures.parameters import BOTH, Difference
 
 Forms = Sequence[Signature]
 

@@ -1,21 +1,13 @@
 """Two call forms, compared by which calls would work on each."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from attrcheck.model.finding import Fact
 from attrcheck.model.surface import EITHER, POSITIONAL_ONLY, VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
+from attrcheck.rules.differences import BOTH, Difference
 from attrcheck.rules.signatures import defaults
 
-BOTH = (0, 1)
 Match = tuple[int, int]
-
-
-class Difference(NamedTuple):
-    rule: str | None  # None where it could not be judged
-    parameter: str | None
-    fact: Fact
-    breaks_from: tuple[int, ...]  # the sides that take a call which fails, or means something else, on the other
 
 
 def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) -> list[Difference]:
@@ -26,7 +18,7 @@ def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) ->
     if left.takes_anything != right.takes_anything:
         side = int(right.takes_anything)
         return [Difference(None, None, Fact("takes-anything", side), BOTH)]
-    matches = _match(*forms)
+    matches = facing_positions(*forms)
     found = [*_unmatched(left, right, matches), *_kinds((left, right), matches), *_defaults(forms, matches)]
     found = [each for each in found if set(each.breaks_from) & set(sides)]
     return found + _order(
@@ -39,7 +31,8 @@ def _is_plainly_same(one: Parameter, other: Parameter) -> bool:
     return (one.name, one.kind, one.default) == (other.name, other.kind, other.default) and is_readable
 
 
-def _match(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> list[Match]:
+def facing_positions(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> list[Match]:
+    """The positions of the parameters that stand for each other, other than `*args` and `**kwargs`."""
     by_name = {each.name: at for at, each in enumerate(right) if not each.is_variadic}
     namesakes = [
         (at, by_name[each.name]) for at, each in enumerate(left) if each.name in by_name and not each.is_variadic
@@ -93,7 +86,7 @@ def _variadic_taking(parameter: Parameter, form: Signature) -> str | None:
     return next((each.spelling for kind in kinds for each in form.parameters if each.kind == kind), None)
 
 
-def _name(one: Parameter, other: Parameter) -> str:
+def known_name(one: Parameter, other: Parameter) -> str:
     """The name that a caller knows: a positional-only parameter's means nothing."""
     # Between two such names the choice must not depend on the side. `arg0` is made up by pybind11.
     return min(
@@ -112,7 +105,7 @@ def _kinds(forms: tuple[Signature, Signature], matches: list[Match]) -> Iterator
             pairs = [pair for pair in pairs if getattr(pair[0], f"by_{way}") and not getattr(pair[1], f"by_{way}")]
             if not pairs:
                 continue
-            first, *rest = [_name(*pair) for pair in pairs]
+            first, *rest = [known_name(*pair) for pair in pairs]
             if way == "keyword" and forms[other].source == "unsure-of-keywords":
                 yield Difference(None, first, Fact("may-take-keywords", other), (side,))
                 continue
@@ -127,7 +120,7 @@ def _kinds(forms: tuple[Signature, Signature], matches: list[Match]) -> Iterator
 def _defaults(forms: tuple[tuple[Parameter, ...], ...], matches: list[Match]) -> Iterator[Difference]:
     for i, j in matches:
         one, other = forms[0][i].default, forms[1][j].default
-        name = _name(forms[0][i], forms[1][j])
+        name = known_name(forms[0][i], forms[1][j])
         if one and other:
             same = defaults.are_same(one, other)
             if same is None:
@@ -145,7 +138,7 @@ def _order(
 ) -> list[Difference]:
     """Positions are counted without the parameters that have a finding, so that a gap is not reported twice."""
     shared = [(i, j) for i, j in matches if forms[0][i].by_position and forms[1][j].by_position]
-    names = [{match[side]: _name(forms[0][match[0]], forms[1][match[1]]) for match in matches} for side in (0, 1)]
+    names = [{match[side]: known_name(forms[0][match[0]], forms[1][match[1]]) for match in matches} for side in (0, 1)]
     ranks = []
     for side, form in enumerate(forms):
         kept = {match[side] for match in shared}

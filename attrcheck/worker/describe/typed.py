@@ -59,9 +59,10 @@ def of_surface(target: Any, members: dict[str, Any]) -> dict[str, Any]:
     else:
         name = target.__name__
     is_deprecated = is_a(target, type) and live.is_deprecated(target)
+    namesakes = classes.namesakes(name, mentioned)
     return {
-        "classes": classes.table(mentioned),
-        "namesakes": classes.namesakes(name, mentioned),
+        "classes": classes.table(mentioned.union(namesakes)),
+        "namesakes": namesakes,
         **({"deprecated": True} if is_deprecated else {}),
     }
 

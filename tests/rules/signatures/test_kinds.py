@@ -3,7 +3,7 @@
 import pytest
 
 from attrcheck.formats import sentences, wording
-from tests.rules.pairs import both_ways, check, method, module, one_way, twin
+from tests.rules.pairs import both_ways, check, method, module, one_way, outcome, twin
 
 METHOD = "def f(self): return 1"
 STATIC = "@staticmethod\ndef f(): return 1"
@@ -122,3 +122,22 @@ def test_an_uncompared_member_is_not_counted_and_says_why():
     result = check(method("a, b=1, c=2"), method("a, **options"))
     assert result.compared["signatures"] == len(result.twins.shared) - 1
     assert sentences.why(result.pair, result.uncompared[0]).startswith("`b`, `c` may go into right's `**options`")
+
+
+def test_the_synchronous_twin_s_own_member_must_not_be_async():
+    body = "async def f(self): ..."
+    assert outcome(body, body) == []
+    assert outcome(body, body, async_side="right") == outcome(body, body, async_side="left") == ["async f"]
+
+
+def test_the_synchronous_twin_may_inherit_async_members_and_have_async_hooks():
+    made = module("""
+        class Base:
+            async def f(self): return 1
+        class Left(Base):
+            async def __aenter__(self): ...
+        class Right(Base):
+            async def f(self): return 2
+            async def __aenter__(self): ...
+    """)
+    assert outcome(made.Left, made.Right, async_side="right") == []

@@ -39,20 +39,21 @@ def table(mentioned: Iterable[str]) -> dict[str, Record]:
 
 
 def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
-    """The loaded classes of the target's package that may be twins of those mentioned.
+    """The loaded classes that may be twins of those mentioned, in their own packages or in the target's.
 
     Such a class has the same name as a mentioned one, or differs from it by one word of the target's own name.
     """
-    package = target.partition(".")[0]
-    _index(package)
-    own_words = {*_words(target.rpartition(".")[2]), "async", "sync"}
+    own_words = frozenset([*_words(target.rpartition(".")[2]), "async", "sync"])
     found: set[str] = set()
     for name in mentioned:
-        for word, rest in _variants(name) if name.startswith(package + ".") else ():
-            alike = _by_words.get(rest, {})
-            for other in own_words if word and word not in own_words else ("", *own_words):
-                found.update(alike.get(other, ()))
-    return sorted(found.difference(mentioned))
+        home = name.partition(".")[0]
+        for package in () if lookup.is_standard(home) else {home, target.partition(".")[0]}:
+            _index(package)
+            for word, rest in _variants(name.rpartition(".")[2]):
+                for other, alike in _by_words.get((package, *rest), {}).items():
+                    if other in own_words or (not other and (not word or word in own_words)):
+                        found.update(alike - {name})
+    return sorted(found)
 
 
 def are_outdated() -> bool:
@@ -71,11 +72,11 @@ def _words(name: str) -> list[str]:
 
 
 @functools.cache
-def _variants(full_name: str) -> list[tuple[str, tuple[str, ...]]]:
-    """Each word of the class's name, and "", with the key of what is left without it."""
-    package, words = full_name.partition(".")[0], _words(full_name.rpartition(".")[2])
-    shorter = [(word, (package, *words[:at], *words[at + 1 :])) for at, word in enumerate(words)]
-    return [("", (package, *words)), *(shorter if len(words) > 1 else [])]
+def _variants(name: str) -> list[tuple[str, tuple[str, ...]]]:
+    """Each word of a class's name, and "", with the words that are left without it."""
+    words = _words(name)
+    shorter = [(word, (*words[:at], *words[at + 1 :])) for at, word in enumerate(words)]
+    return [("", tuple(words)), *(shorter if len(words) > 1 else [])]
 
 
 def _index(package: str) -> None:
@@ -87,8 +88,9 @@ def _index(package: str) -> None:
         for value in list(lookup.module_globals(module).values()):
             if is_a(value, type) and names(value)[0].partition(".")[0] == package:
                 name = ".".join(names(value))
-                for word, rest in _variants(name):
-                    _by_words.setdefault(rest, {}).setdefault(word, set()).add(name)
+                evaluate.named_classes.setdefault(name, value)
+                for word, rest in _variants(name.rpartition(".")[2]):
+                    _by_words.setdefault((package, *rest), {}).setdefault(word, set()).add(name)
 
 
 def _record(defined: Any) -> tuple[Record, list[str]]:

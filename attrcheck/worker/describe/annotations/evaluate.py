@@ -7,6 +7,7 @@ import dataclasses
 import enum
 import functools
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ _MAX_STEPS = _MAX_SIZE = 5000
 _VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _QUALIFIERS = ("Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required")
 _CONSTANTS = {"Any": ANY, "Self": terms.SELF, "NoReturn": Term("class", "typing.Never")}
+# Classes to a type checker, and functions in most versions of Python.
+_LOCK_FACTORIES = {id(threading.Lock): "threading.Lock", id(threading.RLock): "threading.RLock"}
 # Each class that a Term has named: the live class or NewType, or its Definition.
 named_classes: dict[str, Any] = {}
 unimported: set[str] = set()  # the modules of those that were read from a file, and not imported
@@ -64,6 +67,7 @@ def forget() -> None:
     for cached in (_parse, _size):
         cached.cache_clear()
     terms.forget()
+    lookup.forget()
 
 
 @functools.cache
@@ -125,7 +129,7 @@ class _Evaluation:
         if self._steps > _MAX_STEPS:
             raise _TooLargeError
         if type(value) is str:
-            return self.of(_parse(value), context)
+            return self._of_text(value, context)
         if is_a(value, ast.AST):
             return self._of_node(value, context)
         before = self._names_looked_up
@@ -133,6 +137,14 @@ class _Evaluation:
         # `typing` shares one `List["Cursor"]` between modules, in which it means different things.
         if self._names_looked_up == before:
             _by_identity[id(value)] = (term, value)
+        return term
+
+    def _of_text(self, text: str, context: Context) -> Term:
+        is_quoted_part = self._steps > 1
+        term = self.of(_parse(text), context)
+        # The quotes may be those of an alias from another module, whose names this one lacks.
+        if is_quoted_part and terms.has_unresolved(term) and (home := lookup.home_of_quoted(context, text)):
+            return self.of(_parse(text), Context(home))
         return term
 
     def _of_node(self, node: Any, context: Context) -> Term:
@@ -180,6 +192,8 @@ class _Evaluation:
         if type(value) is Definition:
             self._names_looked_up += 1
             return self._once(value.node, value.name, lambda: self._of_definition(value))
+        if name := _LOCK_FACTORIES.get(id(value)):
+            return Term("class", name)
         if is_a(value, type):
             return self._of_class(value, context)
         if is_a(value, dataclasses.InitVar):

@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ...static import class_attribute, is_a
+from ...static import class_attribute, is_a, names
 from .. import scopes
 
 MISSING: Any = object()
@@ -86,6 +86,34 @@ def attribute_of(holder: Any, name: str) -> Any:
 def in_source(module: str, name: str) -> Any:
     """The definition in the module's source, whatever the live module holds."""
     return _in_file(scopes.of_source(module), "source", name, set())
+
+
+def home_of_quoted(context: Context, text: str) -> str | None:
+    """The module that defines an imported alias which has this text in quotes. `typing` keeps no record of it."""
+    return next((home for home, spelt in _imported_aliases(context.module) if repr(text) in spelt), None)
+
+
+@functools.cache
+def _imported_aliases(module: str) -> list[tuple[str, str]]:
+    """The home and the repr of each alias that the module imports, or that those homes import in turn."""
+    found, waiting = [], [module]
+    for importer in waiting:
+        scope = scopes.of_source(importer)
+        for source, name in scope.imports.values() if scope else ():
+            value = module_globals(source).get(name) if name and source in sys.modules else None
+            if (type(value) is str or is_alias(value)) and source not in TYPING_MODULES:
+                found.append((source, repr(value)))
+                waiting += [] if source in waiting else [source]
+    return found[::-1]  # The last to be reached is the first to have had it.
+
+
+def is_alias(value: object) -> bool:
+    module, kind = names(type(value))
+    return module in TYPING_MODULES or kind in ("GenericAlias", "UnionType", "_CallableGenericAlias")
+
+
+def forget() -> None:
+    _imported_aliases.cache_clear()
 
 
 def type_parameters(node: Any, context: Context) -> dict[str, Definition]:

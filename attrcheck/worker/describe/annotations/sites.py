@@ -11,7 +11,7 @@ import re
 from typing import Any
 
 from ...static import annotations_of, class_attribute, is_a, mro, names, namespace, python_layers
-from . import evaluate, terms
+from . import evaluate, lookup, terms
 from .lookup import Context
 from .terms import Term
 
@@ -97,8 +97,7 @@ def forget() -> None:
 
 
 def _is_type(value: object) -> bool:
-    module, kind = names(type(value))
-    return is_a(value, type) or module in ("typing", "typing_extensions") or kind in ("GenericAlias", "UnionType")
+    return is_a(value, type) or lookup.is_alias(value)
 
 
 def _type_parameters(declared: object) -> dict[str, Any]:

@@ -65,6 +65,10 @@ def variable_names(term: Term) -> list[str]:
     return list(dict.fromkeys(each.name for each in _walk(term) if each.kind == "variable"))
 
 
+def has_unresolved(term: Term) -> bool:
+    return any(each.kind == "unresolved" for each in _walk(term))
+
+
 def class_names(term: Term) -> set[str]:
     return {each.name for each in _walk(term) if each.kind == "class"}
 
