@@ -91,14 +91,18 @@ def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
     settings = checker.Settings()
     given = [(pair.left, left), (pair.right, right)]
     named = [name for name, target in given if not isinstance(target, type | ModuleType)]
+    if len(named) == 2:
+        return checker.check_pair(pair, settings)
     by_name = {}
     if named:
         [loaded] = load.load([pair._replace(left=named[0], right=named[-1])], *settings)
         if isinstance(loaded, CheckError):
             raise loaded
-        by_name = {surface.target: surface for surface in loaded}
+        assert isinstance(loaded, load.Surfaces)
+        by_name = {surface.target: surface for surface in (loaded.left, loaded.right)}
     surfaces = [
         load.of_object(name, target) if isinstance(target, type | ModuleType) else by_name[name]
         for name, target in given
     ]
-    return checker.check_surfaces(pair, surfaces[0], surfaces[1], settings)
+    result = checker.check_surfaces(pair, surfaces[0], surfaces[1], settings)
+    return result if named else result._replace(leads=load.leads_of_objects(left, right))

@@ -8,7 +8,8 @@ from attrcheck.cache import results as cached
 from attrcheck.cache import store
 from attrcheck.errors import CheckError
 from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
-from attrcheck.model.pair import Overrides, Pair
+from attrcheck.model.package import Package
+from attrcheck.model.pair import Overrides, Pair, TwinPattern
 from attrcheck.model.report import PairResult
 from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
@@ -21,6 +22,10 @@ from attrcheck.system.progress import Progress, silent
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
 _NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
+_NO_MEMBERS = (
+    "neither twin has a member to compare. To compare the classes inside two packages, write them under `twins`; "
+    "`attrcheck init PACKAGE -o FILE` does"
+)
 
 
 class Settings(NamedTuple):
@@ -32,14 +37,14 @@ class Settings(NamedTuple):
 def check_files(paths: Sequence[str], overrides: Overrides, settings: Settings) -> list[PairResult]:
     """Check each allow-list. One that cannot be read gives a result with an error, and the others are still checked."""
     pairs: dict[str, Pair] = {}
-    results: dict[str, PairResult] = {}
+    results: dict[str, list[PairResult]] = {}
     for path in paths:
         try:
             pairs[path] = overrides.applied_to(read_allowlist(path, settings.use_cache))
         except CheckError as error:
-            results[path] = PairResult(Pair("", "", path), str(error))
-    results.update(zip(pairs, check_pairs(list(pairs.values()), settings), strict=True))
-    return [results[path] for path in paths]
+            results[path] = [PairResult(Pair("", "", path), str(error))]
+    results.update(zip(pairs, _check_each(list(pairs.values()), settings), strict=True))
+    return [result for path in paths for result in results[path]]
 
 
 def read_allowlist(path: str, use_cache: bool) -> Pair:
@@ -55,6 +60,39 @@ def read_allowlist(path: str, use_cache: bool) -> Pair:
 
 
 def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
+    """Check single pairs and whole packages. `model.report.by_file` splits the results again."""
+    return [result for results in _check_each(pairs, settings) for result in results]
+
+
+def check_file(pair: Pair, settings: Settings) -> list[PairResult]:
+    """Check a single pair or a whole package. Raises CheckError if any of it cannot be checked."""
+    results = check_pairs([pair], settings)
+    if error := next((result.error for result in results if result.error), None):
+        raise CheckError(error)
+    return results
+
+
+def check_pair(pair: Pair, settings: Settings) -> PairResult:
+    """Raises CheckError."""
+    return check_file(pair, settings)[-1]
+
+
+def check_surfaces(
+    pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
+) -> PairResult:
+    twins = match_up(pair, left, right)
+    if not pair.members and not any(twins.sizes):
+        raise CheckError(_NO_MEMBERS)
+    compare = _comparer(pair, [twins], settings, needs_probe)
+    # The environment that is running outranks one that a snapshot recorded.
+    first, last = sorted((left, right), key=lambda surface: surface.is_live)
+    [result] = match.apply(compare, pair.direction, {**first.versions, **last.versions})
+    return _tidied(result)
+
+
+def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResult]]:
+    # In a folder where some pairs have a probe, those without one are reported as uncompared.
+    needs_probe = not any(pair.runtime.probe for pair in pairs)
     results = []
     for pair, loaded in zip(
         pairs, load.load(pairs, settings.timeout, settings.use_cache, settings.progress), strict=True
@@ -62,65 +100,87 @@ def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
         try:
             if isinstance(loaded, CheckError):
                 raise loaded
-            # In a folder where some pairs have a probe, those without one are reported as uncompared.
-            results.append(
-                check_surfaces(pair, *loaded, settings, needs_probe=not any(each.runtime.probe for each in pairs))
-            )
+            if isinstance(loaded, Package):
+                results.append(_check_package(pair, loaded, settings, needs_probe))
+            else:
+                result = check_surfaces(pair, loaded.left, loaded.right, settings, needs_probe)
+                results.append([result._replace(leads=loaded.leads)])
         except CheckError as error:
-            results.append(PairResult(pair, f"{pair.allowlist}:{pair.line}: {error}" if pair.allowlist else str(error)))
-    return results
+            results.append([_failed(pair, str(error))])
+    store.trim()
+    return _without_leads_to_checked_pairs(results)
 
 
-def check_pair(pair: Pair, settings: Settings) -> PairResult:
-    """Raises CheckError."""
-    [result] = check_pairs([pair], settings)
-    if result.error:
-        raise CheckError(result.error)
-    return result
+def _check_package(whole: Pair, package: Package, settings: Settings, needs_probe: bool) -> list[PairResult]:
+    from attrcheck.rules import inherited, packages
+
+    if not package.pairs:
+        raise CheckError(_matching_nothing(package.unmatched or whole.patterns, package))
+    counterparts, matched, failed = packages.counterparts(package), [], []
+    for pair in packages.pairs(whole, package):
+        if error := package.errors.get(pair.left) or package.errors.get(pair.right):
+            failed.append(_failed(pair, error))
+        else:
+            twins = match_up(pair, package.surfaces[pair.left], package.surfaces[pair.right])
+            matched.append(twins._replace(counterparts=counterparts))
+    compare_pairs = _comparer(whole, matched, settings, needs_probe)
+
+    def compare(direction: str) -> list[PairResult]:
+        return [*compare_pairs(direction), packages.own_result(whole, package, direction)]
+
+    unread = [*package.unread_classes, *(each.pair.left for each in failed)]
+    *results, own = match.apply(compare, whole.direction, package.versions, unread)
+    results = inherited.report_once(results, lambda each, member: packages.is_selected(whole, each.pair.left, member))
+    if package.unmatched:
+        own = own._replace(error=_failed(whole, _matching_nothing(package.unmatched, package)).error)
+    return [*map(_tidied, packages.selected(whole, results)), *failed, _tidied(own)]
 
 
-def check_surfaces(
-    pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
-) -> PairResult:
-    twins = match_up(pair, left, right)
-    checks: dict[str, Callable[[Twins], Verdict]] = {
-        "names": names.check,
-        "signatures": _check_signatures,
-        "types": _check_types,
-    }
-    if "behaviour" in pair.checks:
-        checks["behaviour"] = _behaviour_check(twins, settings, needs_probe)
-    verdicts = {name: checks[name](twins) for name in pair.checks}
-    found = [finding for verdict in verdicts.values() for finding in verdict.findings]
-    uncompared = [each for verdict in verdicts.values() for each in verdict.uncompared]
-    findings, unused = match.apply(twins, found)
-    stale = {}
-    if unused:
-        both_ways = twins._replace(pair=pair._replace(direction="both"))
-        wider = [checks[name](both_ways) for name in pair.checks] if pair.direction != "both" else verdicts.values()
-        differences = [finding for verdict in wider for finding in verdict.findings]
-        stale = match.stale(twins, unused, differences, (each for verdict in wider for each in verdict.uncompared))
+def _comparer(
+    file: Pair, matched: Sequence[Twins], settings: Settings, needs_probe: bool
+) -> Callable[[str], list[PairResult]]:
+    """Return a function that runs the checks in one direction on all of a file's pairs, with no regard to entries."""
+    probed = [_behaviour_check(twins, settings, needs_probe) for twins in matched if "behaviour" in file.checks]
+
+    def compare(direction: str) -> list[PairResult]:
+        directed = [twins._replace(pair=twins.pair._replace(direction=direction)) for twins in matched]
+        checks: dict[str, Callable[[], Sequence[Verdict]]] = {
+            "names": lambda: [names.check(twins) for twins in directed],
+            "signatures": lambda: _remembered("signatures", file, directed, _check_signatures),
+            "types": lambda: _remembered("types", file, directed, _check_types),
+            "behaviour": lambda: [check(twins) for check, twins in zip(probed, directed, strict=True)],
+        }
+        verdicts = {name: checks[name]() for name in file.checks}
+        return [_result(twins, {name: verdicts[name][at] for name in verdicts}) for at, twins in enumerate(directed)]
+
+    return compare
+
+
+def _result(twins: Twins, verdicts: dict[str, Verdict]) -> PairResult:
     return PairResult(
-        pair,
-        findings=tuple(sorted(_with_relative_paths([*findings, *stale.values()]), key=_order)),
-        uncompared=tuple(uncompared),
+        twins.pair,
+        findings=tuple(finding for verdict in verdicts.values() for finding in verdict.findings),
+        uncompared=tuple(each for verdict in verdicts.values() for each in verdict.uncompared),
         twins=twins,
         compared={name: verdict.compared for name, verdict in verdicts.items()},
-        stale=frozenset(stale),
     )
+
+
+def _remembered(name: str, file: Pair, matched: list[Twins], check: Callable[[Twins], Verdict]) -> Sequence[Verdict]:
+    def compute() -> tuple[Verdict, ...]:
+        return tuple(map(check, matched))
+
+    origins = [matched[0].left.origin, matched[0].right.origin] if matched else [None]
+    if not all(origins):
+        return compute()
+    settings = file._replace(allowlist=None, line=1, entries=(), direction=matched[0].pair.direction)
+    return cached.remembered([name, file.targets, file.patterns, settings.direction], [origins, settings], compute)
 
 
 def _check_signatures(twins: Twins) -> Verdict:
-    def compute() -> Verdict:
-        from attrcheck.rules.signatures.check import check
+    from attrcheck.rules.signatures.check import check
 
-        return check(twins)
-
-    pair, origins = twins.pair, [twins.left.origin, twins.right.origin]
-    inputs = [origins, pair._replace(allowlist=None, line=1, entries=())]
-    return (
-        cached.remembered(["signatures", pair.targets, pair.direction], inputs, compute) if all(origins) else compute()
-    )
+    return check(twins)
 
 
 def _check_types(twins: Twins) -> Verdict:
@@ -142,9 +202,35 @@ def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Cal
     return lambda directed: check(directed, observations)
 
 
-def _with_relative_paths(findings: list[Finding]) -> list[Finding]:
-    shown = {file: files.relative(file) for file in {finding.file for finding in findings} if file}
-    return [finding._replace(file=shown[finding.file]) if finding.file else finding for finding in findings]
+def _failed(pair: Pair, error: str) -> PairResult:
+    return PairResult(pair, f"{pair.allowlist}:{pair.line}: {error}" if pair.allowlist else error)
+
+
+def _matching_nothing(patterns: Sequence[TwinPattern], package: Package) -> str:
+    listed = ", ".join(f'"{left}": "{right}"' for left, right in patterns)
+    unread = "".join(f"\n  {each.module} cannot be imported: {each.error}" for each in package.unimported if each.error)
+    advice = "`**` is a module path, perhaps empty, and `*` is part of one name."
+    return f"no two classes that are not excluded fit {listed}. {advice}{unread}"
+
+
+def _without_leads_to_checked_pairs(results: list[list[PairResult]]) -> list[list[PairResult]]:
+    matched = (result.twins for each in results for result in each if result.twins)
+    checked = {(*twins.left.lineage[:1], *twins.right.lineage[:1]) for twins in matched}
+
+    def still_open(result: PairResult) -> PairResult:
+        shared = result.twins.shared if result.twins else {}
+        return result._replace(
+            leads=tuple(each for each in result.leads if each.member in shared and each[1:] not in checked)
+        )
+
+    return [list(map(still_open, each)) for each in results]
+
+
+def _tidied(result: PairResult) -> PairResult:
+    """Sort the findings, and make their paths relative."""
+    shown = {file: files.relative(file) for file in {finding.file for finding in result.findings} if file}
+    findings = (each._replace(file=shown[each.file]) if each.file else each for each in result.findings)
+    return result._replace(findings=tuple(sorted(findings, key=_order)))
 
 
 def _order(finding: Finding) -> tuple[int, str, str, tuple[str, ...]]:

@@ -1,11 +1,13 @@
-"""Shell-style patterns, with `*` and `?` alone."""
+"""Shell-style patterns, with `*` and `?` alone, and the parts of names that they are matched against."""
 
 import functools
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
+WORD = r"[A-Z]+(?![a-z])\d*|[^\W_][^\W_A-Z]*"
 _WILDCARDS = re.compile(r"[*?]+")
 
 
@@ -44,3 +46,21 @@ class PatternIndex(Generic[Item]):
         pieces = {name[start : start + size] for size in self._lengths for start in range(len(name) - size + 1)}
         likely = (each for piece in sorted(pieces & self._by_piece.keys()) for each in self._by_piece[piece])
         return exact + [item for pattern, item in likely if matches(pattern, name)]
+
+
+def endings(dotted: str) -> list[str]:
+    """Return `C`, `b.C` and `a.b.C` for `a.b.C`."""
+    parts = dotted.split(".")
+    return [".".join(parts[start:]) for start in reversed(range(len(parts)))]
+
+
+def shortest_endings(names: Iterable[str]) -> dict[str, str]:
+    """Map each dotted name to its shortest ending that none of the others has."""
+    options = {name: endings(name) for name in names}
+    uses = Counter(ending for each in options.values() for ending in each)
+    return {name: next((ending for ending in each if uses[ending] == 1), name) for name, each in options.items()}
+
+
+def words(name: str) -> list[str]:
+    """Split a name at its underscores, dots and capitals: `_AsyncHTTPClient` has Async, HTTP and Client."""
+    return re.findall(WORD, name)

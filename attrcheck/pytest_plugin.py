@@ -1,5 +1,8 @@
 """`pytest --attrcheck`. Loaded in every pytest run, so it imports nothing until the option is given."""
 
+# Older versions of pytest lack the names in these annotations.
+from __future__ import annotations
+
 import pytest
 
 
@@ -10,6 +13,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("attrcheck"):
+        if int(pytest.__version__.partition(".")[0]) < 7:
+            raise pytest.UsageError(f"--attrcheck needs pytest 7 or newer, and this is {pytest.__version__}")
         from attrcheck.cli.pytest_items import Collector
 
         config.pluginmanager.register(Collector())

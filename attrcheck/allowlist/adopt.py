@@ -1,64 +1,116 @@
-"""What `init`, `allow` and `prune` change in an allow-list."""
+"""What `init`, `allow` and `prune` change in an allow-list. Each takes the results of one file."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from attrcheck.allowlist import edit, read, subjects, write
+from attrcheck.allowlist import edit, match, read, subjects, write
 from attrcheck.allowlist.document import Document
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import Entry, Pair, Subject
 from attrcheck.model.report import PairResult
-from attrcheck.patterns import matches
-from attrcheck.rules.catalogue import STALE
+from attrcheck.rules.catalogue import ALLOWABLE, STALE
 from attrcheck.system import files
 
-_HEADER = "# Known differences between two twins. `attrcheck diff` fails on any other, and on a stale entry."
+_HEADER = "# Known differences between {}. `attrcheck diff` fails on any other, and on a stale entry."
 
 
-def new_text(result: PairResult) -> str:
-    """An allow-list under which the result passes. Findings that were allowed keep their reasons."""
+class Found(NamedTuple):
+    """A finding, and the pair that has it."""
+
+    pair: Pair
+    finding: Finding
+
+    @property
+    def subject(self) -> Subject:
+        return self.pair.qualified(self.finding.subject)
+
+
+def init(path: str, results: Sequence[PairResult]) -> None:
+    """Write an allow-list under which the results pass. Findings that were allowed keep their reasons."""
     allow: dict[str, write.Value] = {}
-    for rule, findings in _by_rule(result.findings).items():
+    for rule, found in _by_rule(differences(results)).items():
         items: list[write.Value] = []
-        for reason in dict.fromkeys(finding.reason for finding in findings):
-            names: list[write.Value] = [str(each) for each in _subjects(f for f in findings if f.reason == reason)]
+        for reason in dict.fromkeys(each.finding.reason for each in found):
+            names: list[write.Value] = [*map(str, _subjects(each for each in found if each.finding.reason == reason))]
             items += [{"names": names, "reason": reason}] if reason else names
         allow[rule] = items
-    return "\n".join([_HEADER, *write.block({**_settings(result.pair), "allow": allow}, 0)]) + "\n"
+    file = results[-1].pair
+    header = _HEADER.format("a package's twins" if file.patterns else "two twins")
+    _save(path, ("\n".join([header, *write.block({**_settings(file), "allow": allow}, 0)]) + "\n").encode())
 
 
-def allow(path: str, result: PairResult, named: Sequence[Subject], reason: str) -> list[Finding]:
-    """Returns the findings that it allowed. One that is named, and listed with no reason, gets this reason."""
-    bare = {(entry.rule, entry.subject): entry for entry in result.pair.entries if not entry.reason and not entry.when}
-    differences = [finding for finding in result.findings if finding.rule != STALE]
-    unexplained = [each for each in differences if not each.allowed or (named and (each.rule, each.subject) in bare)]
+def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subject], place: str) -> list[list[Found]]:
+    """Return, for each file, the findings that `allow` takes. Raises CheckError if a subject names none in any."""
+    chosen = [_unexplained(results, with_bare=bool(named)) for results in files_results]
+    unexplained = [each for found in chosen for each in found]
     for subject in named:
-        if not any(_covers(subject, finding) for finding in unexplained):
-            hint = did_you_mean(str(subject), (str(finding.subject) for finding in unexplained))
-            why = f"matches no finding of the checks {', '.join(result.pair.checks)}.{hint}"
-            is_allowed = any(_covers(subject, finding) for finding in differences)
-            raise CheckError(f"{path}: {subject} {'is allowed already.' if is_allowed else why} Nothing was changed.")
-    chosen = [finding for finding in unexplained if not named or any(_covers(subject, finding) for subject in named)]
+        if not any(_covers(subject, each) for each in unexplained):
+            checks = dict.fromkeys(check for results in files_results for check in results[-1].pair.checks)
+            hint = did_you_mean(str(subject), (str(each.subject) for each in unexplained))
+            why = f"matches no finding of the checks {', '.join(checks)}.{hint}"
+            if any(_covers(subject, each) for results in files_results for each in differences(results)):
+                why = "is allowed already."
+            elif home := _reported_on(subject, files_results):
+                why = f"is inherited, and is reported as {home}."
+            raise CheckError(f"{place}: {subject} {why} Nothing was changed.")
+    return [[each for each in found if not named or any(_covers(one, each) for one in named)] for found in chosen]
+
+
+def allow(path: str, results: Sequence[PairResult], chosen: Sequence[Found], reason: str) -> None:
+    """One that is listed with no reason gets this reason."""
     if chosen:
-        document = Document.open(path)
-        if replaced := {bare[each.rule, each.subject] for each in chosen if each.allowed}:
+        document, bare = Document.open(path), _bare_entries(results)
+        if replaced := {bare[each.finding.rule, each.subject] for each in chosen if each.finding.allowed}:
             document = edit.remove(document, replaced)
-        for rule, findings in _by_rule(chosen).items():
-            document = edit.add(document, rule, _subjects(findings), reason)
-        files.replace(path, document.encode(document.text))
-    return chosen
+        for rule, found in _by_rule(chosen).items():
+            document = edit.add(document, rule, _subjects(found), reason)
+        _save(path, document.encode(document.text))
 
 
-def prune(path: str, result: PairResult) -> list[Entry]:
-    if result.stale:
-        document = edit.remove(Document.open(path), result.stale)
-        files.replace(path, document.encode(document.text))
-    return sorted(result.stale, key=lambda entry: (entry.line, str(entry.subject)))
+def prune(path: str, results: Sequence[PairResult]) -> list[Entry]:
+    if stale := results[-1].stale:
+        document = edit.remove(Document.open(path), stale)
+        _save(path, document.encode(document.text))
+    return sorted(stale, key=lambda entry: (entry.line, str(entry.subject)))
+
+
+def differences(results: Sequence[PairResult]) -> list[Found]:
+    return [Found(result.pair, each) for result in results for each in result.findings if each.rule != STALE]
+
+
+def _save(path: str, data: bytes) -> None:
+    files.replace(path, data)
+
+
+def _bare_entries(results: Sequence[PairResult]) -> dict[tuple[str, Subject], Entry]:
+    return {(each.rule, each.subject): each for each in results[-1].pair.entries if not each.reason and not each.when}
+
+
+def _unexplained(results: Sequence[PairResult], with_bare: bool) -> list[Found]:
+    bare = _bare_entries(results) if with_bare else {}
+    return [
+        each for each in differences(results) if not each.finding.allowed or (each.finding.rule, each.subject) in bare
+    ]
+
+
+def _reported_on(subject: Subject, files_results: Sequence[Sequence[PairResult]]) -> Subject | None:
+    for result in (result for results in files_results for result in results):
+        for finding, home in result.inherited:
+            if _covers(subject, Found(result.pair, finding)):
+                return result.pair._replace(prefix=home).qualified(finding.subject)
+    return None
 
 
 def _settings(pair: Pair) -> dict[str, write.Value]:
-    settings: dict[str, write.Value] = {"version": read.VERSION, "left": pair.left, "right": pair.right}
-    for holder, names in ((pair, ("checks", "direction", "async_side")), (pair.runtime, ("python", "path"))):
+    settings: dict[str, write.Value] = {"version": 1, "left": pair.left, "right": pair.right}
+    if pair.patterns:
+        rights: dict[str, list[write.Value]] = {}
+        for left, right in pair.patterns:
+            rights.setdefault(left, []).append(right)
+        twins = {write.scalar(left): each if each[1:] else each[0] for left, each in rights.items()}
+        settings = {"version": read.VERSION, "twins": twins}
+    for holder, names in ((pair, ("exclude", "checks", "direction", "async_side")), (pair.runtime, ("python", "path"))):
         for name in names:
             value = getattr(holder, name)
             if value != holder._field_defaults[name]:
@@ -66,17 +118,22 @@ def _settings(pair: Pair) -> dict[str, write.Value]:
     return settings
 
 
-def _by_rule(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
-    groups: dict[str, list[Finding]] = {}
-    for finding in findings:
-        if finding.rule != STALE:
-            groups.setdefault(finding.rule, []).append(finding)
-    return groups
+def _by_rule(found: Iterable[Found]) -> dict[str, list[Found]]:
+    groups: dict[str, list[Found]] = {rule: [] for rule in ALLOWABLE}
+    for each in found:
+        groups[each.finding.rule].append(each)
+    return {rule: group for rule, group in groups.items() if group}
 
 
-def _subjects(findings: Iterable[Finding]) -> list[Subject]:
-    return list(dict.fromkeys(subjects.covering(finding.subject) for finding in findings))
+def _subjects(found: Iterable[Found]) -> list[Subject]:
+    return list(dict.fromkeys(_spelt(each) for each in found))
 
 
-def _covers(subject: Subject, finding: Finding) -> bool:
-    return matches(subject.member, finding.member) and matches(subject.parameter or "*", finding.parameter or "")
+def _spelt(found: Found) -> Subject:
+    if found.finding.rule == "unpaired":
+        return found.subject
+    return found.pair.qualified(subjects.covering(found.finding.subject))
+
+
+def _covers(subject: Subject, found: Found) -> bool:
+    return match.covers(Entry(found.finding.rule, subject), found.pair, found.finding)

@@ -18,12 +18,20 @@ def find(locations: Sequence[str]) -> list[str]:
         if locations and not os.path.isdir(location):
             found.append(location)
             continue
-        names = sorted(os.listdir(location)) if os.path.isdir(location) else []
-        inside = [name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+        inside = in_folder(location)
         if not inside:
-            raise CheckError(
-                f"no allow-list (*.yaml, *.yml) found in {os.path.join(location, '')}. "
-                f"Write one with `attrcheck init LEFT RIGHT -o {os.path.join(location, 'pair.yaml')}`"
-            )
-        found += [os.path.join(location, name) for name in inside]
+            raise CheckError(none_found(location))
+        found += inside
     return list(dict.fromkeys(map(files.relative, found)))
+
+
+def in_folder(folder: str) -> list[str]:
+    names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
+
+
+def none_found(folder: str) -> str:
+    return (
+        f"no allow-list (*.yaml, *.yml) found in {os.path.join(folder, '')}. Write one with "
+        f"`attrcheck init PACKAGE -o {os.path.join(folder, 'twins.yaml')}`, or with LEFT RIGHT for one pair"
+    )

@@ -1,11 +1,13 @@
 """From an allow-list file to a Pair."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
 from attrcheck.allowlist import conditions, subjects
 from attrcheck.allowlist.document import Document, Node
 from attrcheck.allowlist.fields import Fields, keyword
+from attrcheck.discovery import paths
 from attrcheck.model.pair import (
     DIRECTIONS,
     SIDES,
@@ -15,16 +17,17 @@ from attrcheck.model.pair import (
     Rename,
     Runtime,
     Subject,
+    TwinPattern,
     parse_checks,
     parse_target,
 )
 from attrcheck.rules.catalogue import ALLOWABLE
 from attrcheck.system import files
 
-VERSION = 1
+VERSION = 2
 KEYS = (
     *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
-    *("rename", "behaviour", "allow"),
+    *("twins", "exclude", "rename", "behaviour", "allow"),
 )
 BEHAVIOUR_KEYS = ("probe", "processes", "timeout")
 GROUP_KEYS = ("names", "reason", "when")
@@ -41,18 +44,26 @@ def parse(document: Document, targets: tuple[str, str] | None = None) -> Pair:
     fields = Fields(document)
     _refuse_newer_version(fields)
     top = fields.mapping(document.root, "an allow-list", KEYS)
+    entries = tuple(entry for entry, _ in entries_with_nodes(document))
+    if "twins" in top:
+        package = _package(fields, top, targets)
+        return package._replace(allowlist=files.relative(document.path), entries=entries, **_settings(fields, top))
+    if "exclude" in top:
+        raise document.error(top["exclude"], "`exclude` leaves classes out of `twins`, which this file lacks")
     named = {side: fields.parsed(top[side], side, parse_target) for side in SIDES if side in top}
     if not targets and (missing := [side for side in SIDES if side not in named]):
-        raise document.error(document.root, f"needs `{missing[0]}: pkg.mod.Class`, to name the {missing[0]} twin")
+        instead = "" if named else "; or `twins`, for a whole package"
+        message = f"needs `{missing[0]}: pkg.mod.Class`, to name the {missing[0]} twin{instead}"
+        raise document.error(document.root, message)
     left, right = targets or (named["left"], named["right"])
     line = top["left"].line if "left" in top else 1
-    entries = tuple(entry for entry, _ in entries_with_nodes(document))
     return Pair(left, right, files.relative(document.path), line, entries=entries, **_settings(fields, top))
 
 
 def entries_with_nodes(document: Document) -> Iterator[tuple[Entry, Node]]:
     fields = Fields(document)
-    allow = fields.mapping(document.root, "an allow-list", KEYS).get("allow")
+    top = fields.mapping(document.root, "an allow-list", KEYS)
+    allow, parse_subject = top.get("allow"), functools.partial(subjects.parse, with_class="twins" in top)
     for rule, listed in fields.mapping(allow, "allow", ALLOWABLE).items() if allow else ():
         for item in fields.listed(listed):
             group = fields.mapping(item, "an entry", GROUP_KEYS) if item.kind == "mapping" else {"names": item}
@@ -62,7 +73,7 @@ def entries_with_nodes(document: Document) -> Iterator[tuple[Entry, Node]]:
             if when:
                 fields.parsed(group["when"], "when", conditions.parse)
             for node in fields.listed(group["names"]) if "names" in group else ():
-                yield Entry(rule, fields.parsed(node, "a subject", subjects.parse), reason, when, node.line), node
+                yield Entry(rule, fields.parsed(node, "a subject", parse_subject), reason, when, node.line), node
 
 
 def _refuse_newer_version(fields: Fields) -> None:
@@ -73,6 +84,31 @@ def _refuse_newer_version(fields: Fields) -> None:
             if version > VERSION:
                 message = f"is allow-list version {version:.0f}, and this attrcheck reads up to version {VERSION}"
                 raise fields.document.error(value, f"{message}. Upgrade attrcheck")
+
+
+def _package(fields: Fields, top: dict[str, Node], targets: tuple[str, str] | None) -> Pair:
+    error, line = fields.document.error, next(k.line for k, v in fields.document.root.items() if v is top["twins"])
+    if targets:
+        raise error(line, "has `twins`, so it describes a whole package and cannot serve two targets. Check it alone")
+    if other := next((key for key in SIDES if key in top), None):
+        raise error(top[other], f"`{other}` cannot stand beside `twins`, which takes the place of `left` and `right`")
+    if "behaviour" in top:
+        raise error(top["behaviour"], "a probe serves one pair, so `behaviour` needs a file with `left` and `right`")
+    if "version" in top and fields.number(top["version"], "version", VERSION) < 2:
+        raise error(top["version"], "a file with `twins` needs `version: 2`")
+    patterns: dict[str, list[TwinPattern]] = {}
+    for key, value in fields.pairs(top["twins"], "twins"):
+        left = fields.parsed(key, "a pattern", paths.parse)
+        if left in patterns:
+            raise error(key, f"the key {left!r} is repeated. Put its right-hand patterns in one list")
+        parse_right = functools.partial(paths.facing, left)
+        patterns[left] = [fields.parsed(each, "a pattern", parse_right) for each in fields.listed(value)]
+        if not patterns[left]:
+            raise error(key, f"{left!r} needs the right twin's pattern after its colon")
+    excluded = fields.listed(top["exclude"]) if "exclude" in top else []
+    exclude = tuple(fields.parsed(each, "a pattern", paths.parse_exclusion) for each in excluded)
+    listed = tuple(dict.fromkeys(pattern for each in patterns.values() for pattern in each))
+    return Pair("", "", line=line, patterns=listed, exclude=exclude)
 
 
 def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:

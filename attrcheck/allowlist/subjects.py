@@ -1,23 +1,26 @@
-"""The text of a subject: `member` or `member(parameter)`."""
+"""The text of a subject: `member` or `member(parameter)`, after `Class.` in a package."""
 
 import re
 import unicodedata
 
 from attrcheck.model.pair import Subject
 
-_SUBJECT = re.compile(r"([\w*?]+)\s*(?:\(\s*(?:([\w*?]+)\s*)?\))?")
+_SUBJECT = re.compile(r"([\w*?]+(?:\.[\w*?]+)*)\s*(?:\(\s*(?:([\w*?]+)\s*)?\))?")
 _MAX_LENGTH = 1000
 
 
-def parse(text: str) -> Subject:
+def parse(text: str, with_class: bool = False) -> Subject:
     """Raises ValueError."""
     # Python stores identifiers in this form, however they were typed.
     name = unicodedata.normalize("NFKC", text.strip())
     # Combining marks are legal in identifiers, and are not `\w`.
     match = _SUBJECT.fullmatch(name if name.isascii() else "".join("_" if f"_{c}".isidentifier() else c for c in name))
-    if not match or len(name) > _MAX_LENGTH:
+    if not match or ("." in name and not with_class) or len(name) > _MAX_LENGTH:
         hint = " Several go in a list, one parameter each." if "," in name or name.count("(") != name.count(")") else ""
-        raise ValueError(f"{text[:80]!r} is not a subject: write `member` or `member(parameter)`.{hint}")
+        holder = "Class." * with_class
+        raise ValueError(
+            f"{text[:80]!r} is not a subject: write `{holder}member` or `{holder}member(parameter)`.{hint}"
+        )
     return Subject(name[slice(*match.span(1))], name[slice(*match.span(2))] if match[2] else None)
 
 

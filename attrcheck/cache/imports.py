@@ -10,40 +10,46 @@ from attrcheck.system import interpreter
 # File times come from a clock that runs up to a tick behind.
 _TICK_NANOSECONDS = 10_000_000
 _AFFECTS_IMPORTS = (".pth", ".dist-info", ".egg-info", ".egg-link", ".egg")
+Batch = dict[str, Any]  # the replies of one worker, by request, and what they depend on
 
 
-def key(python: interpreter.Interpreter, requests: object) -> str:
-    return store.digest(
-        [__version__, __file__, python, store.stamp(python.executable), requests, interpreter.environment()]
-    )
+class Entry:
+    """The batches of the requests that share an interpreter and a name. Each batch lapses on its own."""
+
+    def __init__(self, python: interpreter.Interpreter, name: object) -> None:
+        surroundings = [__version__, __file__, python, store.stamp(python.executable), interpreter.environment()]
+        self._key = store.digest([surroundings, name])
+        self._batches: list[Batch] = [each for each in store.get(self._key) or [] if _is_current(each)]
+
+    def replies(self) -> dict[str, Any]:
+        return {request: reply for each in self._batches for request, reply in each["replies"].items()}
+
+    def add(self, batches: list[Batch]) -> None:
+        if batches:
+            self._batches += batches
+            store.put(self._key, self._batches)
 
 
-def load(name: str) -> Any:
-    """The stored replies, or None."""
-    entry = store.get(name)
-    return entry["replies"] if entry and _is_current(entry) else None
-
-
-def save(name: str, replies: object, depended_on: dict[str, Any], started: int) -> None:
-    """Store the replies, unless a file that they depend on changed after the import `started`."""
+def batch(replies: dict[str, Any], depended_on: dict[str, Any], started: int) -> Batch | None:
+    """Return None if a file that the replies depend on changed after the import `started`."""
     settled_before = started - _TICK_NANOSECONDS
     stamps = {path: store.stamp(path) for path in depended_on["files"]}
     if any(stamp and stamp[0] >= settled_before for stamp in stamps.values()):
-        return
+        return None
     sought, in_full = set(depended_on["sought"]), set(depended_on["listed_in_full"])
     folders = {}
     for path, names in depended_on["folders"].items():
         stamp = store.stamp(path)
         trusted = stamp if stamp and stamp[0] < settled_before else []
         folders[path] = [trusted, path in in_full, _digest(names, None if path in in_full else sought)]
-    entry = {"files": stamps, "folders": folders, "exists": depended_on["exists"], "sought": depended_on["sought"]}
-    store.put(name, {**entry, "replies": replies})
+    kept = {name: depended_on[name] for name in ("is_folder", "sought")}
+    return {**kept, "files": stamps, "folders": folders, "replies": replies}
 
 
-def _is_current(entry: dict[str, Any]) -> bool:
+def _is_current(entry: Batch) -> bool:
     if any(store.stamp(path) != stamp for path, stamp in entry["files"].items()):
         return False
-    if any(os.path.exists(path) != exists for path, exists in entry["exists"].items()):
+    if any(os.path.isdir(path) != is_folder for path, is_folder in entry["is_folder"].items()):
         return False
     sought = set(entry["sought"])
     for path, (stamp, in_full, digest) in entry["folders"].items():

@@ -1,6 +1,5 @@
 """Results of the checker's own steps: parsed files and verdicts. A run that finds one never loads its step."""
 
-import functools
 import os
 from collections.abc import Callable
 from typing import TypeVar
@@ -8,13 +7,11 @@ from typing import TypeVar
 from attrcheck.cache import codec, store
 
 Result = TypeVar("Result")
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_UNCACHED_FOLDERS = ("__pycache__", "cli", "probes", "reference", "scaffold", "worker")
 
 
 def remembered(name: object, inputs: object, compute: Callable[[], Result]) -> Result:
     """Return what `compute` gave under this name, unless the inputs or attrcheck's code have changed since."""
-    key, valid_for = [os.getcwd(), name], [inputs, _code_version()]
+    key, valid_for = [os.getcwd(), name], [inputs, store.code_version()]
     result: Result
     if (kept := store.get(key, valid_for)) is not None:
         result = codec.decode(kept)
@@ -22,12 +19,3 @@ def remembered(name: object, inputs: object, compute: Callable[[], Result]) -> R
         result = compute()
         store.put(key, codec.encode(result), valid_for)
     return result
-
-
-@functools.cache
-def _code_version() -> str:
-    stamps = []
-    for folder, inner, names in os.walk(_PACKAGE):
-        inner[:] = sorted(set(inner).difference(_UNCACHED_FOLDERS))
-        stamps += [store.stamp(os.path.join(folder, name)) for name in sorted(names)]
-    return store.digest(stamps)

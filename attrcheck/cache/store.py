@@ -1,17 +1,23 @@
 """The cache folder: JSON files under a checksum, bounded in size. A failure to read or write one costs time only."""
 
 import contextlib
+import functools
 import importlib.util
 import json
 import os
+import sys
 from typing import Any
 
 from attrcheck.errors import CheckError
 from attrcheck.system import files
 
 MAX_BYTES = 256 * 2**20
-MAX_ENTRIES = 500
+_BLOCK_BYTES = 4096  # the least that a file takes on disk
 _SUFFIX = ".attrcheck-cache"
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_UNCACHED_FOLDERS = ("__pycache__", "cli", "probes", "reference", "scaffold", "worker")
+_used: set[str] = set()  # the entries that this process has read or written
+_grown: set[str] = set()  # the folders that it has written to since they were last trimmed
 
 
 def get(name: object, valid_for: object = None) -> Any:
@@ -19,11 +25,12 @@ def get(name: object, valid_for: object = None) -> Any:
     path = _path(name)
     try:
         with open(path, "rb") as stream:
-            checksum, body = stream.readline(), stream.read(MAX_BYTES)
+            checksum, body = stream.readline(), stream.read()
     except OSError:
         return None
     if checksum != _checksum(name, valid_for, body):
         return None
+    _used.add(path)
     with contextlib.suppress(OSError):
         os.utime(path)
     return json.loads(body)
@@ -32,9 +39,23 @@ def get(name: object, valid_for: object = None) -> Any:
 def put(name: object, value: object, valid_for: object = None) -> None:
     """Store JSON data. Only digests of `name` and `valid_for` are stored, so they may hold secrets."""
     body = json.dumps(value, separators=(",", ":")).encode()
-    with contextlib.suppress(OSError, CheckError):
-        files.replace(_path(name), _checksum(name, valid_for, body) + body, durable=False)
-        _evict()
+    path = _path(name)
+    _used.add(path)
+    _grown.add(os.path.dirname(path))
+    with contextlib.suppress(CheckError):
+        files.replace(path, _checksum(name, valid_for, body) + body, durable=False)
+
+
+def trim() -> None:
+    """Remove the least recently used entries until the rest fit. Those that this process has used are kept."""
+    while _grown:
+        with contextlib.suppress(OSError), os.scandir(_grown.pop()) as listing:
+            entries = [(each.path in _used, each.stat(), each.path) for each in listing if _SUFFIX in each.name]
+            total = 0
+            for is_used, status, path in sorted(entries, key=lambda each: (each[0], each[1].st_mtime), reverse=True):
+                total += max(status.st_size, _BLOCK_BYTES)
+                if total > MAX_BYTES and not is_used:
+                    os.remove(path)
 
 
 def digest(value: object) -> str:
@@ -49,7 +70,19 @@ def stamp(path: str) -> list[int] | None:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return [status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino]
+    # On Windows, `st_ctime` is when the file was made.
+    changed = max(status.st_ctime_ns, status.st_mtime_ns) if sys.platform == "win32" else status.st_ctime_ns
+    return [changed, status.st_mtime_ns, status.st_size, status.st_ino]
+
+
+@functools.cache
+def code_version() -> str:
+    """A digest that changes with any of our code whose results are cached. The worker's is watched as it runs."""
+    stamps = []
+    for folder, inner, names in os.walk(_PACKAGE):
+        inner[:] = sorted(set(inner).difference(_UNCACHED_FOLDERS))
+        stamps += [stamp(os.path.join(folder, name)) for name in sorted(names)]
+    return digest(stamps)
 
 
 def _folder() -> str:
@@ -66,13 +99,3 @@ def _path(name: object) -> str:
 
 def _checksum(name: object, valid_for: object, body: bytes) -> bytes:
     return digest([name, valid_for, digest(body)]).encode() + b"\n"
-
-
-def _evict() -> None:
-    with os.scandir(_folder()) as listing:
-        entries = [(each.stat().st_mtime, each.stat().st_size, each.path) for each in listing if _SUFFIX in each.name]
-    total = 0
-    for count, (_, size, path) in enumerate(sorted(entries, reverse=True), 1):
-        total += size
-        if total > MAX_BYTES or count > MAX_ENTRIES:
-            os.remove(path)

@@ -3,36 +3,43 @@ from typing import Any
 import click
 
 from attrcheck import checker
-from attrcheck.allowlist import adopt, read, subjects
+from attrcheck.allowlist import adopt, locations, subjects
 from attrcheck.cli import options, output
 from attrcheck.formats.wording import count
+from attrcheck.model.report import by_file
 
 
 @click.command("allow", short_help="Allow today's findings, with a reason.")
-@click.argument("file", type=click.Path())
+@click.argument("location", metavar="FILE_OR_FOLDER", type=click.Path())
 @click.argument("named", metavar="[SUBJECT]...", nargs=-1)
 @click.option("--reason", metavar="TEXT", required=True, help="Why the twins differ in this.")
 @options.comparing
-def command(file: str, named: tuple[str, ...], reason: str, **given: Any) -> None:
-    """Add today's findings to the allow-list FILE: those that a SUBJECT names, or all.
+def command(location: str, named: tuple[str, ...], reason: str, **given: Any) -> None:
+    """Add today's findings to an allow-list, or to each in a folder: those that a SUBJECT names, or all.
 
     \b
-    Example:
+    Examples:
       attrcheck allow allowlists/tensor.yaml backward "grad*" --reason "Only eager tensors carry gradients."
+      attrcheck allow allowlists "*.__del__" --reason "A finaliser cannot await."
     """
     if not reason.strip():
         raise click.UsageError("--reason must say why the twins differ.")
     try:
-        wanted = [subjects.parse(each) for each in named]
+        wanted = [subjects.parse(each, with_class=True) for each in named]
     except ValueError as error:
         raise click.UsageError(str(error)) from None
+    paths = locations.find([location])
     with options.settings(given) as settings:
-        result = checker.check_pair(options.overrides(given).applied_to(read.read(file)), settings)
-    allowed = adopt.allow(file, result, wanted, reason.strip())
-    output.say(f"{file}: allowed {count(len(allowed), 'finding')}" if allowed else f"{file}: nothing to allow")
-    for finding in allowed:
-        output.say(f"  {finding.subject} ({finding.rule})")
-    if result.stale:
-        output.say(
-            f"It has {count(len(result.stale), 'stale entry', 'stale entries')}, which `attrcheck prune` removes."
-        )
+        checked = checker.check_files(paths, options.overrides(given), settings)
+    if errors := [result.error for result in checked if result.error]:
+        for failure in errors:
+            output.error(failure)
+        raise click.exceptions.Exit(2)
+    files = by_file(checked)
+    for path, results, chosen in zip(paths, files, adopt.choose(files, wanted, location), strict=True):
+        adopt.allow(path, results, chosen, reason.strip())
+        output.say(f"{path}: allowed {count(len(chosen), 'finding')}" if chosen else f"{path}: nothing to allow")
+        for each in chosen:
+            output.say(f"  {each.subject} ({each.finding.rule})")
+        if stale := results[-1].stale:
+            output.say(f"It has {count(len(stale), 'stale entry', 'stale entries')}, which `attrcheck prune` removes.")

@@ -11,7 +11,13 @@ from attrcheck.cli import checking, options, output
 @click.option("--allowlist", metavar="FILE", type=click.Path(), help="The allow-list for LEFT and RIGHT.")
 @options.comparing
 @click.option("--ignore-stale", is_flag=True, help="Stale entries do not fail the run.")
-@click.option("--member", "members", metavar="GLOB", multiple=True, help="Check only these members.")
+@click.option(
+    "--member",
+    "members",
+    metavar="GLOB",
+    multiple=True,
+    help="Check only these members; in a package, also Class.member.",
+)
 @click.option(
     "--format",
     "format_name",
@@ -46,7 +52,9 @@ def command(
     reports = [(format_name, destination or checking.STANDARD_OUTPUT), *map(_extra_report, given["also"])]
     with options.settings(given) as settings:
         results = checking.check(arguments, allowlist, options.overrides(given), settings)
-    if given["members"] and not any(result.error or (result.twins and any(result.twins.sizes)) for result in results):
+    if given["members"] and not any(
+        result.error or result.findings or (result.twins and any(result.twins.sizes)) for result in results
+    ):
         output.note(f"note: no member matches --member {' '.join(given['members'])}")
     raise click.exceptions.Exit(checking.report(results, reports, verbose))
 

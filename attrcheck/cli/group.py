@@ -37,6 +37,7 @@ def attrcheck() -> None:
 
     \b
     Examples:
+      attrcheck init pkg -o allowlists/pkg.yaml
       attrcheck diff pkg.Client pkg.AsyncClient --async-side right
       attrcheck init pkg.Tensor pkg.Value -o allowlists/tensor.yaml
       attrcheck diff

@@ -1,4 +1,6 @@
 import os
+import shlex
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -6,36 +8,53 @@ import click
 from attrcheck import checker
 from attrcheck.allowlist import adopt, handwritten, locations
 from attrcheck.cli import options, output
+from attrcheck.discovery import conventions
 from attrcheck.errors import CheckError
 from attrcheck.formats import sentences
 from attrcheck.formats.wording import count
-from attrcheck.model.pair import Entry, Pair, parse_target
+from attrcheck.model.pair import Entry, Overrides, Pair, TwinPattern, is_snapshot, parse_target
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import STALE
-from attrcheck.system import files
+from attrcheck.surfaces import packages
+from attrcheck.system import interpreter
+
+_MOST_LISTED = 12
+_NO_TWINS = """\
+found no twin classes in {package}, so no file was written.{unread}
+For two classes, give both: attrcheck init LEFT RIGHT -o FILE
+For twins that are spelt in some other way, write a pattern in the file yourself:
+
+  version: 2
+  twins:
+    "{package}.**.*": "{package}.**.Fast*"
+
+`**` is a module path, perhaps empty, and `*` is part of one name. `attrcheck allow FILE` then adds the differences."""
 
 
-@click.command("init", short_help="Write a passing allow-list for a pair.")
-@click.argument("left")
-@click.argument("right")
+@click.command("init", short_help="Write a passing allow-list for a package or a pair.")
+@click.argument("left", metavar="PACKAGE | LEFT")
+@click.argument("right", required=False)
 @click.option("-o", "--output", "destination", metavar="FILE", required=True, type=click.Path(), help="Ends in .yaml.")
 @click.option("--from", "test", metavar="TEST.py", type=click.Path(), help="A hand-written test. It is read, not run.")
 @click.option("--left-list", metavar="NAME", help="Its variable with the names that only LEFT has.")
 @click.option("--right-list", metavar="NAME", help="Its variable with the names that only RIGHT has.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @options.comparing
-def command(left: str, right: str, destination: str, test: str | None, force: bool, **given: Any) -> None:
-    """Write an allow-list that holds today's differences between LEFT and RIGHT, so that only new ones fail.
+def command(left: str, right: str | None, destination: str, test: str | None, force: bool, **given: Any) -> None:
+    """Write an allow-list that holds today's differences, so that only new ones fail.
+
+    Given a PACKAGE, it finds how the package names its twins, and writes patterns that also guard those added later.
 
     \b
     Examples:
+      attrcheck init openai -o allowlists/openai.yaml
       attrcheck init pkg.Client pkg.AsyncClient --async-side right -o allowlists/client.yaml
       attrcheck init pkg.Tensor pkg.Value -o allowlists/tensor.yaml \\
           --from test_attrs.py --left-list EAGER_ONLY --right-list STATIC_ONLY
     """
     lists = {"only-left": given["left_list"], "only-right": given["right_list"]}
-    if bool(test) != any(lists.values()):
-        raise click.UsageError("--from goes with --left-list, --right-list, or both.")
+    if bool(test) != any(lists.values()) or (test and not right):
+        raise click.UsageError("--from goes with LEFT and RIGHT, and with --left-list, --right-list, or both.")
     if not destination.lower().endswith(locations.SUFFIXES):
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
@@ -46,15 +65,60 @@ def command(left: str, right: str, destination: str, test: str | None, force: bo
         if name and test
         for subject in handwritten.read_list(test, name)
     )
-    pair = options.overrides(given).applied_to(Pair(parse_target(left), parse_target(right), entries=carried))
+    overrides, convention = options.overrides(given), None
     with options.settings(given) as settings:
-        result = checker.check_pair(pair, settings)
-    files.replace(destination, adopt.new_text(result).encode())
+        if right:
+            pair = overrides.applied_to(Pair(parse_target(left), parse_target(right), entries=carried))
+        else:
+            pair, convention = _whole_package(left.rstrip("/"), overrides, settings)
+        results = checker.check_file(pair, settings)
+    adopt.init(destination, results)
     if test:
-        _say_what_changed(result, test)
-    differences = sum(finding.rule != STALE for finding in result.findings)
-    output.say(f"Wrote {destination}: {count(differences, 'difference')} allowed. Check it with:")
-    output.say(f"  attrcheck diff {destination}")
+        _say_what_changed(results[-1], test)
+    if convention:
+        _say_what_was_paired(results, convention)
+    output.say(f"Wrote {destination}: {count(len(adopt.differences(results)), 'difference')} allowed. Check it with:")
+    output.say(f"  attrcheck diff {shlex.quote(destination)}")
+
+
+def _whole_package(
+    package: str, overrides: Overrides, settings: checker.Settings
+) -> tuple[Pair, conventions.Convention]:
+    if is_snapshot(parse_target(package)) or ":" in package:
+        raise CheckError(f"{package} is no package. For one pair, give both twins: attrcheck init LEFT RIGHT -o FILE")
+    pair = overrides.applied_to(Pair("", "", checks=("names", "signatures", "types")))
+    settings.progress(f"Searching {package}", 0, None)
+    classes, unimported = packages.classes_of(interpreter.for_runtime(pair.runtime), package, settings.timeout)
+    convention = conventions.infer(package, classes)
+    if not convention.patterns:
+        failures = [f"\n  {each.module} cannot be imported: {each.error}" for each in unimported if each.error]
+        raise CheckError(_NO_TWINS.format(package=package, unread="".join(failures[:_MOST_LISTED])))
+    patterns = convention.patterns
+    if pair.async_side == "left":
+        patterns = tuple(TwinPattern(each.right, each.left) for each in patterns)
+    async_side = pair.async_side or ("right" if convention.is_async else None)
+    exclude = tuple(right for _, right in convention.unlike)
+    return pair._replace(patterns=patterns, exclude=exclude, async_side=async_side), convention
+
+
+def _say_what_was_paired(results: Sequence[PairResult], convention: conventions.Convention) -> None:
+    *pairs, own = results
+    output.say(f"Found {count(len(pairs), 'pair')} of twin classes, with {count(len(own.pair.patterns), 'pattern')}:")
+    for left, right in own.pair.patterns:
+        output.say(f'  "{left}": "{right}"')
+    _say_list("With no twin, and allowed as `unpaired`", [finding.fact.values[0] for finding in own.findings])
+    _say_list("Named like twins but with no member in common, and excluded", [*map(" and ".join, convention.unlike)])
+    _say_list("Alike, but joined by no pattern, and so not guarded", [*map(" and ".join, convention.missed)])
+    _say_list("Not read", [f"{each.member}: {sentences.why(own.pair, each)}" for each in own.uncompared])
+
+
+def _say_list(heading: str, lines: list[str]) -> None:
+    if lines:
+        output.say(f"{heading} ({len(lines)}):")
+    for line in lines[:_MOST_LISTED]:
+        output.say(f"  {line}")
+    if len(lines) > _MOST_LISTED:
+        output.say(f"  and {len(lines) - _MOST_LISTED} more")
 
 
 def _say_what_changed(result: PairResult, test: str) -> None:

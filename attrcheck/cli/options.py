@@ -44,7 +44,7 @@ importing = _all_of(
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
 comparing = _all_of(
-    click.option("--checks", metavar="LIST", help="Any of names,signatures,behaviour. Default: names,signatures."),
+    click.option("--checks", metavar="LIST", help="Any of names,signatures,types,behaviour. Default: the first two."),
     click.option(
         "--direction",
         type=click.Choice(DIRECTIONS, case_sensitive=False),

@@ -7,7 +7,7 @@ from attrcheck.allowlist import adopt, locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
-from attrcheck.model.report import PairResult
+from attrcheck.model.report import PairResult, by_file
 
 
 @click.command("prune", short_help="Remove stale entries from allow-lists.")
@@ -25,15 +25,15 @@ def command(given_paths: tuple[str, ...], **given: Any) -> None:
     paths = locations.find(given_paths)
     with options.settings(given) as settings:
         results = checker.check_files(paths, options.overrides(given), settings)
-    pruned = [_prune(path, result) for path, result in zip(paths, results, strict=True)]
+    pruned = [_prune(path, each) for path, each in zip(paths, by_file(results), strict=True)]
     raise click.exceptions.Exit(0 if all(pruned) else 2)
 
 
-def _prune(path: str, result: PairResult) -> bool:
+def _prune(path: str, results: list[PairResult]) -> bool:
     try:
-        if result.error:
-            raise CheckError(result.error)
-        removed = adopt.prune(path, result)
+        if failure := next((result.error for result in results if result.error), None):
+            raise CheckError(failure)
+        removed = adopt.prune(path, results)
     except CheckError as error:
         output.error(str(error))
         return False

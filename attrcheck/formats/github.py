@@ -2,24 +2,50 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrcheck.formats import wording
-from attrcheck.model.report import PairResult
+from attrcheck.formats import sentences, totals, wording
+from attrcheck.model.report import PairResult, by_file
+
+_MOST_ERRORS_SHOWN = 10  # by GitHub, for one step
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:
-    return "".join(f"{line}\n" for result in results for line in _pair(result, verbose))
+    lines = []
+    errors = sum(len(result.failing) + bool(result.error) for result in results)
+    if errors > _MOST_ERRORS_SHOWN:
+        said = (
+            f"There are {errors} errors, and GitHub annotates only {_MOST_ERRORS_SHOWN}. This step's log has them all."
+        )
+        lines.append(_command("warning", None, f"attrcheck: {errors - _MOST_ERRORS_SHOWN} more errors", [said]))
+    for file in by_file(results):
+        lines += (line for result in file for line in _annotations(result, verbose))
+        lines += map(_plain, _summary(file))
+    if closing := totals.of_run(results):
+        lines.append(_plain(f"{wording.verdict(results)}: {closing}"))
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
+def _annotations(result: PairResult, verbose: bool) -> Iterator[str]:
     title = wording.title(result)
     if result.error:
         yield _command("error", wording.place_of_error(result), "attrcheck: not checked", result.error.split("\n"))
-        return
     for finding in result.findings if verbose else result.failing:
         lines = wording.details(result, finding) + wording.what_next(result, finding)
         level = "notice" if finding.allowed else "error"
         yield _command(level, wording.place_in_project(result, finding), f"{finding.rule}: {title}", lines)
-    yield wording.defuse(wording.printable(f"attrcheck: {title}: {', '.join(wording.totals(result))}"))
+
+
+def _summary(file: list[PairResult]) -> Iterator[str]:
+    own = file[-1]
+    if own.pair.is_package:
+        yield from (f"{each.member} {sentences.why(own.pair, each)}" for each in own.uncompared)
+    if note := totals.other_twins(own):
+        yield " ".join(note)
+    if file[1:] or not own.error:
+        yield f"{wording.title(own)}: {', '.join(totals.of(file))}"
+
+
+def _plain(line: str) -> str:
+    return wording.defuse(wording.printable(f"attrcheck: {line}"))
 
 
 def _command(level: str, place: tuple[str, int] | None, title: str, lines: list[str]) -> str:

@@ -16,13 +16,25 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     report = {
         "version": VERSION,
         "ok": all(result.ok for result in results),
-        "pairs": [_pair(each) for each in results],
+        "pairs": [_pair(each) for each in results if _has_something_to_say(each)],
     }
     return json.dumps(report, indent=2) + "\n"
 
 
+def _has_something_to_say(result: PairResult) -> bool:
+    return not result.pair.is_package or bool(result.error or result.findings or result.uncompared)
+
+
 def _pair(result: PairResult) -> dict[str, object]:
     left, right, shared = (*result.twins.sizes, len(result.twins.shared)) if result.twins else (0, 0, 0)
+    optional = {
+        "class": result.pair.prefix,
+        "inherited": [
+            {"rule": each.rule, "member": each.member, "parameter": each.parameter, "reported_on": home}
+            for each, home in result.inherited
+        ],
+        "other_twins": [lead._asdict() for lead in result.leads],
+    }
     return {
         "left": result.pair.left or None,
         "right": result.pair.right or None,
@@ -34,6 +46,7 @@ def _pair(result: PairResult) -> dict[str, object]:
             {"check": each.check, "member": each.member, "why": sentences.why(result.pair, each)}
             for each in result.uncompared
         ],
+        **{name: value for name, value in optional.items() if value},
     }
 
 

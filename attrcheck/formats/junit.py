@@ -1,5 +1,6 @@
 """JUnit XML: a suite for each pair, with a case for each check and for each finding."""
 
+from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -14,10 +15,21 @@ _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skip
 def render(results: Sequence[PairResult], verbose: bool) -> str:
     root = Element("testsuites", name="attrcheck")
     root.extend([_suite(result, verbose) for result in results])
+    _number_namesakes(root)
     for element in (root, *root):
         element.attrib.update({name: str(len(element.findall(f".//{tag}"))) for name, tag in _COUNTED.items()})
     indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + str(tostring(root, encoding="us-ascii"), "ascii") + "\n"
+
+
+def _number_namesakes(root: Element) -> None:
+    """GitLab keeps only one of two cases with the same class and name."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for case in root.iter("testcase"):
+        identity = case.attrib["classname"], case.attrib["name"]
+        seen[identity] += 1
+        if seen[identity] > 1:
+            case.attrib["name"] += f" #{seen[identity]}"
 
 
 def _suite(result: PairResult, verbose: bool) -> Element:
@@ -29,12 +41,14 @@ def _suite(result: PairResult, verbose: bool) -> Element:
 
     if result.error:
         SubElement(case("pair"), "error", message=printable(result.error))
-        return suite
-    failing_checks = {RULES[finding.rule].check for finding in result.failing}
+    elif result.pair.is_package and result.ok:
+        case("package")
+    failing = [*result.failing, *(each.finding for each in result.inherited if not each.finding.allowed)]
+    failing_checks = {RULES[finding.rule].check for finding in failing}
     for check in (check for check in result.compared if check not in failing_checks):
         SubElement(case(check), "system-out").text = wording.coverage(result, check)
     for finding in result.findings if verbose else result.failing:
-        element = case(f"{finding.rule}: {finding.subject}")
+        element = case(f"{finding.rule}: {wording.subject(result, finding)}")
         if finding.file:
             element.attrib.update(file=printable(finding.file), line=str(finding.line))
         what_next = wording.what_next(result, finding)
@@ -50,4 +64,6 @@ def _suite(result: PairResult, verbose: bool) -> Element:
             "skipped",
             message=printable(sentences.why(result.pair, each)),
         )
+    for lead in result.leads:
+        SubElement(case(f"other twins: {lead.member}"), "skipped", message=printable(f"{lead.left} vs {lead.right}"))
     return suite

@@ -1,11 +1,13 @@
 """The text report, as lines of styled pieces."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from attrcheck.formats import sentences, wording
+from attrcheck.formats import sentences, totals, wording
 from attrcheck.model.finding import Finding
-from attrcheck.model.report import PairResult
+from attrcheck.model.pair import Subject
+from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import RULES, heading
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
@@ -16,12 +18,12 @@ _MOST_IN_FULL = 3
 
 
 def lines(results: Sequence[PairResult], verbose: bool) -> Iterator[Line]:
-    was_long = False
-    for index, result in enumerate(results):
-        block = list(_pair(result, verbose))
-        if index and (was_long or len(block) > 1):
+    blocks = [list(_package(file, verbose) if file[1:] else _pair(file[0], verbose)) for file in by_file(results)]
+    if closing := totals.of_run(results):
+        blocks.append([[], [_verdict(results), (closing, "bold")]])
+    for index, block in enumerate(blocks):
+        if index and block[0] and (len(blocks[index - 1]) > 1 or len(block) > 1):
             yield []
-        was_long = len(block) > 1
         yield from ([(wording.printable(text), style) for text, style in line] for line in block)
 
 
@@ -32,35 +34,73 @@ def grouped(items: Iterable[Item], key: Callable[[Item], object]) -> list[list[I
     return list(groups.values())
 
 
+def _verdict(results: Sequence[PairResult]) -> tuple[str, str]:
+    verdict = wording.verdict(results)
+    return f"{verdict}  ", "bold green" if verdict == "ok" else "bold red"
+
+
+def _not_checked(result: PairResult) -> Line:
+    return [("not checked", "bold red"), ("  ", ""), (wording.title(result), "bold")]
+
+
 def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     title = (wording.title(result), "bold")
     if result.error:
-        yield [("not checked", "bold red"), ("  ", ""), title]
+        yield _not_checked(result)
         return
-    totals = " · ".join(wording.totals(result))
+    total = " · ".join(totals.of([result]))
     coverage = wording.behaviour_coverage(result)
+    note = totals.other_twins(result)
     if result.ok and not (verbose and (result.findings or result.uncompared)):
-        yield [("ok", "bold green"), ("  ", ""), title, (f"  {totals}" + f" · {coverage}" * bool(coverage), "dim")]
+        yield from ([(note[0], "")], [(f"  {note[1]}", "cyan")]) if note else ()
+        yield [_verdict([result]), title, (f"  {total}" + f" · {coverage}" * bool(coverage), "dim")]
         return
     yield [title, (f"    {result.pair.allowlist}" if result.pair.allowlist else "", "dim")]
-    for group in grouped(result.failing, lambda finding: finding.rule):
-        yield []
-        yield [(group[0].rule, "bold red"), (f": {heading(group[0].rule, result.pair.labels)}", "")]
-        yield from _findings(result, group, verbose)
-    if verbose:
-        yield from _allowed(result)
-        yield from _uncompared(result)
-    for advice, command in wording.ways_out(result, result.failing):
-        yield from ([], [(advice, "")], [(f"  {command}", "cyan")])
+    yield from _body(result, verbose)
+    yield from _advice([*wording.ways_out(result, result.failing), *filter(None, [note])])
     hint = " (-v lists them)" if result.uncompared and not verbose else ""
     yield []
-    yield [("ok  " * result.ok, "bold green"), (totals, "bold"), (hint, "dim")]
+    yield [("ok  " * result.ok, "bold green"), (total, "bold"), (hint, "dim")]
     if coverage:
         yield [(coverage, "bold")]
 
 
+def _package(results: list[PairResult], verbose: bool) -> Iterator[Line]:
+    """The pairs that fail, then what concerns the package itself, then one total."""
+    own = results[-1]
+    heirs = Counter((home, each.rule, each.subject) for result in results for each, home in result.inherited)
+    body: list[Line] = []
+    for result in results:
+        if shown := list(_body(result, verbose, heirs)):
+            body += [[], [(wording.title(result), "bold")], *shown]
+        body += [[], _not_checked(result)] if result.error and result is not own else []
+    if own.uncompared and not verbose:
+        body += _uncompared(own)
+    body += _advice(wording.ways_out(own, (finding for result in results for finding in result.failing)))
+    yield from (*body[1:], []) if body else ()
+    yield [_verdict(results), (wording.title(own), "bold"), (f"  {' · '.join(totals.of(results))}", "dim")]
+
+
+def _body(result: PairResult, verbose: bool, heirs: Mapping[tuple[str, str, Subject], int] = {}) -> Iterator[Line]:
+    for group in grouped(result.failing, lambda finding: finding.rule):
+        yield []
+        yield [(group[0].rule, "bold red"), (f": {heading(group[0].rule, result.pair.labels)}", "")]
+        yield from _findings(result, group, verbose)
+        if most := max(heirs.get((result.pair.prefix, each.rule, each.subject), 0) for each in group):
+            which = "this" if len(group) == 1 else "some or all of these"
+            yield [(f"  {wording.count(most, 'more pair')} {'inherits' if most == 1 else 'inherit'} {which}", "dim")]
+    if verbose:
+        yield from _allowed(result)
+        yield from _uncompared(result)
+
+
+def _advice(ways: Iterable[tuple[str, str]]) -> Iterator[Line]:
+    for advice, command in ways:
+        yield from ([], [(advice, "")], [(f"  {command}", "cyan")])
+
+
 def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Iterator[Line]:
-    column = min(_MAX_COLUMN, max(len(str(finding.subject)) for finding in findings))
+    column = min(_MAX_COLUMN, max(len(wording.subject(result, finding)) for finding in findings))
     if RULES[findings[0].rule].check == "behaviour":
         for group in sorted(grouped(findings, lambda each: wording.cause(each)), key=len, reverse=True):
             yield from _calls(result, group, column, verbose)
@@ -70,7 +110,7 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
     for group in grouped(findings, lambda each: (each.member, wording.evidence(result, each), each.line)):
         for finding in group:
             said = sentences.near_name(pair, finding) or sentences.predicate(finding.fact, pair.labels)
-            name = (f"  {finding.subject!s:<{column}}", "yellow")
+            name = (f"  {wording.subject(result, finding):<{column}}", "yellow")
             note = ("" if said == said_already else f"  {said}", "")
             where = (f"  {wording.place(finding)}" if finding.file and finding is group[0] else "", "dim")
             yield [name, where, note] if RULES[finding.rule].check == "names" else [name, note, where]
@@ -103,7 +143,7 @@ def _allowed(result: PairResult) -> Iterator[Line]:
         yield [(f"allowed {group[0].rule}", "bold green"), (f": {heading(group[0].rule, result.pair.labels)}", "")]
         for same in grouped(group, lambda finding: finding.reason):
             yield [("  reason: ", "dim"), (same[0].reason or "none given", "")]
-            yield from _wrapped((str(finding.subject) for finding in same), "green")
+            yield from _wrapped((wording.subject(result, finding) for finding in same), "green")
 
 
 def _uncompared(result: PairResult) -> Iterator[Line]:

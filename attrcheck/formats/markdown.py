@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from attrcheck.formats import sentences, wording
-from attrcheck.model.report import PairResult
+from attrcheck.formats import sentences, totals, wording
+from attrcheck.model.pair import Subject
+from attrcheck.model.report import PairResult, by_file
 
 # A job summary over 1 MiB is dropped whole.
 _MAX_ROWS = 300
@@ -13,36 +14,47 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#!@]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:
-    return "\n\n".join(["## attrcheck", *(block for result in results for block in _pair(result, verbose))]) + "\n"
+    blocks = ["## attrcheck", *(block for file in by_file(results) for block in _file(file, verbose))]
+    if closing := totals.of_run(results):
+        blocks.append(f"**{wording.verdict(results).capitalize()}:** {closing}")
+    return "\n\n".join(blocks) + "\n"
 
 
-def _pair(result: PairResult, verbose: bool) -> Iterator[str]:
-    yield f"### {'✅' if result.ok else '❌'} {_text(wording.title(result))}"
-    if result.error:
-        yield f"**Not checked:** {_text(result.error)}"
+def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
+    own = results[-1]
+    yield f"### {'✅' if all(result.ok for result in results) else '❌'} {_text(wording.title(own))}"
+    yield from (f"**Not checked:** {_text(result.error)}" for result in results if result.error)
+    if own.error and len(results) == 1:
         return
-    yield " · ".join(filter(None, [*wording.totals(result), wording.behaviour_coverage(result)]))
+    yield " · ".join(filter(None, [*totals.of(results), wording.behaviour_coverage(own)]))
+    found = [(result, finding) for result in results for finding in result.findings]
     rows = [
         (
             each.rule,
-            _name(str(each.subject)),
+            _name(wording.subject(result, each)),
             "<br>".join(map(_text, wording.details(result, each))),
             _text(wording.place(each)),
         )
-        for each in result.failing
+        for result, each in found
+        if not each.allowed
     ]
     yield from _table(("rule", "subject", "what differs", "where"), rows)
-    for advice, command in wording.ways_out(result, result.failing):
+    ways = wording.ways_out(own, (each for _, each in found if not each.allowed))
+    for advice, command in filter(None, [*ways, totals.other_twins(own)]):
         yield f"{_text(advice)}\n\n    {wording.printable(command)}"
     if verbose:
         allowed = [
-            (each.rule, _name(str(each.subject)), _text(each.reason or "")) for each in result.findings if each.allowed
+            (each.rule, _name(wording.subject(result, each)), _text(each.reason or ""))
+            for result, each in found
+            if each.allowed
         ]
         yield from _table(("allowed", "subject", "reason"), allowed)
-        uncompared = [
-            (each.check, _name(each.member), _text(sentences.why(result.pair, each))) for each in result.uncompared
-        ]
-        yield from _table(("uncompared", "member", "why"), uncompared)
+    uncompared = [
+        (each.check, _name(str(result.pair.qualified(Subject(each.member)))), _text(sentences.why(result.pair, each)))
+        for result in results
+        for each in (result.uncompared if verbose or result.pair.is_package else ())
+    ]
+    yield from _table(("uncompared", "member", "why"), uncompared)
 
 
 def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
@@ -53,7 +65,7 @@ def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator
 
 
 def _name(name: str) -> str:
-    return f"`{name}`" if re.fullmatch(r"[\w()*?]+", name) else _text(name)
+    return f"`{name}`" if re.fullmatch(r"[\w.()*?]+", name) else _text(name)
 
 
 def _text(text: str) -> str:

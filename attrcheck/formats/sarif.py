@@ -8,9 +8,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from attrcheck import __version__
-from attrcheck.formats import sentences, wording
+from attrcheck.formats import sentences, totals, wording
 from attrcheck.model.finding import Finding
-from attrcheck.model.report import PairResult
+from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import RULES, STALE, heading
 from attrcheck.system import files
 
@@ -23,7 +23,13 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     found = [(result, each) for result in results for each in (result.findings if verbose else result.failing)]
     found.sort(key=lambda row: row[1].allowed)
     notes = [("error", result.error) for result in results if result.error]
-    notes += [("note", f"{wording.title(each)}: {', '.join(wording.totals(each))}") for each in results if each.twins]
+    for file in by_file(results):
+        own = file[-1]
+        notes += [("note", f"{wording.title(own)}: {', '.join(totals.of(file))}")] if file[0].twins else []
+        notes += [("note", " ".join(note)) for note in [totals.other_twins(own)] if note]
+        notes += [
+            ("warning", f"{each.member} {sentences.why(own.pair, each)}") for each in own.uncompared if not own.twins
+        ]
     if len(found) > MAX_RESULTS:
         notes.append(("warning", f"Only the first {MAX_RESULTS} of {len(found)} results are listed."))
     run = {
@@ -66,12 +72,12 @@ def _result(result: PairResult, finding: Finding) -> dict[str, object]:
         "level": "note" if finding.allowed else "error",
         "message": _message(f"{message} ({wording.title(result)})"),
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}],
-        # The one key that GitHub reads.
-        "partialFingerprints": {"primaryLocationLineHash": hashlib.sha256(identity.encode()).hexdigest()[:32]},
+        # `upload-sarif` adds the key that GitHub reads, and warns if it is there already.
+        "partialFingerprints": {"attrcheckFinding/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},
         **({"suppressions": [suppression]} if finding.allowed else {}),
     }
 
 
 def _message(text: str) -> dict[str, str]:
-    # In a SARIF message, `[text](target)` is a link.
-    return {"text": wording.printable(text).replace("](", "] (")}
+    # In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder.
+    return {"text": wording.printable(text).replace("](", "] (").replace("{", "{{").replace("}", "}}")}

@@ -21,6 +21,12 @@ MEMBER_KINDS = {
 _TEMPLATES = {
     # Names
     "present": "is on {this}, missing from {other}",
+    # Packages. {0} is the class's dotted name, or why the module failed.
+    "no-twin": "is on {this}, and has no twin",
+    "no-twin-at": "has no twin: there is no {1}",
+    "no-twin-unlike-base": "has no twin, though its base {1} has",
+    "unimported": "cannot be imported: {0}",
+    "script": "looks like a script, and was not run",
     **signature_sentences.TEMPLATES,
     **behaviour_sentences.TEMPLATES,
     # Why an entry is stale. {0} is its rule.
@@ -29,6 +35,8 @@ _TEMPLATES = {
     "stale-shared": "under {0}, but now on both twins",
     "stale-agrees": "under {0}, but no longer a difference of this kind",
     "stale-bookkeeping": "under {0}, but Python's own bookkeeping, which is never a finding",
+    "stale-unpaired": "under {0}, but no class of that name lacks a twin",
+    "stale-ambiguous": "under {0}, but could mean {1}. Write more of its module",
     "stale-wrong-side": "under the wrong side: it is {1}",
 }
 
@@ -47,7 +55,9 @@ def message(pair: Pair, finding: Finding) -> str:
     if finding.fact.kind == "call":
         return said
     hint = near_name(pair, finding)
-    return f"{finding.subject} {'is listed ' * (finding.rule == STALE)}{said}" + f"; {hint}" * bool(hint)
+    return f"{pair.qualified(finding.subject)} {'is listed ' * (finding.rule == STALE)}{said}" + f"; {hint}" * bool(
+        hint
+    )
 
 
 def near_name(pair: Pair, finding: Finding) -> str:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from attrcheck.formats import sentences
+from attrcheck.formats import repository, sentences
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult
-from attrcheck.model.surface import Member
 from attrcheck.rules.catalogue import RULES, STALE
 from attrcheck.system import files
 
@@ -37,6 +36,9 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 def title(result: PairResult) -> str:
     pair = result.pair
+    if pair.is_package:
+        packages = dict.fromkeys(side.partition(".")[0] for pattern in pair.patterns for side in pattern)
+        return f"twins in {' and '.join(packages)}"
     if not pair.left:
         return pair.allowlist or ""
     left, right = (
@@ -50,33 +52,34 @@ def place(finding: Finding) -> str:
     return f"{files.installed_part(finding.file) or finding.file}:{finding.line}" if finding.file else ""
 
 
+def verdict(results: Iterable[PairResult]) -> str:
+    return "ok" if all(result.ok for result in results) else "failed"
+
+
+def subject(result: PairResult, finding: Finding) -> str:
+    return str(result.pair.qualified(finding.subject))
+
+
 def place_in_project(result: PairResult, finding: Finding) -> tuple[str, int] | None:
     """Where a code host can show the finding: it has no view of installed packages."""
-    if finding.file and files.is_in_project(finding.file):
-        return finding.file, finding.line or 1
-    return (result.pair.allowlist, result.pair.line) if result.pair.allowlist else None
+    if finding.file and (file := repository.path_of(finding.file)):
+        return file, finding.line or 1
+    return _in_allowlist(result, result.pair.line)
 
 
 def place_of_error(result: PairResult) -> tuple[str, int] | None:
+    line = re.match(rf"{re.escape(result.pair.allowlist or '')}:(\d+):", result.error or "")
+    return _in_allowlist(result, int(line[1]) if line else 1)
+
+
+def _in_allowlist(result: PairResult, line: int) -> tuple[str, int] | None:
     allowlist = result.pair.allowlist
-    line = re.match(rf"{re.escape(allowlist or '')}:(\d+):", result.error or "")
-    return (allowlist, int(line[1]) if line else 1) if allowlist else None
-
-
-def totals(result: PairResult) -> list[str]:
-    ignored = sum(finding.allowed and finding.rule == STALE for finding in result.findings)
-    allowed = len(result.findings) - len(result.failing) - ignored
-    return [
-        *([count(len(result.failing), "finding")] if result.failing else []),
-        *([f"{allowed} allowed"] if allowed else []),
-        *([f"{ignored} stale, ignored"] if ignored else []),
-        count(len(result.twins.shared) if result.twins else 0, "shared member"),
-        *([f"{len(result.uncompared)} uncompared"] if result.uncompared else []),
-    ]
+    return (repository.path_of(allowlist) or allowlist, line) if allowlist else None
 
 
 def coverage(result: PairResult, check: str) -> str:
-    differing = {finding.member for finding in result.findings if RULES[finding.rule].check == check}
+    findings = [*result.findings, *(each.finding for each in result.inherited)]
+    differing = {finding.member for finding in findings if RULES[finding.rule].check == check}
     uncompared = {each.member for each in result.uncompared if each.check == check} - differing
     return f"{result.compared[check] - len(differing)} agree, {len(differing)} differ, {len(uncompared)} uncompared"
 
@@ -99,17 +102,9 @@ def evidence(result: PairResult, finding: Finding) -> tuple[tuple[str, ...], ...
         return (finding.fact.values[1],), (finding.fact.values[2],)
     if not result.twins or RULES[finding.rule].check != "signatures":
         return (), ()
-    shared = result.twins.shared[finding.member]
-    return tuple(
-        _definitions(*each, finding.rule == "overload") for each in zip(shared.names, shared.members, strict=True)
-    )
+    from attrcheck.formats import definitions
 
-
-def _definitions(name: str, member: Member, typed: bool) -> tuple[str, ...]:
-    prefix = "async " if member.is_async else ""
-    listed = (typed and member.overloads) or member.signatures
-    spelt = [f"{prefix}{name}({form.spell(annotated=typed)})" for form in listed]
-    return tuple(dict.fromkeys(spelt)) or (f"{prefix}{name}: {sentences.MEMBER_KINDS[member.kind]}",)
+    return definitions.of(result.twins.shared[finding.member], finding)
 
 
 def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
@@ -139,7 +134,8 @@ def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str,
     file = shlex.quote(pair.allowlist or "")
     options = "".join(f" {shlex.quote(word)}" for word in pair.runtime.options)
     lacking = [target for rule, target in (("only-left", pair.right), ("only-right", pair.left)) if rule in rules]
-    fix = f"Add these to {lacking[0]}" if len(lacking) == len(rules - {STALE}) == 1 else "Bring the twins in line"
+    has_one_cure = len(lacking) == len(rules - {STALE}) == 1 and not pair.is_package and pair.left != pair.right
+    fix = f"Add these to {lacking[0]}" if has_one_cure else "Bring the twins in line"
     advice = []
     if rules - {STALE} and pair.allowlist:
         advice.append((f"{fix}, or record why they differ:", f'attrcheck allow {file}{options} --reason "..."'))

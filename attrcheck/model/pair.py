@@ -10,7 +10,7 @@ SIDES = ("left", "right")
 
 
 class Subject(NamedTuple):
-    """`member` or `member(parameter)`; either part may be a pattern."""
+    """`member` or `member(parameter)`; either part may be a pattern. In a package, `member` is `Class.member`."""
 
     member: str
     parameter: str | None = None
@@ -22,6 +22,13 @@ class Subject(NamedTuple):
 class Rename(NamedTuple):
     old: Subject  # the left twin's spelling
     new: Subject
+
+
+class TwinPattern(NamedTuple):
+    """One line of `twins`: how the two classes of a pair are named."""
+
+    left: str
+    right: str
 
 
 class Entry(NamedTuple):
@@ -50,7 +57,10 @@ class Runtime(NamedTuple):
 
 
 class Pair(NamedTuple):
-    """Two targets, what to compare of them, and their allowed differences."""
+    """Two targets, what to compare of them, and their allowed differences.
+
+    A whole package has `patterns` and no targets. Each pair that is found in it is a copy with targets and a `prefix`.
+    """
 
     left: str
     right: str
@@ -65,10 +75,21 @@ class Pair(NamedTuple):
     renames: tuple[Rename, ...] = ()
     entries: tuple[Entry, ...] = ()
     runtime: Runtime = Runtime()
+    patterns: tuple[TwinPattern, ...] = ()
+    exclude: tuple[str, ...] = ()
+    prefix: str = ""  # the left class, with as much of its module as tells it from the package's other left twins
 
     @property
     def targets(self) -> tuple[str, str]:
         return self.left, self.right
+
+    @property
+    def is_package(self) -> bool:
+        return bool(self.patterns) and not self.prefix
+
+    def qualified(self, subject: Subject) -> Subject:
+        """Return a finding's subject as this pair's allow-list spells it."""
+        return Subject(f"{self.prefix}.{subject.member}", subject.parameter) if self.prefix else subject
 
 
 class Overrides(NamedTuple):

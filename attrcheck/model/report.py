@@ -1,15 +1,24 @@
 """What a run found."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
 from attrcheck.model.finding import Finding, Uncompared
 from attrcheck.model.pair import Entry, Pair
-from attrcheck.model.twins import Twins
+from attrcheck.model.twins import Lead, Twins
+
+
+class Inherited(NamedTuple):
+    """A difference that a pair has too, and that is reported on another pair."""
+
+    finding: Finding
+    reported_on: str  # that pair's prefix
 
 
 class PairResult(NamedTuple):
+    """A package gives one of these for each pair, then one with no `twins` for what concerns the package itself."""
+
     pair: Pair
     error: str | None = None
     findings: tuple[Finding, ...] = ()
@@ -17,6 +26,8 @@ class PairResult(NamedTuple):
     twins: Twins | None = None
     compared: Mapping[str, int] = MappingProxyType({})
     stale: frozenset[Entry] = frozenset()
+    inherited: tuple[Inherited, ...] = ()
+    leads: tuple[Lead, ...] = ()  # to twins that this run did not compare
 
     @property
     def failing(self) -> list[Finding]:
@@ -25,3 +36,13 @@ class PairResult(NamedTuple):
     @property
     def ok(self) -> bool:
         return self.error is None and not self.failing
+
+
+def by_file(results: Iterable[PairResult]) -> list[list[PairResult]]:
+    """Split a run's results by allow-list: a single pair's stands alone, and a package's end with its own."""
+    groups: list[list[PairResult]] = [[]]
+    for result in results:
+        groups[-1].append(result)
+        if not result.pair.prefix:
+            groups.append([])
+    return groups[:-1]

@@ -36,3 +36,11 @@ class Twins(NamedTuple):
     sizes: tuple[int, int]  # how many members of each twin were selected
     # In a package, each left twin and its right twin, by the module that defines it and its qualified name.
     counterparts: Mapping[str, str] = MappingProxyType({})
+
+
+class Lead(NamedTuple):
+    """A shared member that gives one class on the left twin and another on the right: two more twins."""
+
+    member: str
+    left: str
+    right: str

@@ -34,6 +34,8 @@ ASYNC_SPELLINGS = {
 def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
     """Sort the members that the pair selects into shared and one-sided, applying renames and async spellings."""
     renames = PatternIndex((each.old.member, each) for each in pair.renames)
+    if _is_one_target(left, right) and any(old.member != new.member for old, new in pair.renames):
+        left, right = _divided(pair, left)
     partners: dict[str, str] = {}
     for name in left.members:
         respelt = [respell(old.member, new.member, name) for old, new in renames.find(name) if old.member != new.member]
@@ -74,6 +76,38 @@ def parameter_spellings(pair: Pair, member: str, parameter: str) -> Iterator[str
     for old, new in pair.renames:
         if old.parameter and new.parameter and matches(old.member, member) and matches(old.parameter, parameter):
             yield respell(old.parameter, new.parameter, parameter)
+
+
+def _is_one_target(left: Surface, right: Surface) -> bool:
+    return (left.name, left.lineage, left.members) == (right.name, right.lineage, right.members)
+
+
+def _divided(pair: Pair, whole: Surface) -> tuple[Surface, Surface]:
+    """Deal one target's members out to two twins. A member that no rename speaks of goes to neither."""
+    spellings = [(old.member, new.member) for old, new in pair.renames if old.member != new.member]
+    sides: dict[str, int] = {}
+    # The shortest first, so that `aget` is taken by `get` before it can look for an `aaget`.
+    for name in sorted(whole.members, key=len):
+        respelt = (respell(old, new, name) for old, new in spellings if matches(old, name))
+        partner = next((each for each in respelt if each in whole.members and each not in sides), None)
+        if partner and name not in sides:
+            sides.update({name: 0, partner: 1})
+    has_plain = {side for name, side in sides.items() if not whole.members[name].is_async} if sides else {0, 1}
+    for name, member in whole.members.items():
+        lengths = [
+            max((len(each[side]) for each in spellings if matches(each[side], name)), default=0) for side in (0, 1)
+        ]
+        if name not in sides and not name.startswith("__") and any(lengths):
+            # `annotate` fits both `*` and `a*`. The longer pattern wins, unless only `async def` is spelt by it.
+            ranks = [
+                (bool(size), side in has_plain or bool(member.is_async), size) for side, size in enumerate(lengths)
+            ]
+            sides[name] = int(ranks[1] > ranks[0])
+    for plain, spelt in ASYNC_SPELLINGS.items():
+        if pair.async_side and plain.startswith("__"):
+            sides.update({plain: int(pair.async_side == "left"), spelt: int(pair.async_side == "right")})
+    left, right = ({name: each for name, each in whole.members.items() if sides.get(name) == side} for side in (0, 1))
+    return whole._replace(members=left), whole._replace(members=right)
 
 
 def _pair_async_spellings(pair: Pair, left: Surface, right: Surface, partners: dict[str, str]) -> tuple[set[str], ...]:

@@ -2,39 +2,34 @@
 
 import os
 import threading
-import time
+from collections import deque
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrcheck.cache import imports
 from attrcheck.errors import CheckError
+from attrcheck.surfaces.conversation import Conversation, Reply, WorkerLostError
+from attrcheck.surfaces.requests import Job, Request
 from attrcheck.system import process
 from attrcheck.system.interpreter import Interpreter
-from attrcheck.system.process import Worker, WorkerDiedError
 
-Reply = dict[str, Any]
 _MAX_WORKERS = 4
 
 
-class Job(NamedTuple):
-    """The pairs that share a framework, and so a worker."""
-
-    python: Interpreter
-    requests: Sequence[tuple[str, ...]]
-    purpose: str  # `names` leaves unread what both twins have; `everything` does not
-    cache_key: str | None
+class Answers(NamedTuple):
+    replies: dict[Request, Reply]  # each holds either packed surfaces or an `error`
+    batches: list[imports.Batch]  # those that can be cached
 
 
-def run(jobs: Sequence[Job], timeout: float) -> list[list[Reply]]:
-    """One reply for each request of each job. A reply holds either packed surfaces or an `error`."""
+def run(jobs: Sequence[Job], timeout: float, watch: bool) -> list[Answers]:
     interrupted = threading.Event()
     if len(jobs) == 1:
-        return [_run_job(jobs[0], timeout, interrupted)]
+        return [_run_job(jobs[0], timeout, watch, interrupted)]
     from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(max(2, min(_MAX_WORKERS, os.cpu_count() or 1))) as pool:
         try:
-            return list(pool.map(lambda job: _run_job(job, timeout, interrupted), jobs))
+            return list(pool.map(lambda job: _run_job(job, timeout, watch, interrupted), jobs))
         except BaseException:
             interrupted.set()
             process.stop_all()
@@ -42,58 +37,53 @@ def run(jobs: Sequence[Job], timeout: float) -> list[list[Reply]]:
 
 
 def describe_for_snapshot(python: Interpreter, target: str, timeout: float) -> Reply:
-    worker = _start(python, watch=False)
-    try:
-        reply = _ask(worker, (target,), "snapshot", timeout)
-    finally:
-        worker.stop()
-    if "error" in reply:
-        raise CheckError(reply["error"])
-    return reply
+    with Conversation(python, timeout, watch=False) as conversation:
+        return conversation.ask({"do": "snapshot", "name": target}, f"importing {target}")
 
 
-def _run_job(job: Job, timeout: float, interrupted: threading.Event) -> list[Reply]:
-    started = time.time_ns()
-    replies: list[Reply] = []
-    worker = None
+def _run_job(job: Job, timeout: float, watch: bool, interrupted: threading.Event) -> Answers:
+    answers = Answers({}, [])
+    waiting = deque(job.requests)
     try:
-        for targets in job.requests:
-            if interrupted.is_set():
-                return replies
-            worker = worker or _start(job.python, watch=job.cache_key is not None)
-            replies.append(_ask(worker, targets, job.purpose, timeout))
-            if "error" in replies[-1]:
-                # A failed import leaves modules half made, so the next pair gets a fresh process.
-                worker.stop()
-                worker = None
-        if worker and job.cache_key and not any("error" in reply for reply in replies):
-            worker.send({})
-            for reply in replies:
-                reply["origin"] = os.urandom(8).hex()
-            imports.save(job.cache_key, replies, worker.receive(timeout), started)
-    except (TimeoutError, WorkerDiedError):
-        pass  # Only the cache entry is lost.
+        while waiting and not interrupted.is_set():
+            if waiting[0].patterns:
+                _survey(job, waiting.popleft(), timeout, watch, answers)
+            else:
+                _serve_pairs(job, waiting, timeout, watch, answers)
     except (CheckError, OSError, ValueError) as error:
-        replies += [{"error": str(error)}] * (len(job.requests) - len(replies))
-    finally:
-        if worker:
-            worker.stop()
-    return replies
+        answers.replies.update({each: {"error": str(error)} for each in job.requests if each not in answers.replies})
+    return answers
 
 
-def _start(python: Interpreter, watch: bool) -> Worker:
-    worker = Worker(python.executable, "describe")
-    worker.send({"path": python.import_path, "watch": watch})
-    return worker
+def _survey(job: Job, request: Request, timeout: float, watch: bool, answers: Answers) -> None:
+    from attrcheck.surfaces import packages
+
+    answers.replies[request], batch = packages.survey(request, job.purpose, timeout, watch)
+    answers.batches.extend([batch] if batch else [])
 
 
-def _ask(worker: Worker, targets: tuple[str, ...], purpose: str, timeout: float) -> Reply:
-    worker.send({"targets": targets, "purpose": purpose})
-    names = " and ".join(targets)
-    try:
-        reply: Reply = worker.receive(timeout)
-    except TimeoutError:
-        reply = {"error": f"importing {names} timed out after {timeout:g} s; --timeout gives it longer"}
-    except WorkerDiedError as death:
-        reply = {"error": f"importing {names} killed the process: {death}"}
-    return {"error": reply["error"] + worker.last_output()} if "error" in reply else reply
+def _serve_pairs(job: Job, waiting: deque[Request], timeout: float, watch: bool, answers: Answers) -> None:
+    """Serve the waiting pairs in one worker until one fails, since a failed import leaves modules half made."""
+    served: dict[Request, Reply] = {}
+    postponed = []
+    shared = job.packages if len(waiting) > 1 else ()
+    with Conversation(job.python, timeout, watch, shared) as conversation:
+        try:
+            while waiting:
+                request = waiting.popleft()
+                question = {"do": "pair", "names": request.targets, "purpose": job.purpose}
+                reply = conversation.ask(question, f"importing {' and '.join(request.targets)}")
+                if "needs_own_process" in reply:
+                    postponed.append(request)
+                else:
+                    served[request] = reply
+        except CheckError as error:
+            answers.replies[request] = {"error": str(error)}
+            if watch and isinstance(error, WorkerLostError):
+                # What they depend on went with the worker, and without it they could not be cached.
+                postponed += served
+                served = {}
+        waiting += postponed
+        answers.replies.update(served)
+        if watch and served and (batch := conversation.batch({each.key: served[each] for each in served})):
+            answers.batches.append(batch)

@@ -1,42 +1,41 @@
-"""Gets both surfaces of each pair from a snapshot, the cache or a worker."""
+"""Gets both surfaces of each pair, and all the twins of each package, from a snapshot, the cache or a worker."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrcheck.cache import imports
+from attrcheck.cache import imports, store
 from attrcheck.errors import CheckError
+from attrcheck.model.package import Package
 from attrcheck.model.pair import Pair, is_snapshot
 from attrcheck.model.surface import Surface
-from attrcheck.surfaces import decode, unpack
+from attrcheck.model.twins import Lead
+from attrcheck.surfaces import decode, requests, unpack
+from attrcheck.surfaces.requests import PURPOSES, Job, Request
 from attrcheck.system import interpreter
-from attrcheck.system.interpreter import Interpreter
 from attrcheck.system.progress import Progress
 
-Request = tuple[Interpreter, tuple[str, ...]]
-Loaded = tuple[Surface, Surface] | CheckError
-_PURPOSES = ("types", "everything", "names")  # a reply for one also serves those after it
+
+class Surfaces(NamedTuple):
+    left: Surface
+    right: Surface
+    leads: tuple[Lead, ...] = ()
+
+
+Loaded = Surfaces | Package | CheckError
 
 
 def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
-    """Return each pair's surfaces, or the error that kept them from being read."""
+    """Return what was read for each pair or package, or the error that kept it from being read."""
     prepared = [_prepare(pair) for pair in pairs]
-    requests = [each[0] for each in prepared if not isinstance(each, CheckError) and each[0][1]]
-    # Without renames, a name that both twins have is no finding of the names check.
-    purpose = "names" if all(pair.checks == ("names",) and not pair.renames for pair in pairs) else "everything"
-    if any({"types", "behaviour"} & set(pair.checks) for pair in pairs):
-        purpose = "types"
-    replies = _describe(list(dict.fromkeys(requests)), purpose, timeout, use_cache, progress)
-    loaded: list[Loaded] = []
+    purposes: dict[Request, str] = {}
     for pair, each in zip(pairs, prepared, strict=True):
-        if isinstance(each, CheckError):
-            loaded.append(each)
-            continue
-        request, surfaces = each
-        reply = replies.get(request, {})
-        if "surfaces" in reply:
-            surfaces.update(unpack.surfaces(reply))
-        loaded.append(CheckError(reply["error"]) if "error" in reply else (surfaces[pair.left], surfaces[pair.right]))
-    return loaded
+        if not isinstance(each, CheckError) and each[0].packages:
+            purposes[each[0]] = max(requests.purpose_of(pair), purposes.get(each[0], PURPOSES[0]), key=PURPOSES.index)
+    replies = _describe(requests.jobs(purposes), timeout, use_cache, progress)
+    return [
+        each if isinstance(each, CheckError) else _unpacked(pair, replies.get(each[0], {}), each[1])
+        for pair, each in zip(pairs, prepared, strict=True)
+    ]
 
 
 def of_object(name: str, target: object) -> Surface:
@@ -50,15 +49,19 @@ def of_object(name: str, target: object) -> Surface:
         places.forget()
 
 
+def leads_of_objects(left: object, right: object) -> tuple[Lead, ...]:
+    from attrcheck.worker.describe import leads
+
+    return tuple(map(Lead._make, leads.between(left, right)))
+
+
 def _prepare(pair: Pair) -> tuple[Request, dict[str, Surface]] | CheckError:
     """What to import for the pair, and its snapshots."""
-    targets = dict.fromkeys((pair.left, pair.right))
+    targets = dict.fromkeys(() if pair.is_package else pair.targets)
     try:
         snapshots = {target: _read_snapshot(target) for target in targets if is_snapshot(target)}
-        return (
-            interpreter.for_runtime(pair.runtime),
-            tuple(each for each in targets if each not in snapshots),
-        ), snapshots
+        imported = tuple(each for each in targets if each not in snapshots)
+        return Request(interpreter.for_runtime(pair.runtime), imported, pair.patterns, pair.exclude), snapshots
     except CheckError as error:
         return error
 
@@ -69,39 +72,43 @@ def _read_snapshot(path: str) -> Surface:
     return snapshot.read(path)
 
 
-def _describe(
-    requests: list[Request], purpose: str, timeout: float, use_cache: bool, progress: Progress
-) -> dict[Request, Any]:
+def _unpacked(pair: Pair, reply: Any, snapshots: dict[str, Surface]) -> Loaded:
+    if "error" in reply:
+        return CheckError(reply["error"])
+    if pair.is_package:
+        return unpack.package(reply)
+    surfaces = {**snapshots, **(unpack.surfaces(reply) if reply else {})}
+    return Surfaces(surfaces[pair.left], surfaces[pair.right], tuple(map(Lead._make, reply.get("leads", ()))))
+
+
+def _describe(jobs: list[Job], timeout: float, use_cache: bool, progress: Progress) -> dict[Request, Any]:
     replies: dict[Request, Any] = {}
     missing = []
-    for group in _by_framework(requests):
-        python, wanted = group[0][0], [targets for _, targets in group]
-        keys = {
-            each: imports.key(python, [wanted, each]) for each in _PURPOSES[: _PURPOSES.index(purpose) + 1] if use_cache
-        }
-        if stored := next(filter(None, map(imports.load, keys.values())), None):
-            replies.update(zip(group, stored, strict=True))
-        else:
-            missing.append((group, (python, wanted, purpose, keys.get(purpose))))
+    for job in jobs:
+        entry = _take_from_cache(job, replies) if use_cache else None
+        if waiting := tuple(request for request in job.requests if request not in replies):
+            missing.append((job._replace(requests=waiting), entry))
     if missing:
         from attrcheck.surfaces import importing
 
-        packages = {package for group, _ in missing for request in group for _, package in _packages(request)}
-        progress(f"Importing {', '.join(sorted(packages))}", 0, None)
-        answers = importing.run([importing.Job(*job) for _, job in missing], timeout)
-        for (group, _), answer in zip(missing, answers, strict=True):
-            replies.update(zip(group, answer, strict=True))
+        progress(f"Importing {', '.join(sorted({each for job, _ in missing for each in job.packages}))}", 0, None)
+        answered = importing.run([job for job, _ in missing], timeout, watch=use_cache)
+        for (_, entry), answers in zip(missing, answered, strict=True):
+            replies.update(answers.replies)
+            if entry:
+                entry.add(answers.batches)
     return replies
 
 
-def _by_framework(requests: list[Request]) -> list[list[Request]]:
-    groups: list[set[tuple[Interpreter, str]]] = []
-    for packages in map(_packages, requests):
-        joined = packages.union(*(group for group in groups if group & packages))
-        groups = [group for group in groups if not group & packages] + [joined]
-    return [[request for request in requests if _packages(request) & group] for group in groups]
-
-
-def _packages(request: Request) -> set[tuple[Interpreter, str]]:
-    python, targets = request
-    return {(python, target.replace(":", ".").partition(".")[0]) for target in targets}
+def _take_from_cache(job: Job, replies: dict[Request, Any]) -> imports.Entry:
+    """Add to `replies` those that the cache has. Return the entry in which to keep the others."""
+    # What a package's reply holds is decided by attrcheck's own code as well as by the worker's.
+    package = [job.requests[0].key, store.code_version()] if job.requests[0].patterns else None
+    entries = []
+    for purpose in PURPOSES[PURPOSES.index(job.purpose) :]:
+        entries.append(imports.Entry(job.python, [job.packages, purpose, package]))
+        kept = entries[-1].replies()
+        replies.update({each: kept[each.key] for each in job.requests if each not in replies and each.key in kept})
+        if all(each in replies for each in job.requests):
+            break
+    return entries[0]

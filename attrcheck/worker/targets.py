@@ -38,7 +38,10 @@ def distrust_stale_bytecode() -> None:
         if not source.startswith(installed):
             compiled = importlib.util.cache_from_source(source)
             with contextlib.suppress(OSError):
-                if stat(source).st_ctime_ns >= stat(compiled).st_mtime_ns:
+                status = stat(source)
+                # On Windows, `st_ctime` is when the file was made.
+                changed = status.st_mtime_ns if sys.platform == "win32" else status.st_ctime_ns
+                if changed >= stat(compiled).st_mtime_ns:
                     return self.source_to_code(self.get_data(source), source)
         return original(self, fullname)
 
@@ -51,7 +54,8 @@ def collect_garbage_seldom() -> None:
 
 
 def resolve(target: str) -> Any:
-    first, *rest = target.replace(":", ".").split(".")
+    """Return the class or module. All that comes before a `:` must be a module, and nothing need follow it."""
+    first, *rest = target.rstrip(":").replace(":", ".").split(".")
     found: Any = _import(first)
     if found is _ABSENT:
         hint = _nearest(first, [module.name for module in pkgutil.iter_modules()])
@@ -84,6 +88,13 @@ def explain_failure(error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and error.name:
         return f"{_not_installed(error.name)}{place}"
     return summarise(error) + place
+
+
+def explain_briefly(error: BaseException) -> str:
+    """The same with no path or advice, for a module that the run can do without."""
+    if isinstance(error, SystemExit):
+        return f"it called sys.exit({error.code!r})"
+    return summarise(error, width=160)
 
 
 def summarise(error: BaseException, width: int = 400) -> str:

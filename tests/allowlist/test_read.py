@@ -88,7 +88,7 @@ def test_behaviour_settings():
         ("allow:\n  kind: [a, *]\n", 4, "unquoted `*`"),
         ("rename:\n  *(dim): x\n", 4, "unquoted `*`"),
         ("<<<<<<< HEAD\nallow:\n=======\n>>>>>>> other\n", 3, "merge-conflict"),
-        ("version: 2\nnew-key: 1\n", 3, "version 2"),
+        ("version: 3\nnew-key: 1\n", 3, "version 3"),
         ("allow:\n  kind:\n    - names: [a]\n    - reason: why\n", 6, "no `names`"),
         ("allow:\n  kind:\n    - names: [a]\n      reason: note: this\n", 6, "in quotes"),
         ("allow:\n  kind:\n    - a, b\n", 5, "go in a list"),
@@ -198,6 +198,21 @@ def test_the_schema_has_the_reader_s_keys():
             ]
         ),
         "left: a.A",
+        *(HEAD + tail for tail in ["version: 3", "exclude: a.B", "twins: {a.*: b.*}"]),
+        *(
+            "twins: {a.**.*: [b.**.*, a.**.Async*]}\n" + tail
+            for tail in [
+                *(
+                    "version: 2",
+                    "version: 1",
+                    "exclude: [a.tests, a.**.Fake*]",
+                    "exclude: a/b",
+                    "behaviour: {probe: p}",
+                ),
+                *("allow: {kind: [A.b(c), '*.b', b], unpaired: m.A}", "allow: {kind: A..b}", "rename: {A.b: c}"),
+            ]
+        ),
+        *("twins: {a: b}", "twins: {a.*: []}", "twins: {'**.A': b.A}", "twins: [a.*]", "twins:"),
     ],
     ids=lambda content: content[-30:],
 )

@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -158,14 +157,87 @@ def test_parallel_runs(project):
         assert list(pool.map(lambda _: project.failing(), range(6))) == [["only-left a"]] * 6
 
 
-def test_the_cache_is_bounded_keeps_no_secret_and_spares_other_files(project, cache_folder):
-    cache_folder.mkdir()
-    for name in [*(f"{number}.attrcheck-cache" for number in range(store.MAX_ENTRIES + 5)), "mine.txt"]:
-        Path(cache_folder, name).touch()
+def test_the_cache_keeps_no_secret(project, cache_folder):
     warm(project, "import os; name = os.environ['TOKEN'][:0]", env={"TOKEN": "hunter2"})
-    assert len(list(cache_folder.glob("*.attrcheck-cache"))) == store.MAX_ENTRIES
-    assert (cache_folder / "mine.txt").exists()
     assert not any(b"hunter2" in entry.read_bytes() for entry in cache_folder.iterdir())
+
+
+def test_the_cache_is_bounded_by_size_and_spares_other_files(project, cache_folder):
+    cache_folder.mkdir()
+    for age, name in enumerate([*(f"{number}.attrcheck-cache" for number in range(6)), "mine.txt"]):
+        with open(cache_folder / name, "wb") as sparse:
+            sparse.truncate(store.MAX_BYTES // 4)
+        os.utime(cache_folder / name, (1000 - age, 1000 - age))
+    warm(project, "name = ''")
+    assert [(cache_folder / f"{number}.attrcheck-cache").exists() for number in range(6)] == [True] * 3 + [False] * 3
+    assert (cache_folder / "mine.txt").exists()
+
+
+def test_what_a_run_has_used_is_never_evicted(monkeypatch):
+    monkeypatch.setattr(store, "MAX_BYTES", 10)
+    for number in range(3):
+        store.put(number, "more than ten bytes")
+    store.trim()
+    assert [store.get(number) for number in range(3)] == ["more than ten bytes"] * 3
+
+
+def test_hundreds_of_pairs_are_served_from_the_cache(project):
+    project.write("twins.py", COUNTED + "".join(f"class L{n}: ...\nclass R{n}: ...\n" for n in range(300)))
+    for number in range(300):
+        project.write(f"allowlists/{number}.yaml", f"left: twins.L{number}\nright: twins.R{number}")
+    runs = [
+        project.run("diff", *more, exits=0, env={"PYTHONPROFILEIMPORTTIME": "1"})
+        for more in ([], [], ["allowlists/7.yaml"])
+    ]
+    assert ["yaml.reader" in run.stderr for run in runs] == [True, False, False]
+    assert project.read("twins.py.imports") == "x"
+
+
+@pytest.mark.parametrize("failure", ["raise ValueError", "import os; os.abort()"])
+def test_a_broken_pair_leaves_the_good_ones_cached(project, failure):
+    project.write("pkg/__init__.py", "")
+    for name in "abc":
+        project.write(f"pkg/{name}.py", failure if name == "b" else COUNTED + "name = ''" + TWINS)
+        project.write(f"allowlists/{name}.yaml", f"left: pkg.{name}.Left\nright: pkg.{name}.Right")
+    project.run("diff", exits=2)
+    imports = [project.read(f"pkg/{name}.py.imports") for name in "ac"]
+    assert project.run("diff", exits=2).stdout.count("ok  pkg.") == 2
+    assert [project.read(f"pkg/{name}.py.imports") for name in "ac"] == imports
+    project.write("pkg/b.py", "name = 'mended'" + TWINS)
+    assert "mended" in project.run("diff", exits=1).stdout
+
+
+def test_a_folder_that_a_pth_file_names_comes_into_being(project):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.root / "env"], check=True)
+    [site] = project.root.glob("env/lib/*/site-packages")
+    (site / "later.pth").write_text(f"# a comment\n{project.root / 'later'}\n")
+    source = "try: from optional import name\nexcept ImportError: name = ''"
+    assert warm(project, source, "--python", "env") == []
+    project.write("later/optional.py", "name = 'new'")
+    assert project.failing("--python", "env") == ["only-left new"]
+
+
+@pytest.mark.parametrize(
+    "test", ["os.path.isdir('data')", "pathlib.Path('data').is_dir()", "not os.path.isfile('data')"]
+)
+def test_a_tested_folder_becomes_a_file_and_a_folder_again(project, test):
+    (project.root / "data").mkdir()
+    assert warm(project, f"import os, pathlib; name = '' if {test} else 'new'") == []
+    (project.root / "data").rmdir()
+    project.write("data", "")
+    assert project.failing() == ["only-left new"]
+    (project.root / "data").unlink()
+    (project.root / "data").mkdir()
+    assert project.failing() == []
+
+
+@pytest.mark.parametrize("python", [sys.executable, REPOSITORY / ".tools"])
+def test_watching_does_not_change_how_os_stat_binds(project, python):
+    project.pair(
+        "import os, pathlib\nassert pathlib.Path('.').exists()\n"
+        "class Left:\n    stat = os.stat\nclass Right:\n    stat = staticmethod(os.stat)\nassert Left().stat('.')"
+    )
+    assert project.report("--python", python, exits=0) == project.report("--python", python, "--no-cache")
 
 
 def test_a_names_run_uses_a_full_entry_and_never_stands_in_for_one(project):

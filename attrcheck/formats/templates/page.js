@@ -1,25 +1,43 @@
 const search = document.getElementById("search");
 const rule = document.getElementById("rule");
-const rows = [...document.querySelectorAll("tbody tr")].map((row) => ({
-  row,
-  // Only what is in sight: a framework's long errors mention nearly every name.
-  text: [...row.querySelectorAll("th, summary, p")].map((part) => part.textContent.toLowerCase()).join(" "),
-  rules: row.dataset.rules.split(" "),
+const mostUnfolded = Number(document.querySelector("main").dataset.mostUnfolded);
+const pairs = [...document.querySelectorAll(".pair")].map((pair) => ({
+  pair,
+  wasOpen: pair.open,
+  title: pair.querySelector("h2").textContent.toLowerCase(),
+  rows: [...pair.querySelectorAll("tbody tr")].map((row) => ({
+    row,
+    // Only what is in sight: a framework's long errors mention nearly every name.
+    text: [...row.querySelectorAll("th, summary, p")].map((part) => part.textContent.toLowerCase()).join(" "),
+    rules: row.dataset.rules.split(" "),
+  })),
 }));
+const isFolded = pairs.length > mostUnfolded;
+const total = pairs.reduce((sum, { rows }) => sum + rows.length, 0);
 
 function filter() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  const statuses = [...document.querySelectorAll("[name=status]:checked")].map((box) => box.value);
+  const words = search.value.toLowerCase().split(/[\s.]+/).filter(Boolean);
+  const boxes = [...document.querySelectorAll("[name=status]")];
+  const statuses = boxes.filter((box) => box.checked).map((box) => box.value);
+  const isFiltered = Boolean(words.length || rule.value) || statuses.length < boxes.length;
+  const matching = [];
   let shown = 0;
-  for (const { row, text, rules } of rows) {
-    const isWanted = statuses.includes(row.dataset.status) && (!rule.value || rules.includes(rule.value));
-    row.hidden = !(isWanted && words.every((word) => text.includes(word)));
-    shown += !row.hidden;
+  for (const { pair, wasOpen, title, rows } of pairs) {
+    // In a package or a long list, a word may name the pair instead of the member.
+    const sought = isFolded || pair.dataset.class ? words.filter((word) => !title.includes(word)) : words;
+    let shownHere = 0;
+    for (const { row, text, rules } of rows) {
+      const isWanted = statuses.includes(row.dataset.status) && (!rule.value || rules.includes(rule.value));
+      row.hidden = !(isWanted && sought.every((word) => text.includes(word)));
+      shownHere += !row.hidden;
+    }
+    shown += shownHere;
+    if (shownHere) matching.push(pair);
+    for (const note of pair.querySelectorAll(".none")) note.hidden = shownHere > 0;
+    pair.parentNode.hidden = isFolded && isFiltered && !shownHere;
+    pair.open = isFolded && isFiltered ? shownHere > 0 && matching.length <= mostUnfolded : wasOpen;
   }
-  for (const note of document.querySelectorAll(".none")) {
-    note.hidden = Boolean(note.parentNode.querySelector("tbody tr:not([hidden])"));
-  }
-  document.getElementById("shown").textContent = `${shown} of ${rows.length} members`;
+  document.getElementById("shown").textContent = `${shown} of ${total} members`;
 }
 
 document.getElementById("filters").addEventListener("input", filter);

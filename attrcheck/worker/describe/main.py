@@ -8,54 +8,105 @@ from typing import Any
 
 from .. import targets
 from ..channel import Channel
-from . import environment, live, members, packing
+from . import callables, environment, inventory, leads, listing, live, members, places
+from .packing import Packer
+from .patches import Patches
 from .watch import Watch
+
+Reply = dict[str, Any]
 
 
 def main() -> None:
     channel = Channel()
-    set_up = channel.receive()
-    home = os.getcwd()
-    targets.extend_import_path(set_up["path"])
-    live.record_overloads()
-    targets.distrust_stale_bytecode()
-    watch = Watch() if set_up["watch"] else None
-    targets.collect_garbage_seldom()
+    server = _Server(**channel.receive())
     while True:
         request = channel.receive()
-        if "targets" not in request:
-            channel.send(watch and watch.dependencies())
-            continue
         try:
-            channel.send(_reply(request["targets"], request["purpose"], home))
+            channel.send(getattr(server, "on_" + request.pop("do"))(**request))
         except BaseException as error:
             channel.send({"error": targets.explain_failure(error)})
 
 
-def _reply(names: list[str], purpose: str, home: str) -> dict[str, Any]:
-    surfaces = _describe(names, purpose, home)
-    if purpose != "snapshot":
-        return {**packing.pack(surfaces), "versions": environment.versions()}
-    [(name, surface)] = surfaces.items()
-    return {
-        "surface": surface,
-        "versions": environment.versions_behind(name.replace(":", ".").partition(".")[0]),
-        "roots": [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)],
-    }
+class _Server:
+    """Has one method for each kind of request."""
 
+    def __init__(self, path: list[str], watch: bool, shared_packages: list[str]) -> None:
+        self._home = os.getcwd()
+        targets.extend_import_path(path)
+        live.record_overloads()
+        targets.distrust_stale_bytecode()
+        self._watch = Watch() if watch else None
+        self._patches = Patches(shared_packages)
+        targets.collect_garbage_seldom()
 
-def _describe(names: list[str], purpose: str, home: str) -> dict[str, Any]:
-    # Both twins are imported before either is read, since importing one may patch the other.
-    name = ""
-    try:
-        found = {}
-        for name in names:
-            found[name] = targets.resolve(name)
-            os.chdir(home)
-        unread = members.stored_by_both(*found.values()) if purpose == "names" and len(found) == 2 else set()
-        surfaces = {}
+    def on_dependencies(self) -> Reply:
+        assert self._watch
+        return self._watch.dependencies()
+
+    def on_pair(self, names: list[str], purpose: str) -> Reply:
+        # Both twins are imported before either is read, since importing one may patch the other.
+        loaded = len(sys.modules)
+        found = {name: self._resolve(name) for name in names}
+        if len(sys.modules) != loaded:
+            callables.forget()
+        if self._patches.may_come_from_another_pair(names, found.values()):
+            return {"needs_own_process": True}
+        twins = list(found.values())
+        unread = members.stored_by_both(*twins) if purpose == "names" and len(twins) == 2 else set()
+        packer = Packer()
         for name, target in found.items():
-            surfaces[name] = members.describe(target, unread, with_types=purpose in ("types", "snapshot"))
-        return surfaces
+            packer.add(name, _describe(name, target, unread, purpose == "types"))
+        other_twins = leads.between(*twins) if len(twins) == 2 else []
+        return {**packer.packed(), "leads": other_twins, "versions": environment.versions()}
+
+    def on_snapshot(self, name: str) -> Reply:
+        return {
+            "surface": _describe(name, self._resolve(name), set(), with_types=True),
+            "versions": environment.versions_behind(name.replace(":", ".").partition(".")[0]),
+            "roots": [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)],
+        }
+
+    def on_list(self, root: str, deep: bool, pieces: list[str]) -> Reply:
+        package = self._resolve(root + ":")
+        return {"modules": listing.modules(package, root, deep, pieces)}
+
+    def on_import(self, module: str, may_hold_twins: bool) -> Reply:
+        if module in sys.modules:
+            return {}
+        if listing.is_script(module, may_hold_twins):
+            return {"script": True}
+        try:
+            __import__(module)
+        except BaseException as error:
+            return {"failure": targets.explain_briefly(error)}
+        finally:
+            os.chdir(self._home)
+        return {}
+
+    def on_classes(self, roots: list[str], members: bool) -> Reply:
+        return {"classes": inventory.classes(roots, members)}
+
+    def on_describe(self, paths: list[str], unpaired: list[str], purpose: str) -> Reply:
+        packer, errors = Packer(), {}
+        for path in paths:
+            try:
+                packer.add(path, _describe(path, inventory.at(path), set(), purpose == "types"))
+            except targets.TargetError as error:
+                errors[path] = str(error)
+        where = [places.of_class(inventory.at(path)) for path in unpaired]
+        return {**packer.packed(), "errors": errors, "places": where, "versions": environment.versions()}
+
+    def _resolve(self, name: str) -> Any:
+        try:
+            return self._patches.importing(name, targets.resolve)
+        except BaseException as error:
+            raise targets.TargetError(f"cannot import {name.rstrip(':')}: {targets.explain_failure(error)}") from None
+        finally:
+            os.chdir(self._home)
+
+
+def _describe(name: str, target: Any, unread: set[str], with_types: bool) -> Reply:
+    try:
+        return members.describe(target, unread, with_types)
     except BaseException as error:
         raise targets.TargetError(f"cannot import {name}: {targets.explain_failure(error)}") from None

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+_FORMS = ("signatures", "overloads")
+
 
 class _Table:
     def __init__(self) -> None:
@@ -17,22 +19,42 @@ class _Table:
         return index
 
 
-def pack(surfaces: dict[str, Any]) -> dict[str, Any]:
-    """Signatures and parameters become indices into tables. A member of the second surface that differs from the
-    first's only by its owner becomes that owner's name. `surfaces/unpack.py` undoes both."""
-    parameters, signatures = _Table(), _Table()
-    first: dict[str, Any] = {}
-    packed = {}
-    for target, surface in surfaces.items():
-        members = {}
-        for name, member in surface["members"].items():
-            if "owner" in member and {**first.get(name, {}), "owner": member["owner"]} == member:
-                members[name] = member["owner"]
-                continue
-            members[name] = dict(member)
-            for key in member.keys() & {"signatures", "overloads"}:
-                forms = [{**form, "parameters": [*map(parameters.index, form["parameters"])]} for form in member[key]]
-                members[name][key] = [*map(signatures.index, forms)]
-        packed[target] = {**surface, "members": members}
-        first = surface["members"]
-    return {"surfaces": packed, "signatures": signatures.rows, "parameters": parameters.rows}
+class Packer:
+    """Turns members, signatures and parameters into indices into tables. `surfaces/unpack.py` undoes it.
+
+    A member that differs from an earlier one only by its owner becomes that one's index and the owner.
+    """
+
+    def __init__(self) -> None:
+        self._parameters, self._signatures, self._members = _Table(), _Table(), _Table()
+        self._first_with_body: dict[str, tuple[int, object]] = {}
+        self._surfaces: dict[str, Any] = {}
+        self._classes: dict[str, Any] | None = None
+
+    def add(self, target: str, surface: dict[str, Any]) -> None:
+        packed = {**surface, "members": {name: self._member(each) for name, each in surface["members"].items()}}
+        if "classes" in packed:
+            self._classes = self._classes or {}
+            self._classes.update(packed.pop("classes"))
+        self._surfaces[target] = packed
+
+    def packed(self) -> dict[str, Any]:
+        return {
+            "surfaces": self._surfaces,
+            "members": self._members.rows,
+            "signatures": self._signatures.rows,
+            "parameters": self._parameters.rows,
+            "shared": {} if self._classes is None else {"classes": self._classes},
+        }
+
+    def _member(self, member: dict[str, Any]) -> int:
+        row = {key: [*map(self._signature, value)] if key in _FORMS else value for key, value in member.items()}
+        owner, body = row.get("owner"), repr({**row, "owner": None})
+        if body not in self._first_with_body:
+            self._first_with_body[body] = (len(self._members.rows), owner)
+            self._members.rows.append(row)
+        index, first_owner = self._first_with_body[body]
+        return index if owner == first_owner else self._members.index([index, owner])
+
+    def _signature(self, form: dict[str, Any]) -> int:
+        return self._signatures.index({**form, "parameters": [*map(self._parameters.index, form["parameters"])]})

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import stat
 import sys
+from collections.abc import Callable
+from types import BuiltinFunctionType, ModuleType
 from typing import Any
+
+from . import listing
 
 _stat = os.stat  # as it is before it is watched
 _NOT_FILES = ("/proc/", "/sys/", "/dev/")
+_MAX_PTH_BYTES = 2**16  # PyTorch gives its weights the same suffix
 _IMPORT_MACHINERY = ("importlib", "_frozen_importlib", "_attrcheck_worker", "pkg_resources")
 
 
@@ -26,7 +32,11 @@ class Watch:
         sys.addaudithook(self._on_event)
         sys.meta_path.insert(0, self)
         for name in ("stat", "lstat", "access"):
-            self._watch_test(name)
+            self._watch_test(os, name)
+        # On Windows these are written in C, and do not go through `os.stat`.
+        for name in ("exists", "lexists", "isfile", "isdir", "islink"):
+            if isinstance(getattr(os.path, name), BuiltinFunctionType):
+                self._watch_test(os.path, name)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         self._sought.add(name.rpartition(".")[2])
@@ -37,13 +47,14 @@ class Watch:
             for folder in sys.path:
                 self._list(os.path.abspath(folder))
             used = (self._read | self._files_tested) - self._written
-            files = {*map(_source_of, used), *_loaded_files(), *self._start_up_files()}
-            tested = {**self._possible_packages(), **dict.fromkeys(self._folders_tested, True)}
+            files = {*map(_source_of, used), *_loaded_files(), *self._start_up_files(), *self._package_markers()}
+            tested = {path: _is_folder(path) for path in self._start_up_folders()}
+            tested.update(dict.fromkeys(self._folders_tested, True))
             return {
                 "files": sorted(file for file in files if not file.startswith(_NOT_FILES)),
-                "exists": {
-                    path: exists
-                    for path, exists in tested.items()
+                "is_folder": {
+                    path: is_folder
+                    for path, is_folder in tested.items()
                     if path not in files and path not in self._written and not path.startswith(_NOT_FILES)
                 },
                 "folders": {path: names for path, names in self._listings.items() if not path.startswith(_NOT_FILES)},
@@ -61,7 +72,8 @@ class Watch:
             return
         if event in ("os.listdir", "os.scandir"):
             self._list(path)
-            if not sys._getframe(1).f_globals.get("__name__", "").startswith(_IMPORT_MACHINERY):
+            caller = sys._getframe(1).f_globals.get("__name__", "")
+            if caller == listing.__name__ or not caller.startswith(_IMPORT_MACHINERY):
                 self._listed_in_full.add(path)
         elif event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and path not in self._read:
             self._written.add(path)
@@ -74,34 +86,61 @@ class Watch:
             with contextlib.suppress(OSError):
                 self._listings[folder] = os.listdir(folder)
 
-    def _watch_test(self, name: str) -> None:
+    def _watch_test(self, module: ModuleType, name: str) -> None:
         """`os.path.exists`, `os.path.getsize` and their like raise no audit event."""
-        original = getattr(os, name)
-
-        def test(path: Any, *arguments: Any, **options: Any) -> Any:
-            absolute = None if self._busy or options.get("dir_fd") else _absolute(path)
-            if absolute and absolute not in self._folders_tested:
-                # A folder changes with each file put in it, so only that it is there counts.
-                (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
-            return original(path, *arguments, **options)
-
+        original = getattr(module, name)
+        stand_in = _StandIn(original, self._on_test)
         for supported in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks, os.supports_effective_ids):
             if original in supported:
-                supported.add(test)
-        setattr(os, name, test)
+                supported.add(stand_in)
+        setattr(module, name, stand_in)
+
+    def _on_test(self, path: object) -> None:
+        absolute = None if self._busy else _absolute(path)
+        if absolute and absolute not in self._folders_tested:
+            # A folder changes with each file put in it, so only that it is there counts.
+            (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
+
+    def _listed(self) -> list[str]:
+        return [os.path.join(folder, name) for folder, names in self._listings.items() for name in names or []]
 
     def _start_up_files(self) -> list[str]:
-        listed = [(folder, name) for folder, names in self._listings.items() for name in names or []]
-        hooks = [os.path.join(folder, name) for folder, name in listed if name.endswith(".pth")]
+        hooks = [path for path in self._listed() if path.endswith(".pth")]
         archives = [entry for entry in sys.path if os.path.isfile(entry)]
         return [sys.executable, os.path.join(sys.prefix, "pyvenv.cfg"), *hooks, *archives]
 
-    def _possible_packages(self) -> dict[str, bool]:
+    def _start_up_folders(self) -> list[str]:
+        """Python puts these on the import path only if they exist: the user's own, and those that `.pth` files name."""
+        folders = [getattr(sys.modules.get("site"), "USER_SITE", None) or sys.prefix]
+        for hook in (path for path in self._listed() if path.endswith(".pth") and os.path.dirname(path) in sys.path):
+            with contextlib.suppress(OSError), open(hook, "rb") as stream:
+                lines = [os.fsdecode(line.strip()) for line in stream.read(_MAX_PTH_BYTES).splitlines()]
+                named = [line for line in lines if line and not line.startswith(("#", "import ", "import\t"))]
+                folders += [os.path.abspath(os.path.join(os.path.dirname(hook), line)) for line in named]
+        return folders
+
+    def _package_markers(self) -> list[str]:
         """A plain folder with a sought name turns into a package, and shadows one, by gaining an `__init__.py`."""
-        folders = [os.path.join(folder, name) for folder, names in self._listings.items() for name in names or []]
-        markers = [os.path.join(each, "__init__.py") for each in folders if os.path.basename(each) in self._sought]
-        user_site = [getattr(sys.modules.get("site"), "USER_SITE", None) or sys.prefix]
-        return {path: os.path.exists(path) for path in markers + user_site}
+        markers = [
+            os.path.join(each, "__init__.py") for each in self._listed() if os.path.basename(each) in self._sought
+        ]
+        return [marker for marker in markers if not os.path.exists(marker)]
+
+
+class _StandIn:
+    """Reports the path that a function is given. Like the built-in that it replaces, it does not bind as a method."""
+
+    def __init__(self, original: Callable[..., Any], report: Callable[[object], None]) -> None:
+        functools.update_wrapper(self, original)
+        self._original, self._report = original, report
+
+    def __call__(self, path: Any, *arguments: Any, **options: Any) -> Any:
+        if not options.get("dir_fd"):
+            self._report(path)
+        return self._original(path, *arguments, **options)
+
+    def __repr__(self) -> str:
+        return repr(self._original)
 
 
 def _is_folder(path: str) -> bool:

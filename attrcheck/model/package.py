@@ -1,0 +1,37 @@
+"""What was found in a whole package."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from attrcheck.model.pair import TwinPattern
+from attrcheck.model.surface import Surface
+
+
+class Unpaired(NamedTuple):
+    """A public class that should have a twin."""
+
+    name: str
+    side: int
+    expected: str | None  # the twin's name, where the pattern tells it
+    base: str | None  # the ancestor that has a twin, where the class fits no pattern that asks for one
+    file: str | None = None
+    line: int | None = None
+
+
+class Unimported(NamedTuple):
+    """A module that may hold twins, and was not read."""
+
+    module: str
+    error: str | None  # None for a script, which is not run
+    classes: tuple[str, ...]  # those that its source defines
+
+
+class Package(NamedTuple):
+    pairs: tuple[tuple[str, str], ...]
+    unpaired: tuple[Unpaired, ...]
+    unimported: tuple[Unimported, ...]
+    unread_classes: tuple[str, ...]  # those in the unimported modules, and those whose twins would be there
+    unmatched: tuple[TwinPattern, ...]
+    surfaces: Mapping[str, Surface]
+    errors: Mapping[str, str]  # why a class has no surface
+    versions: Mapping[str, str]
