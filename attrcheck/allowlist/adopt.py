@@ -57,12 +57,10 @@ def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subjec
     return [[each for each in found if not named or any(_covers(one, each) for one in named)] for found in chosen]
 
 
-def allow(path: str, results: Sequence[PairResult], chosen: Sequence[Found], reason: str) -> None:
+def allow(path: str, chosen: Sequence[Found], reason: str) -> None:
     """One that is listed with no reason gets this reason."""
     if chosen:
-        document, bare = Document.open(path), _bare_entries(results)
-        if replaced := {bare[each.finding.rule, each.subject] for each in chosen if each.finding.allowed}:
-            document = edit.remove(document, replaced)
+        document = Document.open(path)
         for rule, found in _by_rule(chosen).items():
             document = edit.add(document, rule, _subjects(found), reason)
         _save(path, document.encode(document.text))

@@ -15,6 +15,7 @@ MAX_DEPTH = 20
 MAX_NODES = 200_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_COMMENT_MARK = re.compile(r"(?<!\S)#")
 _CONFLICT = re.compile(r"^(<{7}|>{7}|={7}\s*$)", re.MULTILINE)
 _QUOTE_THE_STAR = 'YAML reads an unquoted `*` as an alias. Put the pattern in quotes, as in "*_"'
 
@@ -54,6 +55,7 @@ class Document:
         if conflict := _CONFLICT.search(self.text):
             raise self.error(self._line_of(conflict.start()), "has a merge-conflict marker. Resolve it")
         self._line_starts = [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+        self._scalars: list[tuple[int, int]] = []  # where each starts and ends
         try:
             self.root = self._build(yaml.parse(self.text, _LOADER))
         except yaml.MarkedYAMLError as error:
@@ -69,6 +71,15 @@ class Document:
 
     def line_start(self, position: int) -> int:
         return self._line_starts[bisect.bisect_right(self._line_starts, position) - 1]
+
+    def comment_after(self, position: int) -> int | None:
+        """Where a comment starts on the rest of this line, if one does."""
+        line_end = _LINE_END.search(self.text, position)
+        for mark in _COMMENT_MARK.finditer(self.text, position, line_end.start() if line_end else len(self.text)):
+            last_scalar = bisect.bisect_left(self._scalars, (mark.start(), 0)) - 1
+            if last_scalar < 0 or self._scalars[last_scalar][1] <= mark.start():
+                return mark.start()
+        return None
 
     def error(self, where: Node | int, message: str) -> CheckError:
         return CheckError(f"{self.path}:{where if isinstance(where, int) else where.line}: {message}")
@@ -127,6 +138,7 @@ class Document:
         if isinstance(event, yaml.ScalarEvent):
             node = Node("scalar", line, start, start + len(self.text[start:end].rstrip()), event.value)
             node.is_plain = not event.style
+            self._scalars.append((node.start, node.end))
         else:
             node = Node("list" if isinstance(event, yaml.SequenceStartEvent) else "mapping", line, start, end)
             node.is_flow = bool(event.flow_style)

@@ -15,23 +15,73 @@ Splice = tuple[int, int, str]
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 _WHOLE_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|\Z)")
 _LINE_WITH_TEXT = re.compile(r"\n(?= *[^\s#])")
+_INDENT = re.compile(r"[ \t]*")
+_COMMENT = re.compile(r"\s+#[^\r\n]*")
 _COMMA = re.compile(r"(?:\s|#[^\r\n]*)*(,[ \t]*)")
 
 
 def add(document: Document, rule: str, subjects: Sequence[Subject], reason: str | None) -> Document:
-    names: list[Value] = [str(subject) for subject in subjects]
-    items: list[Value] = [{"names": names, "reason": reason}] if reason else names
-    expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in subjects)
-    return _spliced(document, _add_under(document, document.root, ["allow", rule], items, False), expected)
+    """With a reason, this takes the place of an entry that lists the same subject with none, and keeps its comment."""
+    bare = {Entry(rule, subject) for subject in subjects} if reason else set()
+    if reason and _find(document, bare):
+        document, explained = _explain_in_place(document, bare, reason)
+        subjects = [subject for subject in subjects if subject not in explained]
+    moved = _find(document, bare)
+    comments = {entry.subject: _comments_between(document, node.end, node.end + 1) for entry, node in moved}
+    document = remove(document, {entry for entry, _ in moved}) if moved else document
+    if subjects:
+        names: list[Value] = [str(subject) for subject in subjects]
+        items: list[Value] = [{"names": names, "reason": reason}] if reason else names
+        expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in subjects)
+        document = _spliced(document, _add_under(document, document.root, ["allow", rule], items, False), expected)
+    splices = []
+    for entry, node in _find(document, {Entry(rule, each, reason) for each in comments if comments[each]}):
+        at = _end_of(_REST_OF_LINE, document, node.end)
+        splices += [(at, at, f"  {comment}") for comment in comments[entry.subject]]
+    return _spliced(document, list(dict.fromkeys(splices)), _entries(document)) if splices else document
 
 
 def remove(document: Document, entries: Collection[Entry]) -> Document:
-    doomed = {node for entry, node in read.entries_with_nodes(document) if entry in entries}
-    allow = next(value for key, value in document.root.items() if keyword(key.text) == "allow")
-    expected = Counter(
-        entry._replace(line=None) for entry, _ in read.entries_with_nodes(document) if entry not in entries
-    )
-    return _spliced(document, list(_removals(document, allow, doomed)), expected)
+    """An entry takes with it the comment that ends its own line, unless that is the line of a rule or of `names`."""
+    listed = list(read.entries_with_nodes(document))
+    doomed = {node for entry, node in listed if entry in entries}
+    expected = Counter(entry._replace(line=None) for entry, _ in listed if entry not in entries)
+    return _spliced(document, list(_removals(document, _allow(document), doomed)), expected)
+
+
+def _find(document: Document, wanted: set[Entry]) -> list[tuple[Entry, Node]]:
+    """The entries that are one of these but for their line."""
+    listed = read.entries_with_nodes(document) if wanted else ()
+    return [(entry, node) for entry, node in listed if entry._replace(line=None) in wanted]
+
+
+def _allow(document: Document) -> Node:
+    return next(value for key, value in document.root.items() if keyword(key.text) == "allow")
+
+
+def _explain_in_place(document: Document, bare: set[Entry], reason: str) -> tuple[Document, set[Subject]]:
+    """Give the reason to each of these entries that has a comment, and stands directly under its rule."""
+    rules = [value for _, value in _allow(document).items()]
+    lists = {item: rule for rule in rules for item in (rule.children if rule.kind == "list" else [rule])}
+    splices: list[Splice] = []
+    expected, explained = _entries(document), set()
+    for entry, node in (each for each in _find(document, bare) if each[1] in lists and _has_comment(document, each[1])):
+        group: dict[str, Value] = {"names": [str(entry.subject)], "reason": reason}
+        if lists[node].kind == "list" and not lists[node].is_flow:
+            names, *rest = write.block(group, _column(document, node.start))
+            splices += [(node.start, node.end, names.lstrip()), _lines_after(document, node.end, rest)]
+        else:
+            splices.append((node.start, node.end, write.flow(group)))
+        expected.update({entry._replace(line=None): -1, entry._replace(reason=reason, line=None): 1})
+        explained.add(entry.subject)
+    return _spliced(document, splices, +expected) if splices else document, explained
+
+
+def _has_comment(document: Document, node: Node) -> bool:
+    """Whether one ends its line, or fills the line above."""
+    start = document.line_start(node.start)
+    above = document.text[document.line_start(max(start - 1, 0)) : start]
+    return above.lstrip().startswith("#") or document.comment_after(node.end) is not None
 
 
 def _entries(document: Document) -> Counter[Entry]:
@@ -42,7 +92,7 @@ def _spliced(document: Document, splices: list[Splice], expected: object) -> Doc
     line_end = re.search(r"\r\n|\r|\n", document.text)
     pieces, position = [], 0
     for start, end, text in sorted(splices, key=lambda splice: splice[:2]):
-        pieces += [document.text[position:start], text.replace("\n", line_end[0] if line_end else "\n")]
+        pieces += [document.text[position:start], re.sub(r"\r?\n", line_end[0] if line_end else "\n", text)]
         position = max(position, end)
     # Read back before it is saved: an edit that means anything else is refused.
     try:
@@ -64,8 +114,9 @@ def _add_under(document: Document, mapping: Node, keys: list[str], items: list[V
     if node.is_empty and in_flow:
         return [(node.start, node.end, " " * (node.start == node.end) + write.flow(nested))]
     if node.is_empty:
+        start = _after_colon(document, key)
         return [
-            (_after_colon(document, key), node.end, ""),
+            (start, node.end, "".join(_COMMENT.findall(document.text, start, node.end))),
             _lines_after(document, node.end, write.block(nested, indent)),
         ]
     if keys[1:]:
@@ -115,31 +166,35 @@ def _removals(document: Document, node: Node, doomed: set[Node]) -> Iterator[Spl
     parts = list(node.items()) if node.kind == "mapping" else [(child, child) for child in node.children]
     gone = [_is_emptied(value, doomed) for _, value in parts]
     if node.is_flow and any(gone):
-        yield from _cut_from_flow(document, parts, gone)
+        yield from _cut_from_flow(document, parts, gone, keep_comments=node.kind == "mapping")
     for (first, value), is_gone in zip(parts, gone, strict=True):
         if not is_gone:
             yield from _removals(document, value, doomed)
         elif not node.is_flow:
             start = first.start if node.kind == "mapping" else _dash_before(document, first.start)
-            yield from _cut_lines(document, start, value)
+            keys = [*[first] * (node.kind == "mapping"), *_names_keys(value)]
+            yield from _cut_lines(document, start, value.end, {document.line_start(key.start) for key in keys})
 
 
-def _cut_lines(document: Document, start: int, node: Node) -> Iterator[Splice]:
-    """Delete the lines of an entry, except for comment lines among them."""
-    at = start - _column(document, start)
-    while at < node.end:
-        end = _end_of(_WHOLE_LINE, document, at)
-        if not document.text[at:end].lstrip().startswith("#") or _is_inside_scalar(node, at):
-            yield at, end, ""
-        at = end
+def _names_keys(node: Node) -> Iterator[Node]:
+    groups = (each for each in (node, *node.children) if each.kind == "mapping")
+    return (key for group in groups for key, _ in group.items() if keyword(key.text) == "names")
 
 
-def _is_inside_scalar(node: Node, position: int) -> bool:
-    inside = node.start < position < node.end
-    return inside and (node.kind == "scalar" or any(_is_inside_scalar(child, position) for child in node.children))
+def _cut_lines(document: Document, start: int, end: int, key_lines: set[int]) -> Iterator[Splice]:
+    """Delete an entry's lines. Comment lines stay, and so does a key's comment, which may be about more than it."""
+    at = document.line_start(start)
+    while at < end:
+        text_start, comment = _end_of(_INDENT, document, at), document.comment_after(at)
+        line_end = _end_of(_WHOLE_LINE, document, at)
+        is_kept = comment == text_start or at in key_lines
+        yield (text_start, comment, "") if comment and is_kept else (at, line_end, "")
+        at = line_end
 
 
-def _cut_from_flow(document: Document, parts: list[tuple[Node, Node]], gone: list[bool]) -> Iterator[Splice]:
+def _cut_from_flow(
+    document: Document, parts: list[tuple[Node, Node]], gone: list[bool], keep_comments: bool
+) -> Iterator[Splice]:
     text = document.text
     cuts: list[list[int]] = []
     for (first, last), is_gone in zip(parts, gone, strict=True):
@@ -153,11 +208,24 @@ def _cut_from_flow(document: Document, parts: list[tuple[Node, Node]], gone: lis
     for start, end in cuts:
         before = text[start - _column(document, start) : start]
         after = text[end : _end_of(_REST_OF_LINE, document, end)].strip()
-        if not before.strip() and (not after or after.startswith("#")):
+        if keep_comments and (inside := _comments_between(document, start, document.line_start(end))):
+            yield start, end, "".join(f" {each}\n{' ' * len(before)}" for each in inside)
+            continue
+        if not before.strip() and (not after or (after.startswith("#") and not keep_comments)):
             start, end = start - len(before), _end_of(_WHOLE_LINE, document, end)
         elif before.strip() and after[:1] in ("", "]", "}"):
             start -= len(before) - len(before.rstrip(", \t" if after else " \t"))
         yield start, end, " " * (after.startswith("#") and before.endswith(("[", "{", ",")))
+
+
+def _comments_between(document: Document, start: int, end: int) -> list[str]:
+    """Those that end the lines which hold this span."""
+    found = []
+    while start < end and start < len(document.text):
+        if comment := document.comment_after(start):
+            found.append(document.text[comment : _end_of(_REST_OF_LINE, document, comment)])
+        start = _end_of(_WHOLE_LINE, document, start)
+    return found
 
 
 def _column(document: Document, position: int) -> int:

@@ -37,7 +37,7 @@ def command(location: str, named: tuple[str, ...], reason: str, **given: Any) ->
         raise click.exceptions.Exit(2)
     files = by_file(checked)
     for path, results, chosen in zip(paths, files, adopt.choose(files, wanted, location), strict=True):
-        adopt.allow(path, results, chosen, reason.strip())
+        adopt.allow(path, chosen, reason.strip())
         output.say(f"{path}: allowed {count(len(chosen), 'finding')}" if chosen else f"{path}: nothing to allow")
         for each in chosen:
             output.say(f"  {each.subject} ({each.finding.rule})")

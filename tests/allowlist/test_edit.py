@@ -1,4 +1,5 @@
 import difflib
+import random
 
 import pytest
 import yaml
@@ -12,6 +13,7 @@ from attrcheck.model.pair import Subject
 from tests.support import REPOSITORY
 
 HEAD = "left: a.A  # the first\nright: a.B\n"
+RULES = ["kind", "async", "raises"]
 GROUP = "    - names: [new]\n      reason: Why.\n"
 
 
@@ -40,6 +42,14 @@ def pruned(text, *members):
             "allow:\n  kind:\n    - a  # why\n" + GROUP + "\n  async: b\n",
         ),
         ("allow:\n  kind:\n  - a", "allow:\n  kind:\n  - a\n  - names: [new]\n    reason: Why."),
+        ("allow:\n  kind:  # why\n    []\n", "allow:\n  kind:  # why\n" + GROUP),
+        ("allow:\n  kind:\n    - new\n    - a\n", "allow:\n  kind:\n    - a\n" + GROUP),
+        (
+            "allow:\n  kind:\n    - new  # keep\n    - a\n",
+            "allow:\n  kind:\n    - names: [new]  # keep\n      reason: Why.\n    - a\n",
+        ),
+        ("allow:\n  kind:\n    # keep\n    - new\n", "allow:\n  kind:\n    # keep\n" + GROUP),
+        ("allow:\n  kind: [new, a]  # keep\n", "allow:\n  kind: [{names: [new], reason: Why.}, a]  # keep\n"),
         ("allow:\n  kind: [a]\n", "allow:\n  kind: [a, {names: [new], reason: Why.}]\n"),
         ("allow:\n  kind: a  # why\n", "allow:\n  kind:\n    - a  # why\n" + GROUP),
         (
@@ -69,6 +79,9 @@ def test_add(before, after):
         ("  kind:\n    -\n      names: x\n    - a\n", "  kind:\n    - a\n"),
         ("  kind: [a, {names: x, reason: R}]\n", "  kind: [a]\n"),
         ("  kind: x", ""),
+        ("  kind:  # of all\n    - x  # of x\n  async: a\n", "  # of all\n  async: a\n"),
+        ("  kind: [x, y]  # of all\n", "  # of all\n"),
+        ("  kind: {names: x, reason: 'a # b'}\n", ""),
     ],
 )
 def test_remove(before, after):
@@ -105,7 +118,7 @@ RULE_BODIES = st.lists(GROUPS | st.just("bare"), max_size=3) | GROUPS | st.just(
 
 
 @given(
-    st.dictionaries(st.sampled_from(["kind", "async", "raises"]), RULE_BODIES),
+    st.dictionaries(st.sampled_from(RULES), RULE_BODIES),
     st.sampled_from([True, False, None]),
     st.sampled_from([2, 4]),
     st.sampled_from([20, 200]),
@@ -127,3 +140,65 @@ def test_pruning_one_name_of_a_shipped_list_changes_one_line():
     text = (REPOSITORY / "allowlists/torch-sharded.yaml").read_text()
     changes = difflib.ndiff(text.splitlines(), pruned(text, "numel").splitlines())
     assert [line[0] for line in changes if line[0] in "+-"] == ["-", "+"]
+
+
+def commented_file(chance):
+    """An allow-list in a mix of layouts, and each comment with the entries that it is about."""
+    about, serial = {}, iter(range(1000))
+
+    def comment(names, prefix="  "):
+        if chance.random() < 0.3:
+            return ""
+        text = f"# note {next(serial)}."
+        about[text] = names
+        return prefix + text
+
+    def listed(names, margin, owners):
+        """What follows a key's colon."""
+        style = chance.choice(["block", "flow", "tall", "commas first", *["single"] * (len(names) == 1)])
+        if style in ("single", "flow"):
+            return (f" {names[0]}" if style == "single" else f" [{', '.join(names)}]") + comment(owners or names)
+        if style == "block":
+            rows = [f"{comment(None, chr(10) + margin)}\n{margin}- {name}{comment([name])}" for name in names]
+            return comment(owners) + "".join(rows)
+        spelt = [f"{', ' * bool(at)}{name}" if style != "tall" else f"{name}," for at, name in enumerate(names)]
+        rows = [f"\n{margin}{text}{comment([name])}" for text, name in zip(spelt, names, strict=True)]
+        return f" [{comment(owners)}{''.join(rows)}\n{margin}]"
+
+    def fresh():
+        return [f"n{next(serial)}" for _ in range(chance.randint(1, 3))]
+
+    text = HEAD + "allow:" + comment(None)
+    for rule in chance.sample(RULES, chance.randint(1, 3)):
+        if chance.random() < 0.5:
+            names = fresh()
+            text += f"\n  {rule}:" + listed(names, "    ", None)
+            continue
+        text += f"\n  {rule}:" + comment(None)
+        for names in (fresh() for _ in range(chance.randint(1, 3))):
+            text += "\n    - names:" + listed(names, " " * 8, names)
+            text += chance.choice(["", f"\n      reason: 'Old # one.'{comment(names)}"])
+    text += chance.choice(["", "\n"])
+    return text.replace("\n", chance.choice(["\n", "\r\n"])), {key: about[key] for key in about if key in text}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_comments_of_what_remains_survive_any_run_of_edits(seed):
+    chance = random.Random(seed)
+    for _ in range(15):
+        text, about = commented_file(chance)
+        document = Document("f.yaml", text.encode())
+        for step in range(4):
+            before = entries(document)
+            chosen = chance.sample(before, min(len(before), chance.randint(1, 3)))
+            if chosen and chance.random() < 0.5:
+                document = edit.remove(document, chosen)
+            else:
+                rule = chosen[0].rule if chosen else "kind"
+                bare = [each.subject for each in chosen if each.rule == rule and not each.reason]
+                document = edit.add(
+                    document, rule, [*bare, *[Subject(f"new{step}")] * chance.randint(not bare, 1)], "Why."
+                )
+            remaining = {each.subject.member for each in entries(document)}
+            lost = [note for note in about if note not in document.text]
+            assert [note for note in lost if about[note] is None or remaining & set(about[note])] == [], text
