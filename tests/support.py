@@ -1,5 +1,6 @@
 """A scratch project, driven the way a user drives one."""
 
+import functools
 import json
 import os
 import subprocess
@@ -9,7 +10,15 @@ import time
 from pathlib import Path
 
 REPOSITORY = Path(__file__).parent.parent
+WORKER_PYTHON = os.environ.get("ATTRCHECK_DEFAULT_PYTHON", sys.executable)
 COMMAND = [sys.executable, "-m", "attrcheck"]
+
+
+@functools.cache
+def worker_version():
+    """That of the Python which inspects the tests' twins."""
+    printed = subprocess.check_output([WORKER_PYTHON, "-c", "import sys; print(*sys.version_info[:2])"])
+    return tuple(map(int, printed.split()))
 
 
 class Project:
@@ -43,6 +52,11 @@ class Project:
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert exits is None or done.returncode == exits, done.stdout + done.stderr
         return done
+
+    def python(self, program):
+        """What a program prints, run by the Python that inspects twins."""
+        variables = {**os.environ, "PYTHONPATH": str(REPOSITORY)}
+        return subprocess.check_output([WORKER_PYTHON, "-c", program], cwd=self.root, env=variables, text=True)
 
     def report(self, *arguments, **options):
         """The JSON report's only pair."""

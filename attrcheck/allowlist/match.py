@@ -124,8 +124,15 @@ def _stale(unused: Sequence[Entry], results: Sequence[PairResult], unread_classe
         alive.update(entry for finding in result.findings for entry in index.covering(result.pair, finding))
         for each in result.uncompared if result.twins else ():
             alive.update(entry for entry in index.naming(result.pair.left, each.member) if _check(entry) == each.check)
+        alive.update(entry for name in _imported(result) for entry in index.naming(result.pair.left, name))
         causes.update(_causes(index, result))
     return {entry: cause for entry, cause in causes.items() if entry not in alive}
+
+
+def _imported(result: PairResult) -> Iterator[str]:
+    """The names that a module only imports. Earlier releases reported them, so their entries must not fail a run."""
+    for surface in (result.twins.left, result.twins.right) if result.twins else ():
+        yield from (name for name, member in surface.members.items() if member.is_imported)
 
 
 def _causes(index: _Index, result: PairResult) -> Iterator[tuple[Entry, Fact]]:

@@ -21,6 +21,8 @@ TEMPLATES = {
     "unreadable": "on {this}, {0}",
     "other-may-be-callable": "is callable on {this}; on {other} only an instance would tell",
     "wraps-async": "wraps an `async def` on {this}, and may or may not run it",
+    "may-be-async": "is `async def` on {other}, and compiled on {this} in a way that does not show whether it is",
+    "may-forward": "only raises on {this}, and {other} may do no more than call it",
     "unknown-writability": "whether it can be assigned on {this} cannot be read from the class",
     "dynamic": "only an instance would tell what it gives",
     "no-signature": "no signature on {this}: none live, in a stub or in a docstring",

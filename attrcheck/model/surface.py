@@ -117,6 +117,9 @@ class Member(NamedTuple):
     type: Type | None = None  # of data or a property
     is_deprecated: bool = False
     is_imported: bool = False  # a name that a module with no `__all__` only takes from another package
+    may_be_async: bool = False  # compiled in a way that does not show `async def`
+    # Where its body only hands the call on: `module.Class.name` if that only raises, `.name` if the class is unknown.
+    forwards_to: str | None = None
 
     @property
     def is_callable(self) -> bool:

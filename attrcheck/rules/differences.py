@@ -43,8 +43,9 @@ def is_one_definition(twins: Twins, shared: Shared) -> bool:
     if not (twins.left.is_live and twins.right.is_live) or left._replace(owner=right.owner) != right:
         return False
     is_inherited = left.owner is not None and left.owner == right.owner and shared.name == shared.right_name
-    is_one_function = bool(left.signatures and left.file) and not shared.renames
-    return is_inherited or is_one_function
+    # One decorator gives the same place and the same `*args, **kwargs` to all that it wraps.
+    is_hidden = any(form.takes_anything for form in left.signatures)
+    return is_inherited or (bool(left.signatures and left.file) and not shared.renames and not is_hidden)
 
 
 def _finding(shared: Shared, difference: Difference) -> Finding:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from attrcheck.model.pair import Pair
-from attrcheck.model.surface import Surface
+from attrcheck.model.surface import Member, Surface
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.patterns import PatternIndex, matches
 
@@ -50,14 +50,13 @@ def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
     shared = {
         name: Shared(name, partner, left.members[name], right.members[partner], tuple(renames.find(name)))
         for name, partner in sorted(partners.items())
-        if selected(name, partner)
+        if selected(name, partner) and not (left.members[name].is_imported and right.members[partner].is_imported)
     }
     only_left, only_right = (
         sorted(
             name
             for name, member in surface.members.items()
-            # What `object` gives depends on the Python version alone.
-            if name not in paired and name not in ignored and member.owner != OBJECT and selected(name)
+            if name not in paired and name not in ignored and _is_offered(member) and selected(name)
         )
         for surface, paired in [(left, {*partners, *spare_left}), (right, {*partners.values(), *spare_right})]
     )
@@ -76,6 +75,11 @@ def parameter_spellings(pair: Pair, member: str, parameter: str) -> Iterator[str
     for old, new in pair.renames:
         if old.parameter and new.parameter and matches(old.member, member) and matches(old.parameter, parameter):
             yield respell(old.parameter, new.parameter, parameter)
+
+
+def _is_offered(member: Member) -> bool:
+    """What `object` gives depends on the Python version alone, and what a module imports on how it is written."""
+    return member.owner != OBJECT and not member.is_imported
 
 
 def _is_one_target(left: Surface, right: Surface) -> bool:

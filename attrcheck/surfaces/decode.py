@@ -49,6 +49,8 @@ def member_of(data: Any, signature: Callable[[Any], Signature]) -> Member:
         _type(get("type")),
         get("deprecated", False),
         get("imported", False),
+        get("may_be_async", False),
+        get("forwards_to"),
     )
 
 

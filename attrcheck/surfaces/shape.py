@@ -9,10 +9,10 @@ Fields = dict[str, tuple[type, ...]]
 _TEXT, _FLAG = (str, type(None)), (bool, type(None))
 _PLACE = {"file": _TEXT, "line": (int, type(None))}
 _MEMBER = {
-    **dict.fromkeys(("owner", "annotation", "why", "type"), _TEXT),
+    **dict.fromkeys(("owner", "annotation", "why", "type", "forwards_to"), _TEXT),
     **dict.fromkeys(("writable", "async"), _FLAG),
     **dict.fromkeys(("signatures", "overloads"), (list,)),
-    **dict.fromkeys(("placeholder", "deprecated", "imported"), (bool,)),
+    **dict.fromkeys(("placeholder", "deprecated", "imported", "may_be_async"), (bool,)),
     **_PLACE,
 }
 _SURFACE = {

@@ -55,7 +55,9 @@ def _find(given: str) -> str:
     path = os.path.expanduser(given)
     inside = [os.path.join(path, *tail) for tail in [("bin", "python"), ("Scripts", "python"), (".", "python")]]
     local = os.path.join(".", path)
-    found = next(filter(None, map(shutil.which, [*inside, local, path])), None)
+    # Before Python 3.12, `which` adds no `.exe` to a path that has a folder.
+    spellings = (each + suffix for each in [*inside, local, path] for suffix in ("", ".exe"))
+    found = next(filter(None, map(shutil.which, spellings)), None)
     if not found:
         raise CheckError(f"no Python interpreter at {given!r}: --python takes an interpreter, or a venv's folder")
     return os.path.abspath(found)  # Not resolved: a venv's interpreter is a link out of the venv.

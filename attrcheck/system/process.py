@@ -19,7 +19,12 @@ from attrcheck.worker.channel import MARK
 
 _LAUNCHER = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "worker", "__main__.py")
 _POLL_SECONDS = 0.1
-_OUTPUT_BYTES, _OUTPUT_LINES = 4000, 15
+_OUTPUT_BYTES, _OUTPUT_LINES = 16_000, 15
+# Lines of a crash report that are about the worker and Python itself.
+_NOISE = (
+    *(os.path.dirname(_LAUNCHER), "<frozen importlib", "importlib" + os.sep),
+    *("Extension modules:", "C stack trace", '  Binary file "', "<truncated rest of calls>"),
+)
 _running: set["Worker"] = set()
 
 
@@ -93,8 +98,7 @@ class Worker:
         size = self._output.seek(0, os.SEEK_END)
         self._output.seek(max(0, size - _OUTPUT_BYTES))
         lines = self._output.read().decode(errors="replace").splitlines()
-        noise = (os.path.dirname(_LAUNCHER), "<frozen importlib", "importlib" + os.sep, "Extension modules:")
-        lines = [line for line in lines if line.strip() and not any(each in line for each in noise)]
+        lines = [line for line in lines if line.strip() and not any(each in line for each in _NOISE)]
         return "".join(f"\n  | {line}" for line in lines[-_OUTPUT_LINES:])
 
     def stop(self) -> None:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import contextlib
+import dis
 import inspect
 import itertools
 import re
 import sys
 from collections.abc import Mapping
-from types import FunctionType, MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_MAX_WRAPPERS = 32
+_MAX_WRAPPERS, _MAX_BARE_WRAPPERS = 32, 4
+VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+_FORWARDS = dis.opmap["CALL_FUNCTION_EX"]
 
 
 def mro(cls: type) -> tuple[type, ...]:
@@ -68,7 +71,10 @@ def annotations_of(holder: Any) -> dict[str, Any]:
             with contextlib.suppress(Exception):
                 return annotationlib.get_annotations(holder, format=form)
         return {}
-    found = namespace(holder).get("__annotations__") if is_a(holder, type) else getattr(holder, "__annotations__", None)
+    if is_a(holder, type, ModuleType):
+        found = (namespace(holder) if is_a(holder, type) else vars(holder)).get("__annotations__")
+    else:
+        found = getattr(holder, "__annotations__", None)
     return found if isinstance(found, dict) else {}
 
 
@@ -78,7 +84,7 @@ def layers(function: Any) -> list[Any]:
     while len(found) < _MAX_WRAPPERS:
         last = found[-1]
         if type(last) is FunctionType:
-            inner = last.__dict__.get("__wrapped__")
+            inner = wrapped_by(last)
         elif is_a(last, MethodType, staticmethod, classmethod):
             inner = last.__func__
         elif is_a(last, type) or inspect.getattr_static(last, "__wrapped__", None) is None:
@@ -89,6 +95,39 @@ def layers(function: Any) -> list[Any]:
             break
         found.append(inner)
     return found
+
+
+def wrapped_by(function: FunctionType, depth: int = _MAX_BARE_WRAPPERS) -> Any:
+    """What `functools.wraps` recorded, else the one function that a decorator without it hid in a closure."""
+    if "__wrapped__" in function.__dict__:
+        return function.__dict__["__wrapped__"]
+    code = function.__code__
+    if not (depth and function.__closure__ and code.co_flags & VARIADIC and _FORWARDS in code.co_code[::2]):
+        return None
+    held = [each for each in closure(function).values() if type(each) is FunctionType and each is not function]
+    hidden = [each for each in held if _was_decorated(each) or wrapped_by(each, depth - 1)]
+    return hidden[0] if len(hidden) == 1 else None
+
+
+def closure(function: FunctionType) -> dict[str, Any]:
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        with contextlib.suppress(ValueError):  # an empty cell
+            found[name] = cell.cell_contents
+    return found
+
+
+def _was_decorated(function: FunctionType) -> bool:
+    """Whether the name that its `def` bound now holds something else."""
+    first, *rest = function.__qualname__.split(".")
+    if "<locals>" in rest:
+        return rest[-2] != "<locals>"  # A local class cannot be looked up, and its method is taken on trust.
+    stored: Any = function.__globals__.get(first)
+    for name in rest:
+        stored = namespace(stored).get(name) if is_a(stored, type) else None
+    return (
+        stored is not None and (stored.__func__ if is_a(stored, staticmethod, classmethod) else stored) is not function
+    )
 
 
 def python_layers(function: Any) -> list[FunctionType]:

@@ -1,26 +1,24 @@
-"""Tiny twins from source text, compared in this process."""
+"""Tiny twins from source text, compared without starting attrcheck."""
 
 import itertools
 import re
 import textwrap
-from types import ModuleType
 
 from attrcheck import checker
 from attrcheck.formats import sentences
 from attrcheck.model.pair import Pair, Rename, Subject
 from attrcheck.surfaces import decode
-from attrcheck.worker.describe import callables, members
+from tests.rules import describers
 
 # Unlike `typing`'s, this `overload` keeps what it is given on Python 3.10 too.
 PRELUDE = "import dataclasses, enum, functools, typing\nfrom typing_extensions import overload\n"
+describer = describers.chosen()
 _serial = itertools.count()
 
 
 def module(source, **given):
-    made = ModuleType(f"twin{next(_serial)}")
-    vars(made).update({name: value for name, value in given.items() if not name.startswith("__")})
-    exec(textwrap.dedent(source), vars(made))
-    return made
+    given = {name: value for name, value in given.items() if not name.startswith("__")}
+    return describer.module(f"twin{next(_serial)}", textwrap.dedent(source), given)
 
 
 def twin(body, before="", **given):
@@ -35,8 +33,7 @@ def method(parameters, name="f"):
 
 def surface(target):
     target = twin(target) if type(target) is str else target
-    callables.forget()
-    return decode.surface("twin", members.describe(target, with_types=True), {})
+    return decode.surface("twin", describer.describe(target), {})
 
 
 def check(left, right, rename=None, **options):

@@ -23,13 +23,23 @@ def compare(twins: Twins, shared: Shared) -> Iterator[Difference]:
         yield _callable_against_data(members)
         return
     if shared.left.placeholder != shared.right.placeholder:
-        side = int(shared.right.placeholder)
-        yield Difference("placeholder", None, Fact("only-raises", side), (1 - side,))
+        yield from _placeholder(twins, shared, int(shared.right.placeholder))
     yield from _asynchrony(twins, shared)
     if shared.left.is_callable:
         yield from _usable_without_instance(twins, members)
     elif twins.left.kind == twins.right.kind == "class" and not any(each.placeholder for each in members):
         yield from _writability(shared.name, members)
+
+
+def _placeholder(twins: Twins, shared: Shared, side: int) -> Iterator[Difference]:
+    """The member only raises on `side`. So does the other twin's, if it only hands the call to this one."""
+    raising, other = shared.members[side], shared.members[1 - side]
+    holder, _, name = (other.forwards_to or "").rpartition(".")
+    is_forwarded = name == shared.names[side]
+    if is_forwarded and not holder and raising.is_async != other.is_async:
+        yield Difference(None, None, Fact("may-forward", side), (1 - side,))
+    elif not (is_forwarded and holder in (twins.left, twins.right)[side].lineage):
+        yield Difference("placeholder", None, Fact("only-raises", side), (1 - side,))
 
 
 def _callable_against_data(members: tuple[Member, Member]) -> Difference:
@@ -63,7 +73,9 @@ def _asynchrony(twins: Twins, shared: Shared) -> Iterator[Difference]:
     members, async_side = shared.members, twins.pair.async_side
     for side, name in enumerate(SIDES):
         this, other = members[side].is_async, members[1 - side].is_async
-        if this and other is False and name != async_side:
+        if this and members[1 - side].may_be_async and not async_side:
+            yield Difference(None, None, Fact("may-be-async", 1 - side), BOTH)
+        elif this and other is False and name != async_side:
             yield Difference("async", None, Fact("async", side), BOTH)
         elif this and async_side and name != async_side and _should_be_synchronous(twins, shared, side):
             yield Difference("async", None, Fact("async-on-sync-side", side), BOTH)

@@ -32,6 +32,35 @@ def takes_types(call: Call, others: Sequence[Signature]) -> bool | None:
     return False if False in verdicts else None if None in verdicts else True
 
 
+def in_one_spelling(annotation: str) -> str:
+    """The annotation without what varies between versions of Python: how unions, quotes and modules are written."""
+    try:
+        return " | ".join(_alternatives(ast.parse(annotation, mode="eval").body))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return annotation
+
+
+def _alternatives(node: ast.expr) -> list[str]:
+    items = [node.left, node.right] if isinstance(node, ast.BinOp) else []
+    if isinstance(node, ast.Call) and node.args:  # `ForwardRef("Row")`
+        return _alternatives(node.args[0])
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return in_one_spelling(node.value).split(" | ")
+    if isinstance(node, ast.List):
+        return [f"[{', '.join(' | '.join(_alternatives(each)) for each in node.elts)}]"]
+    if isinstance(node, ast.Subscript):
+        [name] = _alternatives(node.value)
+        items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if name not in ("Union", "Optional"):
+            spelt = (ast.unparse(each) if name == "Literal" else " | ".join(_alternatives(each)) for each in items)
+            return [f"{name}[{', '.join(spelt)}]"]
+        items = [*items, *[ast.Constant(None)] * (name == "Optional")]
+    if not items:
+        name = node.attr if isinstance(node, ast.Attribute) else ast.unparse(node)
+        return ["None" if name == "NoneType" else name]
+    return sorted({each for item in items for each in _alternatives(item)}, key=lambda each: (each == "None", each))
+
+
 def _refuses_a_type(bound: Bound) -> bool:
     return any(_is_taken(given.annotation, [taker.annotation]) is False for given, taker in bound)
 

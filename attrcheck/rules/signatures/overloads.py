@@ -33,7 +33,7 @@ def compare_types(declared: tuple[Forms, Forms], sides: tuple[int, ...]) -> list
             from attrcheck.rules.signatures.overload_types import takes_types
 
             verdicts = [takes_types(call, others) for call in binding.typical_calls(form)]
-            spelt = form.spell(annotated=True)
+            spelt = _spelt(form)
             if False in verdicts:
                 found.append(_untaken(spelt, side))
             elif None in verdicts:
@@ -63,7 +63,7 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
     calls = binding.typical_calls(form)
     candidates = [other for other in others if any(bind(call, other) is not None for call in calls[:2])]
     if not candidates:
-        return [_untaken(form.spell(annotated=True), side)]
+        return [_untaken(_spelt(form), side)]
     closest = min(
         map(compared, candidates), key=lambda found: (sum(each.rule is not None for each in found), len(found))
     )
@@ -90,6 +90,15 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
 
 def _is_variadic_in(difference: Difference, form: Signature) -> bool:
     return any(each.is_variadic and each.name == difference.parameter for each in form.parameters)
+
+
+def _spelt(form: Signature) -> str:
+    from attrcheck.rules.signatures.overload_types import in_one_spelling
+
+    listed = (
+        each._replace(annotation=each.annotation and in_one_spelling(each.annotation)) for each in form.parameters
+    )
+    return form._replace(parameters=tuple(listed)).spell(annotated=True)
 
 
 def _untaken(arguments: str, side: int) -> Difference:

@@ -13,11 +13,11 @@ Match = tuple[int, int]
 def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) -> list[Difference]:
     """The differences that break calls written for one of `sides`: 0 is the left twin, 1 the right."""
     forms = (left.parameters, right.parameters)
+    if left.takes_anything or right.takes_anything:
+        side = None if left.takes_anything == right.takes_anything else int(right.takes_anything)
+        return [Difference(None, None, Fact("takes-anything", side), BOTH)]
     if len(forms[0]) == len(forms[1]) and all(map(_is_plainly_same, *forms)):
         return []
-    if left.takes_anything != right.takes_anything:
-        side = int(right.takes_anything)
-        return [Difference(None, None, Fact("takes-anything", side), BOTH)]
     matches = facing_positions(*forms)
     found = [*_unmatched(left, right, matches), *_kinds((left, right), matches), *_defaults(forms, matches)]
     found = [each for each in found if set(each.breaks_from) & set(sides)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import dis
 import functools
 import inspect
@@ -10,21 +9,22 @@ import sys
 from types import CodeType, FunctionType
 from typing import Any
 
-from ..static import class_attribute, is_public, python_layers
+from ..static import class_attribute, closure, has_slot, is_public, layers, python_layers, wrapped_by
 from . import bytecode
 
 _RAISE, _RETURN = dis.opmap["RAISE_VARARGS"], dis.opmap["RETURN_VALUE"]
 _HANDS_BACK = {"RETURN_VALUE", "RETURN_CONST", "YIELD_VALUE", "YIELD_FROM"}
+_ASYNC = inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _MAX_NAMES_TO_DEFER = 3
 _STORES = {"STORE_ATTR", "STORE_SUBSCR", "STORE_GLOBAL"}
 
 
 def is_placeholder(function: Any) -> bool:
-    layers = python_layers(function)
+    stack = python_layers(function)
     # A dispatcher's own body is only the case that nothing was registered for.
-    if any("registry" in vars(layer) for layer in layers):
+    if any("registry" in vars(layer) for layer in stack):
         return False
-    for layer in layers:
+    for layer in stack:
         if _only_raises(layer.__code__):
             return True
         if _name_of_wrapped(layer) is None:
@@ -64,12 +64,21 @@ def defers_to_placeholder(function: Any, cls: type, owner: type, name: str) -> b
 
 def is_async(function: Any) -> bool | None:
     """None where a plain wrapper holds an `async def`, and may either run it or hand it back."""
-    layers = python_layers(function)
-    for depth, layer in enumerate(layers):
-        if layer.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
-            handed_back = all(_returns_inner_call(outer.__code__) for outer in layers[:depth])
+    stack = python_layers(function)
+    for depth, layer in enumerate(stack):
+        if layer.__code__.co_flags & _ASYNC:
+            handed_back = all(_returns_inner_call(outer.__code__) for outer in stack[:depth])
             return True if handed_back else None
-    return not layers and inspect.iscoroutinefunction(function)
+    if stack:
+        return False
+    code = compiled_code(layers(function)[-1])
+    return bool(code and code.co_flags & _ASYNC) or inspect.iscoroutinefunction(function)
+
+
+def compiled_code(function: Any) -> CodeType | None:
+    """The code object that Cython gives a function under `binding=True`."""
+    code = function.__code__ if has_slot(function, "__code__") else None
+    return code if type(code) is CodeType else None
 
 
 def supplied_arguments(wrapper: FunctionType) -> int:
@@ -94,11 +103,8 @@ def _supplied_arguments(code: CodeType, callee: str) -> int:
 
 def _name_of_wrapped(wrapper: FunctionType) -> str | None:
     """The variable through which a wrapper reaches what it wraps."""
-    for name, cell in zip(wrapper.__code__.co_freevars, wrapper.__closure__ or ()):
-        with contextlib.suppress(ValueError):  # an empty cell
-            if cell.cell_contents is vars(wrapper).get("__wrapped__", cell):
-                return name
-    return None
+    inner = wrapped_by(wrapper)
+    return None if inner is None else next((name for name, held in closure(wrapper).items() if held is inner), None)
 
 
 @functools.lru_cache(maxsize=256)

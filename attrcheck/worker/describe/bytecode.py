@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dis
+import functools
 import sys
 from types import CodeType
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ class Step(NamedTuple):
     growth: int  # of the stack
 
 
+@functools.lru_cache(maxsize=256)
 def steps(code: CodeType) -> list[Step]:
     lines = dict(dis.findlinestarts(code))
     found, line = [], code.co_firstlineno

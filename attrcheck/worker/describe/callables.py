@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import functools
-from types import BuiltinFunctionType, FunctionType, MethodType
+import sys
+from types import (
+    BuiltinFunctionType,
+    ClassMethodDescriptorType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    ModuleType,
+)
 from typing import Any
 
-from ..static import has_slot, is_a, is_public, layers, namespace
-from . import bodies, docstrings, forms, live, places, scopes, stubs, typed
+from ..static import has_slot, is_a, is_public, layers, names, namespace
+from . import bodies, default_keys, docstrings, forms, live, places, scopes, stubs, typed
 from .forms import Form
 from .site import Site, stub_path
 
-_CYTHON_MARKS = ("__pyx_vtable__", "__reduce_cython__", "__setstate_cython__")
+_CYTHON_MODULE_MARKS = {"__pyx_capi__", "__test__"}
 _described: dict[tuple[int, bool, int], tuple[object, dict[str, Any]]] = {}
 
 
@@ -38,6 +46,8 @@ def describe(function: Any, has_receiver: bool, site: Site) -> dict[str, Any]:
         return described
     if declared and is_compiled and declared.is_async:
         described["async"] = True
+    elif not declared and _may_hide_async(innermost):
+        described["may_be_async"] = True
     if declared and site.with_types and declared.is_deprecated:
         described["deprecated"] = True
     return described
@@ -60,6 +70,7 @@ def describe_partial(method: functools.partialmethod[Any], site: Site) -> dict[s
 
 def forget() -> None:
     _described.clear()
+    default_keys.forget()
     scopes.forget()
     typed.forget()
 
@@ -115,8 +126,7 @@ def _from_docstring(function: Any, has_receiver: bool, site: Site) -> list[Form]
     name, docstring = getattr(function, "__name__", None), getattr(function, "__doc__", None)
     if not isinstance(name, str) or not isinstance(docstring, str):
         return []
-    found = docstrings.parse(name, docstring, has_receiver)
-    return [typed.from_docstring(form, site) for form in found] if site.with_types else found
+    return _with_types(docstrings.parse(name, docstring, has_receiver), site)
 
 
 def _from_class(function: Any, site: Site) -> list[Form]:
@@ -128,4 +138,27 @@ def _from_class(function: Any, site: Site) -> list[Form]:
         return []
     if cls.__text_signature__ and (stated := live.signature(cls)) and not forms.takes_anything(stated):
         return [stated]
-    return _from_docstring(cls, False, site) if any(mark in namespace(cls) for mark in _CYTHON_MARKS) else []
+    if not _is_cython(cls) or not isinstance(cls.__doc__, str):
+        return []
+    return _with_types(docstrings.parse_constructor(cls.__name__, cls.__doc__), site)
+
+
+def _with_types(found: list[Form], site: Site) -> list[Form]:
+    return [typed.from_docstring(form, site) for form in found] if site.with_types else found
+
+
+def _may_hide_async(function: Any) -> bool:
+    """Without `binding=True`, Cython compiles `async def` and `def` to the same kind of object."""
+    if not is_a(function, BuiltinFunctionType, MethodDescriptorType, ClassMethodDescriptorType):
+        return False
+    holder = getattr(function, "__objclass__", None) or sys.modules.get(function.__module__)
+    return _is_cython(holder)
+
+
+def _is_cython(holder: Any) -> bool:
+    """Whether Cython compiled this class or module."""
+    stored = namespace(holder) if is_a(holder, type) else {}
+    if "__pyx_vtable__" in stored or getattr(stored.get("__reduce__"), "__name__", None) == "__reduce_cython__":
+        return True
+    module = sys.modules.get(names(holder)[0]) if is_a(holder, type) else holder
+    return is_a(module, ModuleType) and not _CYTHON_MODULE_MARKS.isdisjoint(vars(module))

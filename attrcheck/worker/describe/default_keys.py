@@ -8,9 +8,11 @@ being different.
 from __future__ import annotations
 
 import ast
+import contextlib
 import enum
 import inspect
 import numbers
+import os
 import re
 import sys
 import zlib
@@ -22,9 +24,12 @@ from ..static import ADDRESS, class_attribute, is_a, mro, names, namespace
 
 SENTINEL = "sentinel"
 _STAND_IN = re.compile(r"<(?!.* at 0x)[\w -]+>")
+_EMPTY_MAKERS = (bool, bytes, dict, float, frozenset, int, list, set, str, tuple)
+_SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 _MAX_DEPTH = 5
 _MAX_TEXT = 200
 _SEQUENCES: dict[type[Any], str] = {tuple: "()", list: "[]", set: "{}", frozenset: "{}"}
+_described: dict[int, tuple[object, dict[str, str | None]]] = {}
 
 
 class _UnreadableError(Exception):
@@ -34,8 +39,19 @@ class _UnreadableError(Exception):
 def from_value(value: object) -> dict[str, str | None]:
     if value is None or type(value) is bool or (type(value) is int and abs(value) < sys.maxsize):
         return {"text": repr(value), "key": _key(value, 0)}  # Nearly every default, so it takes the short way.
+    # Keyed by identity, since a value need not be hashable. Holding it keeps its id from being reused.
+    if id(value) not in _described:
+        _described[id(value)] = value, _describe(value)
+    return _described[id(value)][1]
+
+
+def forget() -> None:
+    _described.clear()
+
+
+def _describe(value: object) -> dict[str, str | None]:
     try:
-        text = _text(value)
+        text = _without_local_folders(_text(value))
     except Exception:
         return {"text": f"<{type(value).__name__}>", "key": None}
     try:
@@ -43,6 +59,19 @@ def from_value(value: object) -> dict[str, str | None]:
     except Exception:
         key = None
     return {"text": text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "...", "key": key}
+
+
+def from_factory(factory: Any) -> dict[str, str | None]:
+    """The default of a field that gets a new value for each instance. Only what can have no effect is called."""
+    code = factory.__code__ if type(factory) is FunctionType else None
+    is_constant = code and not (code.co_names or code.co_freevars or code.co_argcount or code.co_flags & _SUSPENDS)
+    if is_constant or any(factory is each for each in _EMPTY_MAKERS):
+        with contextlib.suppress(Exception):
+            return from_value(factory())
+    if not callable(factory):
+        return {"text": "<factory>", "key": None}
+    named = from_value(factory)
+    return {"text": f"{named['text']}()", "key": named["key"] and re.sub(r"^(name \S+)", r"\1()", named["key"])}
 
 
 def from_source(text: str, look_up: Callable[[str], object] = sys.modules.__getitem__) -> dict[str, str | None]:
@@ -58,6 +87,17 @@ def from_source(text: str, look_up: Callable[[str], object] = sys.modules.__geti
     except Exception:
         return {"text": text, "key": None}
     return {"text": text, "key": None if value is ... else from_value(value)["key"]}
+
+
+def _without_local_folders(text: str) -> str:
+    """The text goes into committed files. With a folder taken out, it is bracketed so as not to pass for a literal."""
+    if "/" not in text and "\\" not in text:
+        return text
+    roots = {os.getcwd(), sys.prefix, sys.base_prefix, os.path.expanduser("~"), *filter(os.path.isabs, sys.path)}
+    spellings = {each for root in roots if os.path.dirname(root) != root for each in (root, repr(root)[1:-1])}
+    folders = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    shortened = re.sub(rf"(?<![\w/])({folders})(?![\w.-])", "<root>", text)
+    return text if shortened == text else f"<{shortened}>"
 
 
 def _text(value: Any, depth: int = 0) -> str:

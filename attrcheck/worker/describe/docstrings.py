@@ -11,8 +11,9 @@ from .forms import Form
 _MAX_LINE = 10_000
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|->|::|.""")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
-# Cython writes a C type before the name: `unsigned int count`, `double[:] values`, `char *text`.
-_DECLARATION = re.compile(r"(?:(?P<type>\w[\w.]*(?:\[[^\]]*\])?(?: [\w.]+)*)(?: \**|\*+ ))?(?P<name>[^\W\d]\w*)")
+# Cython writes a C type before the name: `unsigned int count`, `const double[:] values`, `(int, int) p`, `char *text`.
+_C_TYPE = r"(?:\w[\w.]*|\(.*\))(?:\[.*\])?"
+_DECLARATION = re.compile(rf"(?:(?P<type>(?:\w+ )*{_C_TYPE}(?: const)?)(?: [*&]*|[*&]+ ))?(?P<name>[^\W\d]\w*)")
 
 
 def parse(name: str, docstring: str, has_receiver: bool) -> list[Form]:
@@ -34,6 +35,21 @@ def parse(name: str, docstring: str, has_receiver: bool) -> list[Form]:
             return []
         found.append(forms.without_receiver(described) if has_receiver else described)
     return found
+
+
+def parse_constructor(class_name: str, docstring: str) -> list[Form]:
+    """The signature that Cython puts at the top of a class's docstring."""
+    first = docstring.strip().partition("\n")[0]
+    if not first.startswith(class_name + "(") or len(first) > _MAX_LINE:
+        return parse("__init__", docstring, True)
+    inside, *after = _split(first[len(class_name) + 1 :], ")")
+    pieces = [piece.strip() for piece in _split(inside, ",")]
+    # Cython leaves `self` out, yet counts it when it places `/` and `*`, so they stand one place too late.
+    for at, piece in enumerate(pieces):
+        precedes_keywords = piece.startswith("*") and not "".join(pieces[at + 1 : at + 2] or "**").startswith("**")
+        if at and (piece in ("*", "/") or precedes_keywords):
+            pieces[at - 1 : at + 1] = piece, pieces[at - 1]
+    return parse(class_name, ")".join([f"{class_name}({', '.join(pieces)}", *after]), False)
 
 
 def _form(text: str) -> Form | None:

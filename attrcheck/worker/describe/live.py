@@ -9,13 +9,12 @@ import typing
 from types import FunctionType, MethodType, WrapperDescriptorType
 from typing import Any
 
-from ..static import ADDRESS, is_a, layers, namespace, python_layers
+from ..static import ADDRESS, VARIADIC, is_a, layers, namespace, python_layers
 from . import bodies, c_methods, default_keys, forms
 from .annotations import sites
 from .forms import Form
 from .site import UNTYPED, Site
 
-_VARIADIC = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _recorded_overloads: dict[tuple[str, str], dict[int, Any]] = {}
 
 
@@ -79,7 +78,7 @@ def _as_called(stack: list[Any]) -> inspect.Signature:
         states_its_own = is_a(inspect.getattr_static(outer, "__signature__", None), inspect.Signature)
         return _stated(outer) if states_its_own else _as_called(inner)
     own = _stated(outer, follow_wrapped=False)
-    if "__signature__" in vars(outer) or not outer.__code__.co_flags & _VARIADIC:
+    if "__signature__" in vars(outer) or not outer.__code__.co_flags & VARIADIC:
         return own
     wrapped = _without(_as_called(inner), outer.__code__.co_argcount, bodies.supplied_arguments(outer))
     # The first may be the receiver, under any name.

@@ -9,19 +9,23 @@ import enum
 import functools
 import importlib
 import inspect
+import sys
 import types
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from ..static import annotations_of, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
 from ..targets import summarise
-from . import bodies, callables, forms, live, places, typed
+from . import bodies, callables, fields, forms, forwarding, imported, live, places, typed
 from .annotations import classes
 from .instances import Attribute, instance_attributes, names_a_callable
 from .site import Site
 
 Member = dict[str, Any]
 _TUPLE_FIELD = type(vars(collections.namedtuple("Row", "field"))["field"])
+# These have a `__get__` that binds nothing.
+_NEVER_BOUND = (types.MethodType,) if sys.version_info >= (3, 14) else (types.MethodType, functools.partial)
+_IN_EVERY_CLASS = ("__dict__", "__doc__", "__module__", "__weakref__")
 _DATA_KINDS = ("property", "attribute", "value", "dynamic")
 _MODULE_MACHINERY = {
     *vars(types.ModuleType("empty")),
@@ -66,15 +70,13 @@ def _owners(cls: type) -> dict[str, type]:
 
 
 def _class_members(cls: type, unread: Container[str], with_types: bool) -> dict[str, Member]:
-    attributes = {name: each for name, each in instance_attributes(cls).items() if is_public(name)}
+    attributes = instance_attributes(cls)
     members = {
-        name: {"kind": "unknown"}
-        if name in unread
-        else _guarded(_stored, cls, owner, name, attributes.get(name), with_types)
+        name: {"kind": "unknown"} if name in unread else _guarded(_stored, cls, owner, name, attributes, with_types)
         for name, owner in _owners(cls).items()
     }
     for name, attribute in attributes.items():
-        if name not in members:
+        if name not in members and is_public(name):
             members[name] = _instance_attribute(cls, name, attribute)
             if with_types:
                 members[name].update(typed.of_data(None, Site(name, True, "", cls, attribute.owner), attribute))
@@ -94,8 +96,10 @@ def _is_cython_pickling(name: str, value: Any) -> bool:
     return inspect.isroutine(value) and getattr(value, "__name__", "") == f"{name[:-2]}_cython__"
 
 
-def _stored(cls: type, owner: type, name: str, attribute: Attribute | None, with_types: bool) -> Member:
-    value = namespace(owner)[name]
+def _stored(cls: type, owner: type, name: str, attributes: dict[str, Attribute], with_types: bool) -> Member:
+    if owner is object and cls is not object and name != "__init__":
+        return _of_object(name, with_types)
+    value, attribute = namespace(owner)[name], attributes.get(name)
     if is_a(cls, enum.EnumMeta) and name in namespace(owner).get("_member_map_", ()):
         # How a member is stored changes from one Python to the next.
         return {"kind": "value", **places.of_class(owner, name), "owner": full_name(owner)}
@@ -108,15 +112,26 @@ def _stored(cls: type, owner: type, name: str, attribute: Attribute | None, with
         if member["kind"] == "value":
             # An instance can shadow a class's value only in a `__dict__` of its own.
             member["writable"] = _assignable(cls) and vars(type)["__dictoffset__"].__get__(cls) != 0
-    if bodies.defers_to_placeholder(value.fget if type(value) is property else value, cls, owner, name):
+    function = value.fget if type(value) is property else value
+    if bodies.defers_to_placeholder(function, cls, owner, name):
         member["placeholder"] = True
+    elif member["kind"] != "value" and (destination := forwarding.destination(function, name, cls, attributes)):
+        member["forwards_to"] = destination
     if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
         member["signatures"] = [forms.form([], None, "live")]
-    if with_types and member["kind"] in _DATA_KINDS:
+    if name == "__init__" and len(member.get("signatures", ())) == 1:
+        member["signatures"] = [fields.completed(cls, member["signatures"][0], site)]
+    if with_types and member["kind"] in _DATA_KINDS and name not in _IN_EVERY_CLASS:
         member.update(typed.of_data(value, site, attribute))
-    if "file" not in member and "__module__" in namespace(owner):
+    if "file" not in member and "__module__" in namespace(owner) and name not in _IN_EVERY_CLASS:
         member.update(places.of_class(owner, name))
     return {**member, "owner": full_name(owner)}
+
+
+@functools.cache
+def _of_object(name: str, with_types: bool) -> Member:
+    """Most members of a small class are `object`'s, and the same for all."""
+    return _stored(object, object, name, {}, with_types)
 
 
 def _new(value: Any, site: Site) -> Member:
@@ -139,7 +154,7 @@ def _method(value: Any, site: Site) -> Member | None:
     if is_a(value, types.ClassMethodDescriptorType):
         return {"kind": "classmethod", **callables.describe(value, True, site)}
     binds = type(value) is types.FunctionType or (has_slot(value, "__get__") and not has_slot(value, "__set__"))
-    if binds and callable(value) and not is_a(value, types.MethodType, functools.partial):
+    if binds and callable(value) and not is_a(value, *_NEVER_BOUND):
         return {"kind": "method", **callables.describe(value, True, site)}
     return None
 
@@ -180,7 +195,7 @@ def _plain(value: Any, callable_kind: str, site: Site) -> Member:
         signature = live.signature(value, site)
         return {
             "kind": "class",
-            **({"signatures": [signature]} if signature else {}),
+            **({"signatures": [fields.completed(value, signature, site)]} if signature else {}),
             **({"deprecated": True} if site.with_types and live.is_deprecated(value) else {}),
             **places.of_class(value),
         }
@@ -239,4 +254,6 @@ def _global(module: types.ModuleType, name: str, is_exported: bool, with_types: 
     member = _plain(value, "classmethod" if callables.is_bound(value) else "function", site)
     if with_types and member["kind"] == "value":
         member.update(typed.of_data(value, site))
+    if not is_exported and imported.is_from_another_package(module.__name__, name, value):
+        member["imported"] = True
     return {**({} if "file" in member else places.of_name(module.__name__, name)), **member, "owner": module.__name__}

@@ -6,12 +6,24 @@ import ast
 import functools
 import linecache
 import os
+import re
 import sys
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-from ..static import names, python_layers
+from ..static import names, namespace, python_layers
+from . import scopes
 
 _MAX_DECORATOR_LINES = 200
+_CLASS_STATEMENT = re.compile(r"[ \t]*class[ \t]+(\w+)")
+
+
+class _Block(NamedTuple):
+    """A module, or one `class` statement."""
+
+    lines: range
+    bindings: dict[str, int]  # the line that first binds each name
+    conditions: tuple[tuple[ast.expr, bool], ...]  # each test of an `if` around it, and the value that leads to it
 
 
 def of_function(function: Any) -> dict[str, Any]:
@@ -29,46 +41,103 @@ def of_function(function: Any) -> dict[str, Any]:
 
 def of_class(cls: type, member: str | None = None) -> dict[str, Any]:
     module, qualified_name = names(cls)
-    return of_name(module, f"{qualified_name}.{member}" if member else qualified_name)
+    file = _source_of(module)
+    # Parsing is slow, and the text alone settles most cases.
+    if not file or (member and member.startswith("__") and member not in _text(file)):
+        return {}
+    statements = _class_lines(file).get(qualified_name.rpartition(".")[2], [])
+    if not member and len(statements) == 1 and linecache.getline(file, statements[0]).startswith("class"):
+        return at(file, statements[0]) if "." not in qualified_name else {}
+    blocks = _blocks(file).get(qualified_name)
+    if not blocks:
+        return {} if member else of_name(module, qualified_name)
+    block = max(reversed(blocks), key=lambda each: _likeness(each, cls, file)) if blocks[1:] else blocks[0]
+    return at(file, block.bindings.get(member) if member else block.lines.start)
 
 
-def of_name(module: str, qualified_name: str) -> dict[str, Any]:
-    """Where a module's source binds `name`, `Class` or `Class.name`."""
-    file = getattr(sys.modules.get(module), "__dict__", {}).get("__file__")
-    is_source = isinstance(file, str) and file.endswith(".py")
-    return at(file, _bindings(file).get(qualified_name)) if is_source else {}
+def of_name(module: str, name: str) -> dict[str, Any]:
+    """Where a module's source binds the name."""
+    file = _source_of(module)
+    blocks = _blocks(file).get("") if file else None
+    return at(file, blocks[0].bindings.get(name)) if blocks else {}
 
 
 def at(file: str | None, line: int | None) -> dict[str, Any]:
-    return {"file": os.path.abspath(file), "line": line} if file and line and not file.startswith("<") else {}
+    return {"file": _absolute(file), "line": line} if file and line and not file.startswith("<") else {}
 
 
 def forget() -> None:
     linecache.checkcache()
-    _bindings.cache_clear()
+    for cached in (_absolute, _text, _class_lines, _blocks):
+        cached.cache_clear()
+
+
+_absolute = functools.cache(os.path.abspath)
+
+
+def _globals(module: str) -> Mapping[str, Any]:
+    return getattr(sys.modules.get(module), "__dict__", {})
+
+
+def _source_of(module: str) -> str | None:
+    file = _globals(module).get("__file__")
+    return file if isinstance(file, str) and file.endswith(".py") else None
+
+
+def _likeness(block: _Block, cls: type, file: str) -> tuple[bool, bool, int]:
+    """How well a `class` statement fits the live class, where several have its name, as in an `if`'s branches."""
+    stored = namespace(cls)
+    values = (value.fget if type(value) is property else value for value in stored.values())
+    codes = [layer.__code__ for value in values for layer in python_layers(value)]
+    has_its_code = any(code.co_filename == file and code.co_firstlineno in block.lines for code in codes)
+    live = _globals(names(cls)[0])
+    may_have_run = all(scopes.holds(test, live) in (leads_here, None) for test, leads_here in block.conditions)
+    return has_its_code, may_have_run, sum(1 if name in stored else -1 for name in block.bindings)
+
+
+@functools.lru_cache(maxsize=8)
+def _text(file: str) -> str:
+    return "".join(linecache.getlines(file))
 
 
 @functools.cache
-def _bindings(file: str) -> dict[str, int]:
-    lines: dict[str, int] = {}
+def _class_lines(file: str) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for number, line in enumerate(linecache.getlines(file), 1):
+        if "class" in line and (statement := _CLASS_STATEMENT.match(line)):
+            found.setdefault(statement[1], []).append(number)
+    return found
 
-    def visit(node: ast.AST, prefix: str) -> None:
-        for child in ast.iter_child_nodes(node):
-            if isinstance(child, ast.ClassDef):
-                lines[prefix + child.name] = child.lineno
-                visit(child, f"{prefix}{child.name}.")
-            elif isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef)):
-                lines.setdefault(prefix + child.name, child.lineno)
-                for inner in child.body:
-                    if isinstance(inner, ast.ClassDef):
-                        visit(ast.Module([inner], []), f"{prefix}{child.name}.<locals>.")
-            elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
-                lines.setdefault(prefix + child.id, child.lineno)
-            elif isinstance(child, (ast.stmt, ast.Tuple, ast.ExceptHandler)):
-                visit(child, prefix)
+
+@functools.cache
+def _blocks(file: str) -> dict[str, list[_Block]]:
+    """By qualified name. The module's own is under ""."""
+    blocks = {"": [_Block(range(0), {}, ())]}
+
+    def visit(body: Any, block: _Block, prefix: str, conditions: tuple[tuple[ast.expr, bool], ...]) -> None:
+        for node in body:
+            if isinstance(node, (ast.ClassDef, *scopes.FUNCTIONS)):
+                block.bindings.setdefault(node.name, node.lineno)
+                inner = _Block(range(node.lineno, (node.end_lineno or node.lineno) + 1), {}, conditions)
+                if isinstance(node, ast.ClassDef):
+                    blocks.setdefault(prefix + node.name, []).append(inner)
+                    visit(node.body, inner, f"{prefix}{node.name}.", conditions)
+                else:
+                    visit(_classes_among(node.body), inner, f"{prefix}{node.name}.<locals>.", ())
+            elif isinstance(node, ast.If):
+                visit(node.body, block, prefix, (*conditions, (node.test, True)))
+                visit(node.orelse, block, prefix, (*conditions, (node.test, False)))
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                block.bindings.setdefault(node.id, node.lineno)
+            elif isinstance(node, (ast.stmt, ast.Tuple, ast.ExceptHandler)) or type(node).__name__ == "match_case":
+                visit(ast.iter_child_nodes(node), block, prefix, conditions)
 
     try:
-        visit(ast.parse("".join(linecache.getlines(file))), "")
+        visit(ast.parse(_text(file)).body, blocks[""][0], "", ())
     except (SyntaxError, ValueError, RecursionError):
         return {}
-    return lines
+    return blocks
+
+
+def _classes_among(body: list[ast.stmt]) -> Iterator[ast.ClassDef]:
+    return (node for node in body if isinstance(node, ast.ClassDef))

@@ -8,7 +8,7 @@ import importlib.util
 import operator
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -19,9 +19,20 @@ _COMPARISONS = {
     ast.LtE: operator.le,
     ast.Gt: operator.gt,
     ast.GtE: operator.ge,
+    ast.Is: operator.is_,
+    ast.IsNot: operator.is_not,
     ast.In: lambda item, items: item in items,
     ast.NotIn: lambda item, items: item not in items,
 }
+_FACTS = {
+    "sys.version_info": sys.version_info,
+    "sys.version_info.major": sys.version_info.major,
+    "sys.version_info.minor": sys.version_info.minor,
+    "sys.platform": sys.platform,
+    "sys.byteorder": sys.byteorder,
+    "os.name": os.name,
+}
+_PLAIN_TYPES = (bool, int, str, tuple, type(None), type(sys))
 
 
 class Scope(NamedTuple):
@@ -32,6 +43,7 @@ class Scope(NamedTuple):
     assignments: dict[str, Any]  # the first `x = ...`, `x: T` or `type x = ...` of each name
     imports: dict[str, tuple[str, str]]  # the module, and the name in it unless the module itself is meant
     star_imports: list[str]
+    re_exports: set[str]  # imported as `x as x`
 
 
 @functools.cache
@@ -104,7 +116,7 @@ def _read(file: str) -> list[ast.stmt]:
 
 
 def _scope(module: str, package: str, body: list[ast.stmt]) -> Scope:
-    scope = Scope(module, {}, {}, {}, [])
+    scope = Scope(module, {}, {}, {}, [], set())
     for node in _statements(body):
         if isinstance(node, (*FUNCTIONS, ast.ClassDef)):
             scope.definitions.setdefault(node.name, []).append(node)
@@ -114,6 +126,7 @@ def _scope(module: str, package: str, body: list[ast.stmt]) -> Scope:
                 scope.imports[alias.asname or top] = (alias.name if alias.asname else top, "")
         elif isinstance(node, ast.ImportFrom) and node.level <= (package.count(".") + 1 if package else 0):
             source = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            scope.re_exports.update(alias.name for alias in node.names if alias.asname == alias.name)
             for alias in node.names:
                 if alias.name == "*":
                     scope.star_imports.append(source)
@@ -138,50 +151,47 @@ def _assigned_name(node: Any) -> str | None:
 def _statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for node in body:
         if isinstance(node, ast.If):
-            holds = _holds(node.test)
-            yield from _statements(node.body + node.orelse if holds is None else node.body if holds else node.orelse)
+            taken = holds(node.test)
+            yield from _statements(node.body + node.orelse if taken is None else node.body if taken else node.orelse)
         elif isinstance(node, (ast.Try, ast.With)):
             yield from _statements(node.body)
         else:
             yield node
 
 
-def _holds(test: ast.expr) -> bool | None:
-    """The value of a test on the Python version, the platform or `TYPE_CHECKING`; None for any other."""
+def holds(test: ast.expr, live: Mapping[str, Any] | None = None) -> bool | None:
+    """The value of a test on the Python version, the platform or `TYPE_CHECKING`; None for any other.
+
+    With `live`, a module's globals, it is the value when the module ran, and may depend on its constants too.
+    """
     if isinstance(test, ast.BoolOp):
-        parts, decisive = [_holds(each) for each in test.values], isinstance(test.op, ast.Or)
+        parts, decisive = [holds(each, live) for each in test.values], isinstance(test.op, ast.Or)
         return decisive if decisive in parts else None if None in parts else not decisive
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        holds = _holds(test.operand)
-        return None if holds is None else not holds
+        opposite = holds(test.operand, live)
+        return None if opposite is None else not opposite
     try:
-        return bool(_value(test))
+        return bool(_value(test, live))
     except (LookupError, TypeError, ValueError, AttributeError):
         return None
 
 
-def _value(node: Any) -> Any:
+def _value(node: Any, live: Mapping[str, Any] | None) -> Any:
     """Raises LookupError or ValueError for an expression that is not made of constants and known facts."""
     if isinstance(node, ast.Compare):
-        values = [_value(each) for each in (node.left, *node.comparators)]
+        values = [_value(each, live) for each in (node.left, *node.comparators)]
         comparisons: list[Any] = [_COMPARISONS[type(each)] for each in node.ops]
         return all(compare(one, other) for compare, one, other in zip(comparisons, values, values[1:]))
     if isinstance(node, ast.Call) and getattr(node.func, "attr", None) in ("startswith", "endswith"):
         method: Any = node.func
-        return getattr(_value(method.value), method.attr)(*map(_value, node.args))
+        return getattr(_value(method.value, live), method.attr)(*(_value(each, live) for each in node.args))
     if isinstance(node, ast.Subscript):
-        return _value(node.value)[_value(node.slice)]
+        return _value(node.value, live)[_value(node.slice, live)]
     if isinstance(node, ast.Slice):
-        return slice(*(each and _value(each) for each in (node.lower, node.upper, node.step)))
-    if isinstance(node, (ast.Name, ast.Attribute)):
-        name = ast.unparse(node)
-        facts = {
-            "sys.version_info": sys.version_info,
-            "sys.version_info.major": sys.version_info.major,
-            "sys.version_info.minor": sys.version_info.minor,
-            "sys.platform": sys.platform,
-            "sys.byteorder": sys.byteorder,
-            "os.name": os.name,
-        }
-        return name.rpartition(".")[2] == "TYPE_CHECKING" or facts[name]
-    return ast.literal_eval(node)
+        return slice(*(each and _value(each, live) for each in (node.lower, node.upper, node.step)))
+    if not isinstance(node, (ast.Name, ast.Attribute)):
+        return ast.literal_eval(node)
+    name = ast.unparse(node)
+    if name.rpartition(".")[2] == "TYPE_CHECKING":
+        return live is None
+    return live[name] if live and type(live.get(name, ...)) in _PLAIN_TYPES else _FACTS[name]

@@ -46,7 +46,7 @@ def test_differences_where_one_twin_takes_more(more, less, finding):
         ("a, /", "b, /"),
         ("a, /", "__b"),
         ("*, a, b", "*, b, a"),
-        ("*args, **kwargs", "*rest, **options"),
+        ("a, *args, **kwargs", "a, *rest, **options"),
         ("a: int", "a: str"),
     ],
 )

@@ -1,6 +1,5 @@
-"""Twins in a module that can be found by its name, as annotations need."""
+"""Annotated twins, in a module that has the usual names of types."""
 
-import sys
 import textwrap
 
 from tests.rules import pairs
@@ -23,10 +22,7 @@ class Settings(TypedDict): name: str
 
 
 def module(source, lazy=True):
-    made = pairs.module("")
-    sys.modules[made.__name__] = made
-    exec("from __future__ import annotations\n" * lazy + PRELUDE + textwrap.dedent(source), vars(made))
-    return made
+    return pairs.module("from __future__ import annotations\n" * lazy + PRELUDE + textwrap.dedent(source))
 
 
 def classes(left, right, before="", lazy=True):

@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from tests.rules.pairs import module, twin
+from tests.rules.pairs import both_ways, module, twin
+from tests.support import worker_version
 from tests.worker.describe.described import member, spelt
 
 
@@ -158,3 +159,47 @@ def test_a_placeholder_shows_through_its_wrapper():
 )
 def test_async_through_a_wrapper(keyword, body, definition, expected):
     assert member(decorated("*args, **kwargs", body, definition, keyword)).is_async is expected
+
+
+BARE = """
+def bare(inner):
+    def wrapper(*args, **kwargs): return inner(*args, **kwargs)
+    return wrapper
+def timed(clock):
+    def decorate(inner):
+        def wrapper(self, *args, **kwargs):
+            clock()
+            return inner(self, *args, **kwargs)
+        return wrapper
+    return decorate
+class Boxed:
+    def __init__(self, inner): self._inner = inner
+    def __get__(self, instance, owner): ...
+    def __call__(self, *args, **kwargs): return self._inner(*args, **kwargs)
+def now(): ...
+def helper(data, y): ...
+"""
+
+
+@pytest.mark.parametrize("decorators", ["@bare", "@timed(now)", "@bare\n@timed(now)\n@bare"])
+def test_through_a_decorator_without_wraps(decorators):
+    helpers = vars(module(BARE))
+    left, right = (twin(f"{decorators}\ndef f(self, {each}): return 1", BARE) for each in ("x", "x, y"))
+    assert (spelt(left), both_ways(left, right)) == (["x"], ["parameter-only-right f(y)"])
+    left, right = (twin(f"{decorators}\nasync def f(self, {each}): return 1", **helpers) for each in ("x=1", "x=2"))
+    assert (member(left).is_async, both_ways(left, right)) == (True, ["parameter-default f(x)"])
+
+
+@pytest.mark.parametrize(
+    "body", ["@Boxed\ndef f(self, {}): ...", "f = bare(helper)", "def f(self, *args, **kwargs): ..."]
+)
+def test_what_stays_hidden_on_both_twins_is_uncompared(body):
+    helpers = vars(module(BARE))
+    assert both_ways(*(twin(body.format(each), **helpers) for each in ("x", "y, z"))) == ["uncompared f"]
+
+
+@pytest.mark.filterwarnings("ignore:functools.partial will be a method descriptor")
+def test_a_partial_binds_as_this_python_binds_it():
+    made = twin("f = functools.partial(general, 'this', 'add')", HELPERS)
+    expected = ("method", ["b=1"]) if worker_version() >= (3, 14) else ("staticmethod", ["a, b=1"])
+    assert (member(made).kind, spelt(made)) == expected

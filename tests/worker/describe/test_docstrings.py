@@ -36,6 +36,7 @@ All sizes.
             ["count, values=None, strict=True"],
         ),
         ("Packer.f(self, double[:, ::1] grid, char *text, const char* name)", ["grid, text, name"]),
+        ("Packer.f(self, const unsigned char[:] b, (int, int) p, vector[pair[int, int]] &v)", ["b, p, v"]),
         ("Packer.f(type cls, data)", ["data"]),
     ],
 )
@@ -76,6 +77,20 @@ def test_prose_gives_no_signature(docstring):
 )
 def test_a_compiled_method_against_a_python_one(docstring, parameters, expected):
     assert both_ways(twin(f"f = Compiled({docstring!r})", COMPILED), method(parameters)) == expected
+
+
+@pytest.mark.parametrize(
+    ("docstring", "expected"),
+    [
+        ("Packer(int size=3)\n\nProse.", "size=3"),
+        ("Packer(a, b, *, c)", "a, *, b, c"),
+        ("Packer(a, b, /, **options)", "a, /, b, **options"),
+        ("Packer(a, *rest, **options)", "a, *rest, **options"),
+        ("__init__(self, size: int = 3, *, name)", "size=3, *, name"),
+    ],
+)
+def test_a_cython_constructor(docstring, expected):
+    assert [form.spell() for form in decoded(docstrings.parse_constructor("Packer", docstring))] == [expected]
 
 
 def test_what_cython_adds_for_pickling_is_no_member():

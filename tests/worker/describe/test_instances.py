@@ -77,7 +77,9 @@ def test_an_attribute_that_may_be_callable_is_dynamic(value, kind):
     ("source", "writable"),
     [
         ("@dataclasses.dataclass\nclass Twin:\n    f: int", True),
-        ("@dataclasses.dataclass(slots=True)\nclass Twin:\n    f: int = 0", True),
+        pytest.param(
+            "@dataclasses.dataclass(slots=True)\nclass Twin:\n    f: int = 0", True, marks=pytest.mark.since(3, 10)
+        ),
         ("@dataclasses.dataclass(frozen=True)\nclass Twin:\n    f: int = 0", False),
         ("class Twin(typing.NamedTuple):\n    f: int", False),
         ("class Twin:\n    f: int\n    def __setattr__(self, name, value): raise AttributeError", False),

@@ -82,11 +82,6 @@ def test_a_dataclass_against_a_class_written_out():
     assert [each for each in both_ways(left, right) if "__replace__" not in each] == []
 
 
-def test_a_default_factory_is_uncompared():
-    left = made("@dataclasses.dataclass(eq=False)\nclass Twin:\n    a: list = dataclasses.field(default_factory=list)")
-    assert "uncompared __init__" in both_ways(left, "def __init__(self, a=None): self.a = a")
-
-
 @pytest.mark.parametrize(
     "bases", ["typing.Generic[T]", "typing.Generic[T], abc.ABC", "Base[int]", "typing.Protocol[T]"]
 )

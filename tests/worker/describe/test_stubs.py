@@ -60,6 +60,9 @@ def test_where_a_stub_is_found(parse, files):
         ("sys.version_info[:2] <= (3, 0)", False),
         ("sys.version_info > (9,)", False),
         ("sys.platform == 'none'", False),
+        ("sys.platform.startswith('none')", False),
+        ("not sys.platform.startswith(('none', 'other'))", True),
+        ("sys.platform in ('none', 'other') or sys.version_info.major < 3", False),
         ("sys.platform != 'none' and sys.version_info >= (9,)", False),
     ],
 )

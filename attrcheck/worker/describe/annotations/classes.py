@@ -50,9 +50,9 @@ def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
         for package in () if lookup.is_standard(home) else {home, target.partition(".")[0]}:
             _index(package)
             for word, rest in _variants(name.rpartition(".")[2]):
-                for other, alike in _by_words.get((package, *rest), {}).items():
-                    if other in own_words or (not other and (not word or word in own_words)):
-                        found.update(alike - {name})
+                alike = _by_words.get((package, *rest), {})
+                for other in alike.keys() & (own_words if word and word not in own_words else own_words | {""}):
+                    found.update(alike[other] - {name})
     return sorted(found)
 
 

@@ -199,7 +199,7 @@ class _Evaluation:
         if is_a(value, dataclasses.InitVar):
             return self.of(value.type, context)
         module, kind = names(type(value))
-        if module in (*lookup.TYPING_MODULES, "types", "collections.abc") or kind == "function":
+        if module in (*lookup.TYPING_MODULES, "annotationlib", "collections.abc", "types") or kind == "function":
             return self._of_construct(value, kind, context)
         return _unresolved(value)
 
@@ -251,12 +251,14 @@ class _Evaluation:
                 return self.of(value.__value__, context)
             bound = getattr(value, "__bound__", None)
             limits = getattr(value, "__constraints__", ()) or ([] if bound in (None, type(None)) else [bound])
-        except (NameError, AttributeError):
+        except (NameError, AttributeError) as error:
             defined = lookup.in_source(context.module, value.__name__)
             if type(defined) is Definition:
                 return self.of(defined, context)
-            unknown = terms.unresolved(value.__name__)
-            return unknown if kind == "TypeAliasType" else Term("variable", value.__name__, (unknown,))
+            if kind == "TypeAliasType":
+                return terms.unresolved(value.__name__)
+            # All that is known of the bound is the name that it lacks.
+            return Term("variable", value.__name__, (terms.unresolved(getattr(error, "name", None) or str(error)),))
         return self._variable(value.__name__, limits, context)
 
     def _variable(self, name: str, limits: Sequence[Any], context: Context) -> Term:
