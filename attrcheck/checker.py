@@ -162,6 +162,7 @@ def _result(twins: Twins, verdicts: dict[str, Verdict]) -> PairResult:
         findings=tuple(finding for verdict in verdicts.values() for finding in verdict.findings),
         uncompared=tuple(each for verdict in verdicts.values() for each in verdict.uncompared),
         twins=twins,
+        probed={each.member: each for verdict in verdicts.values() for each in verdict.probed},
         compared={name: verdict.compared for name, verdict in verdicts.items()},
     )
 
@@ -198,7 +199,7 @@ def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Cal
     from attrcheck.behaviour import sweep
     from attrcheck.rules.behaviour.check import check
 
-    observations = sweep.observe(twins, settings.timeout, settings.progress)
+    observations = sweep.observe(twins, settings.timeout, settings.progress, {})
     return lambda directed: check(directed, observations)
 
 

@@ -113,6 +113,9 @@ def _settings(pair: Pair) -> dict[str, write.Value]:
             value = getattr(holder, name)
             if value != holder._field_defaults[name]:
                 settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
+    if probe := pair.runtime.probe:
+        chosen = {name: value for name, value in probe._asdict().items() if value != probe._field_defaults.get(name)}
+        settings["behaviour"] = {"probe": chosen.pop("module"), **chosen}
     return settings
 
 

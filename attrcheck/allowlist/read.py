@@ -10,6 +10,8 @@ from attrcheck.allowlist.fields import Fields, keyword
 from attrcheck.discovery import paths
 from attrcheck.model.pair import (
     DIRECTIONS,
+    MAX_EFFORT,
+    MAX_PROCESSES,
     SIDES,
     Entry,
     Pair,
@@ -29,9 +31,8 @@ KEYS = (
     *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
     *("twins", "exclude", "rename", "behaviour", "allow"),
 )
-BEHAVIOUR_KEYS = ("probe", "processes", "timeout")
+BEHAVIOUR_KEYS = ("probe", "processes", "timeout", "effort")
 GROUP_KEYS = ("names", "reason", "when")
-MAX_PROCESSES = 64
 MAX_TIMEOUT = 86_400
 
 
@@ -162,6 +163,8 @@ def _probe(fields: Fields, node: Node) -> Probe | None:
     probe = Probe(fields.text(given["probe"], "probe"))
     if "processes" in given:
         probe = probe._replace(processes=int(fields.number(given["processes"], "processes", MAX_PROCESSES, whole=True)))
+    if "effort" in given:
+        probe = probe._replace(effort=int(fields.number(given["effort"], "effort", MAX_EFFORT, whole=True)))
     if "timeout" in given:
         probe = probe._replace(timeout=fields.number(given["timeout"], "timeout", MAX_TIMEOUT))
     return probe

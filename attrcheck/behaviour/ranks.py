@@ -1,11 +1,11 @@
-"""A probe's processes, kept in step. A call that kills or strands them costs that call, and a restart."""
+"""A probe's processes, kept in step. A scenario that kills or strands them costs that scenario, and a restart."""
 
 import os
 import tempfile
 import time
 from typing import Any
 
-from attrcheck.behaviour.calls import Outline
+from attrcheck.behaviour.outline import Outline
 from attrcheck.errors import CheckError
 from attrcheck.model.observations import Outcome, Outcomes
 from attrcheck.model.pair import Pair
@@ -13,7 +13,7 @@ from attrcheck.system import interpreter
 from attrcheck.system.process import Worker, WorkerDiedError
 
 # How long ranks may lag behind one that has failed, before they are taken to be waiting for it.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 0.5
 _TURN_SECONDS = 0.05
 
 
@@ -24,8 +24,9 @@ class Ranks:
         self._scratch = scratch
         self._import_timeout = import_timeout
         self._workers: list[Worker] = []
-        self._is_started = self._forks = False
-        self.steps_since_start = 0
+        self._lines: dict[str, str] = {}
+        self._is_started = self._forks = self._is_closed = False
+        self.runs_since_start = 0
 
     def start(self) -> Outline:
         places = {name: tempfile.mkdtemp(dir=self._scratch) for name in ("rendezvous", "folder")}
@@ -34,38 +35,68 @@ class Ranks:
             self._forks = True
             replies = self._set_up({"hand_over": places})
         self._is_started = True
+        self._lines = replies[0].pop("lines")
         return Outline(**replies[0])
 
     def stop(self) -> None:
         for worker in self._workers:
             worker.stop()
         self._workers = []
-        self._forks = False
+        self._is_started = self._forks = False
+        self.runs_since_start = 0
 
-    def run(self, step: dict[str, Any]) -> Outcomes:
+    def close(self) -> None:
+        """Stop for good, even if another thread is in the middle of a run."""
+        self._is_closed = True
+        self.stop()
+
+    def restart(self) -> None:
+        """Have the next run made in a new process."""
+        if self._is_started and self.runs_since_start:
+            self._discard([{} for _ in self._workers])
+
+    def ask(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Return the first rank's answer to a request that runs none of the twins' code."""
+        self._send(request)
+        return self._gather(self._probe.timeout + self._import_timeout)[0]
+
+    def run(self, request: dict[str, Any]) -> list[Outcomes]:
+        """Return the outcomes of the request's runs, up to the first that forces a restart or is huge."""
+        is_alone = self._probe.processes == 1
+        waits = request["looks"] and not is_alone
+        self._send({**request, "waits_after_error": waits, "stops_when_huge": is_alone})
+        found = []
+        for _ in request["runs"]:
+            self.runs_since_start += 1
+            replies = self._gather(self._probe.timeout)
+            found.append(tuple(Outcome(**reply) for reply in replies))
+            if is_disruptive(found[-1]):
+                self._discard(replies)
+                break
+            if is_alone and found[-1][0].is_huge:
+                break
+            if waits and found[-1][0].status == "raised":
+                self._send(True)
+        return found
+
+    def error(self, message: str, about: str = "") -> CheckError:
+        """`about` is a name in the probe, whose file and line are added."""
+        return CheckError(f"probe {self._probe.module}: {message}{self._lines.get(about, '')}")
+
+    def _send(self, request: object) -> None:
         if not self._is_started:
             self.start()
-        self.steps_since_start += 1
         for worker in self._workers:
-            worker.send({**step, "in_step": len(self._workers) > 1})
-        replies = self._gather(self._workers, self._probe.timeout)
-        if waiting := [rank for rank, reply in enumerate(replies) if reply["status"] == "called"]:
-            for rank in waiting:
-                self._workers[rank].send(len(waiting) == len(replies))
-            settled = self._gather([self._workers[rank] for rank in waiting], self._probe.timeout)
-            for rank, reply in zip(waiting, settled, strict=True):
-                replies[rank] = reply
-        if any(reply["status"] not in ("returned", "raised") for reply in replies):
-            self._discard(replies)
-        return tuple(Outcome(**reply) for reply in replies)
-
-    def error(self, message: str) -> CheckError:
-        return CheckError(f"probe {self._probe.module}: {message}")
+            worker.send(request)
 
     def _spawn(self, rendezvous: str, folder: str) -> list[dict[str, Any]]:
+        if self._is_closed:
+            raise self.error("it was stopped")
         python = interpreter.for_runtime(self._pair.runtime)
         count = self._probe.processes
         shared = {"WORLD_SIZE": str(count), "ATTRCHECK_RENDEZVOUS": rendezvous, "TMPDIR": self._scratch}
+        # Else the order of a set of strings, and so the findings, would change from run to run.
+        shared["PYTHONHASHSEED"] = "0"
         if "PYTHONPATH" in os.environ:
             shared["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, os.environ["PYTHONPATH"].split(os.pathsep)))
         for rank in range(count):
@@ -82,7 +113,7 @@ class Ranks:
     def _set_up(self, request: object) -> list[dict[str, Any]]:
         for worker in self._workers:
             worker.send(request)
-        replies = self._gather(self._workers, self._import_timeout)
+        replies = self._gather(self._import_timeout)
         for worker, reply in zip(self._workers, replies, strict=True):
             if reply.get("status") in ("crashed", "hung"):
                 what = "killed the process:" if reply["status"] == "crashed" else "timed out"
@@ -91,17 +122,21 @@ class Ranks:
 
     def _discard(self, replies: list[dict[str, Any]]) -> None:
         ends = (
-            worker.end_copy(reply["status"] == "crashed", self._probe.timeout)
+            worker.end_copy(reply.get("status") == "crashed", self._probe.timeout)
             for worker, reply in zip(self._workers, replies, strict=True)
         )
         if not (self._forks and all(ends)):
             self.stop()
         self._is_started = False
-        self.steps_since_start = 0
+        self.runs_since_start = 0
 
-    def _gather(self, workers: list[Worker], timeout: float) -> list[dict[str, Any]]:
+    def _gather(self, timeout: float) -> list[dict[str, Any]]:
+        workers = self._workers
+        if not workers:
+            raise self.error("it was stopped")
         replies: dict[Worker, dict[str, Any]] = {}
-        deadline = time.monotonic() + timeout
+        started = time.monotonic()
+        deadline = started + timeout
         unanswered = {"status": "hung", "detail": f"after {timeout:g} s"}
         while len(replies) < len(workers) and time.monotonic() < deadline:
             for worker in (worker for worker in workers if worker not in replies):
@@ -112,9 +147,17 @@ class Ranks:
                 except WorkerDiedError as death:
                     reply = replies[worker] = {"status": "crashed", "detail": str(death)}
                 if "error" in reply:
-                    raise self.error(reply["error"] + ("" if self.steps_since_start else worker.last_output()))
+                    raise self.error(reply["error"] + ("" if self.runs_since_start else worker.last_output()))
                 if reply.get("status") in ("raised", "crashed"):
-                    grace = _GRACE_SECONDS if reply["status"] == "raised" else 0
-                    deadline = min(deadline, time.monotonic() + grace)
+                    now = time.monotonic()
+                    grace = _GRACE_SECONDS + 2 * (now - started) if reply["status"] == "raised" else 0
+                    deadline = min(deadline, now + grace)
                     unanswered = {"status": "stranded"}
         return [replies.get(worker, unanswered) for worker in workers]
+
+
+def is_disruptive(outcomes: Outcomes) -> bool:
+    """Whether a process died or hung, or the ranks are no longer in step."""
+    first = outcomes[0]
+    is_in_step = all((each.status, each.stage) == (first.status, first.stage) for each in outcomes[1:])
+    return first.status not in ("returned", "raised") or not is_in_step

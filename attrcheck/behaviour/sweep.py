@@ -1,144 +1,197 @@
-"""Going through the shared members: first to learn how an instance's state can be seen, then to try each."""
+"""Takes a pair's members through the rounds of probing, in one set of processes or several."""
 
-import difflib
+import contextlib
+import queue
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
-from attrcheck.behaviour import calls
-from attrcheck.behaviour.calls import Call
+from attrcheck.behaviour import budget, eligibility, instances, starts
+from attrcheck.behaviour.chance import Chance
+from attrcheck.behaviour.guesses.candidates import Guesser
+from attrcheck.behaviour.outline import describe_samples
+from attrcheck.behaviour.prober import Context, MemberProber
 from attrcheck.behaviour.ranks import Ranks
-from attrcheck.behaviour.trying import Trier
+from attrcheck.behaviour.record import is_private
+from attrcheck.behaviour.runner import Runner
+from attrcheck.behaviour.shrink import Shrinker
+from attrcheck.behaviour.verdict import MemberVerdict
 from attrcheck.errors import CheckError
-from attrcheck.model.observations import Observation, Trial
-from attrcheck.model.twins import Shared, Twins
+from attrcheck.model.finding import Fact
+from attrcheck.model.observations import Observation, Replay
+from attrcheck.model.scenario import Scenario
+from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
-from attrcheck.rules.behaviour import values
-from attrcheck.rules.behaviour.trials import judge
+from attrcheck.rules.behaviour.trials import Baseline, judge
 from attrcheck.rules.matching import match_up
 from attrcheck.system.progress import Progress
 
-_SHOWS_CONTENTS = ("__len__", "__iter__", "__aiter__")
-_UNSEEN = "it returns nothing, and no effect of it can be seen; the probe's `settle` can show an instance's state"
+_CONSTRUCTOR = "__init__"
+_MAX_SUSPECTS = 24
+_PASSES_A_ROUND = 2
 
 
-def observe(twins: Twins, import_timeout: float, progress: Progress) -> list[Observation]:
+class _Member(NamedTuple):
+    prober: MemberProber
+    verdict: MemberVerdict
+
+    @property
+    def name(self) -> str:
+        return self.prober.shared.name
+
+
+def observe(
+    twins: Twins, import_timeout: float, progress: Progress, replays: Mapping[str, Replay]
+) -> list[Observation]:
+    """Probe the shared members, and replay the lock's scenarios. Raises CheckError."""
+    progress(f"Probing {twins.right.name}", 0, None)
+    with runners_for(twins, import_timeout, min(twins.pair.runtime.jobs, max(len(twins.shared), 1))) as runners:
+        return _Sweep(twins, runners, progress).observe(replays)
+
+
+@contextlib.contextmanager
+def runners_for(twins: Twins, import_timeout: float, count: int) -> Iterator[list[Runner]]:
+    """Give runners whose processes start on first use, and end with the `with` block."""
     if not (twins.left.is_live and twins.right.is_live):
         raise CheckError("a snapshot cannot be probed: the behaviour check needs two live targets")
-    doing = f"Probing {twins.right.name}"
-    progress(doing, 0, None)
+    every = match_up(twins.pair._replace(members=()), twins.left, twins.right)
     with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
-        ranks = Ranks(twins.pair, scratch, import_timeout)
+        runners = [Runner(every, Ranks(twins.pair, scratch, import_timeout)) for _ in range(count)]
         try:
-            observations = []
-            for observation in _Sweep(twins, ranks).observations():
-                observations.append(observation)
-                progress(doing, len(observations), len(twins.shared))
-            return observations
+            yield runners
         finally:
-            ranks.stop()
+            for runner in runners:
+                runner.ranks.close()
+
+
+def prepare(twins: Twins, runner: Runner) -> Context:
+    """Start the probe, and learn what its instances are like. Raises CheckError."""
+    assert twins.pair.runtime.probe
+    outline = runner.ranks.start()
+    if misspelt := eligibility.misspelt_skip(runner.twins, outline):
+        message = "SKIP has {!r}, which is no member, and {!r} would be called".format(*misspelt)
+        raise runner.ranks.error(message, "SKIP")
+    seen = instances.study(runner, runner.twins, twins, outline)
+    samples = describe_samples(outline, {sample: seen.state(sample) for sample in seen.fresh})
+    allowance = budget.for_pair(outline, samples, twins.pair.runtime.probe.processes, len(runner.twins.shared))
+    return Context(twins, outline, seen, Guesser(twins, outline, samples), allowance)
 
 
 class _Sweep:
-    def __init__(self, twins: Twins, ranks: Ranks) -> None:
-        self._chosen = twins.shared.values()
-        # `--member` narrows what is reported, and must not change how it is judged.
-        self._twins = match_up(twins.pair._replace(members=()), twins.left, twins.right)
-        self._ranks = ranks
-        self._trier = Trier(twins, ranks)
-        self._refuse_misspelt_skips()
-        self._fresh = self._make_instances()
-        self._sees_all = bool(self._trier.unsteady) and not any(map(_fields, self._states()))
+    def __init__(self, twins: Twins, runners: list[Runner], progress: Progress) -> None:
+        assert twins.pair.runtime.probe
+        self._twins, self._runners, self._progress = twins, runners, progress
+        self._context = prepare(twins, runners[0])
+        for runner in runners:
+            runner.view = self._context.instances.view
+        probers = [MemberProber(self._context, each) for each in twins.shared.values() if each.name != _CONSTRUCTOR]
+        self._members = [_Member(prober, MemberVerdict(self._context, prober)) for prober in probers]
+        self._effort = twins.pair.runtime.probe.effort
+        self._done = 0
 
-    def observations(self) -> Iterator[Observation]:
-        done = {} if self._trier.unsteady else self._find_a_view()
-        for shared in self._chosen:
-            if shared.name == "__init__":
-                yield self._construction()
-            elif shared.name in done and not any(judge(trial).doubt for trial in done[shared.name].trials):
-                yield done[shared.name]
-            else:
-                observation = self._trier.member(shared)
-                yield observation._replace(why_not=_UNSEEN) if self._shows_nothing(shared, observation) else observation
+    def observe(self, replays: Mapping[str, Replay]) -> list[Observation]:
+        found = [self._construction()] if _CONSTRUCTOR in self._twins.shared else []
+        # A round depends only on those before it, so a greater effort includes a lesser one.
+        for number in range(self._effort):
+            self._round(number)
+        self._in_new_processes(replays)
+        return sorted([*found, *(each.verdict.observation() for each in self._members)], key=lambda each: each.member)
 
-    def _refuse_misspelt_skips(self) -> None:
-        skip, names = self._trier.outline.skip, [*self._twins.left.members, *self._twins.right.members]
-        exposed = [
-            each.name for each in self._twins.shared.values() if not any(matches(key, each.name) for key in skip)
-        ]
-        for key in (key for key in skip if not any(matches(key, name) for name in names)):
-            if near := difflib.get_close_matches(key, exposed, n=1, cutoff=0.9):
-                raise self._ranks.error(f"SKIP has {key!r}, which is no member, and {near[0]!r} would be called")
+    def _round(self, number: int) -> None:
+        self._for_each(lambda runner, each: each.prober.call_alone(runner, Chance(each.name, number, "alone")), True)
+        steady = [each for each in self._members if not each.verdict.varies and not self._is_settled_apart(each)]
+        differing = {each.name for each in self._members if each.verdict.differences}
+        known = starts.gather((start for each in steady for start in each.prober.record.starts()), differing)
+        self._for_each(lambda runner, each: each.prober.call_after(runner, Chance(each.name, number), known), True)
+        self._follow_suspects([each for each in steady if not each.verdict.varies], number)
 
-    def _make_instances(self) -> list[Trial]:
-        """Also notes which samples' states can be compared, and without which parts."""
-        trier = self._trier
-        trials = [self._checked(trier.trial(None, Call(), sample)) for sample in trier.samples]
-        trier.unsteady = {}
-        for trial in trials:
-            pairs = [(left.state, right.state) for left, right in zip(*trial.sides, strict=True)]
-            parts = {part for pair in pairs for part in values.differing_parts(*pair)}
-            if all(values.compare(*(values.without(state, parts) for state in pair)) is None for pair in pairs):
-                trier.unsteady[trial.sample] = parts
-        return trials
+    def _follow_suspects(self, steady: Sequence[_Member], number: int) -> None:
+        """Where the twins look alike and store different things, see whether any member can tell."""
+        suspects = {
+            each.name: _shortest_and_others(each.prober.record.suspects, Chance(each.name, number, "suspects"))
+            for each in steady
+            if each.prober.record.suspects and not each.verdict.differences
+        }
+        if not suspects:
+            return
+        groups = list(suspects.values())
+        self._for_each(lambda runner, each: each.prober.call_after_suspects(runner, Chance(each.name, number), groups))
+        confirmed = {name for each in self._members for name in each.prober.record.confirmed}
+        for member in (each for each in steady if each.name in suspects):
+            waiting = next((start.unconfirmed for start in suspects[member.name] if start.unconfirmed), None)
+            # A private attribute counts if some member shows it, and a field that is read if no member is to blame.
+            if waiting and is_private(waiting) == (member.name in confirmed):
+                member.verdict.adopt(self._runners[0], waiting)
 
-    def _checked(self, trial: Trial) -> Trial:
-        for factory, outcomes in zip(("left", "right"), trial.sides, strict=True):
-            for each in outcomes:
-                if each.status in ("crashed", "hung"):
-                    what = f"`{factory}` {each.status} on SAMPLES[{trial.sample}], or reading its instance did"
-                    raise self._ranks.error(f"{what}: {each.detail}")
-                if isinstance(each.state, dict) and each.state["kind"] == "broken":
-                    raise self._ranks.error(f"`settle` failed on what `{factory}` makes: {each.state['type']}")
-        return trial
+    def _in_new_processes(self, replays: Mapping[str, Replay]) -> None:
+        """Look again at whatever the scenarios before it, in the same process, may have decided."""
+        silent = [each for each in self._members if each.prober.was_always_refused]
+        if not (silent or replays or any(each.verdict.differences for each in self._members)):
+            return
+        runner = self._runners[0]
+        runner.ranks.restart()
+        for member in self._members:
+            member.verdict.check_in_new_process(runner)
+        for member in silent:
+            member.prober.call_again(runner)
+            member.verdict.weigh(runner)
+        for member in (each for each in self._members if each.name in replays and not each.prober.why_not):
+            member.verdict.replay(runner, *(list(filter(self._may_run, each)) for each in replays[member.name]))
 
-    def _find_a_view(self) -> dict[str, Observation]:
-        """With no `settle` for them, instances are seen through the members that are read and agree."""
-        trier, shared = self._trier, self._twins.shared.values()
-        readable = [each for each in shared if not calls.is_called(each, trier.outline) or each.name in _SHOWS_CONTENTS]
-        done = {each.name: trier.member(each) for each in readable}
-        trier.view = [each for each in readable if _agrees(done[each.name])]
-        self._sees_all = any(each.name in _SHOWS_CONTENTS[1:] for each in trier.view)
-        # Failing their contents, twins that store the very same attributes are compared by those.
-        if not self._sees_all:
-            trier.sees_private = True
-            self._fresh = self._make_instances()
-            states = self._states()
-            is_alike = all(
-                _fields(left) == _fields(right) for left, right in zip(states[::2], states[1::2], strict=True)
+    def _may_run(self, scenario: Scenario) -> bool:
+        """A stored scenario needs its samples and values to be in the probe still, and its members to be probed."""
+        outline, shared = self._context.outline, self._twins.shared
+        return (
+            all(step.name in outline.sample_texts for step in scenario.makes)
+            and all(given in outline.places for given in scenario.given_values)
+            and all(
+                name in shared and not eligibility.why_untouched(shared[name], outline) for name in scenario.members
             )
-            trier.sees_private = self._sees_all = is_alike and not any(trier.unsteady.values()) and bool(trier.unsteady)
-        self._fresh = self._make_instances()
-        return done
+        )
 
-    def _states(self) -> list[object]:
-        return [outcomes[0].state for trial in self._fresh for outcomes in trial.sides]
+    def _for_each(self, work: Callable[[Runner, _Member], None], counts: bool = False) -> None:
+        idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+        for runner in self._runners:
+            idle.put(runner)
+
+        def take_turn(member: _Member) -> None:
+            runner = idle.get()
+            try:
+                work(runner, member)
+                member.verdict.weigh(runner)
+            finally:
+                idle.put(runner)
+
+        pool = ThreadPoolExecutor(len(self._runners))
+        try:
+            for _ in (map if len(self._runners) == 1 else pool.map)(take_turn, self._members):
+                self._done += counts
+                total = len(self._members) * self._effort * _PASSES_A_ROUND
+                self._progress(f"Probing {self._twins.right.name}", self._done, total)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _is_settled_apart(self, member: _Member) -> bool:
+        """Such a member's results agree only once settled, so no step can follow them."""
+        return any(matches(key, name) for key in self._context.outline.settled for name in member.prober.shared.names)
 
     def _construction(self) -> Observation:
-        differing = [trial for trial in self._fresh if judge(trial).rule]
-        if not differing and not self._trier.unsteady:
-            return Observation("__init__", why_not=_UNSEEN)
-        varies = any(not self._trier.repeats(None, Call(), trial.sample, trial) for trial in differing[:1])
-        return Observation("__init__", tuple(self._fresh), varies=varies)
-
-    def _shows_nothing(self, shared: Shared, observation: Observation) -> bool:
-        """Two calls that return None agree only if a difference in what they did would have shown."""
-        trials, unsteady = observation.trials, self._trier.unsteady
-        if not trials or not calls.is_called(shared, self._trier.outline) or any(judge(each).rule for each in trials):
-            return False
-        if any(
-            outcome.status != "returned" or outcome.value is not None for each in trials for outcome in each.sides[0]
-        ):
-            return False
-        seen = [each for each in trials if each.sample in unsteady]
-        before = [values.without(self._fresh[each.sample].sides[0][0].state, unsteady[each.sample]) for each in seen]
-        has_effect = any(values.compare(each.sides[0][0].state, old) for each, old in zip(seen, before, strict=True))
-        return not (seen and (self._sees_all or has_effect))
+        seen = self._context.instances
+        if doubt := eligibility.why_untouched(self._twins.shared[_CONSTRUCTOR], self._context.outline):
+            return Observation(_CONSTRUCTOR, doubt=doubt)
+        whole = Baseline(dict.fromkeys(seen.fresh, frozenset[str]()))
+        found = [each for trial in seen.fresh.values() if (each := judge(trial, whole).difference)]
+        shortest = min(found, key=lambda each: each.scenario.size, default=None)
+        counts = len(seen.fresh), len(seen.fresh)
+        if not shortest:
+            return Observation(_CONSTRUCTOR, (), None if seen.baseline.unsteady else Fact("no-visible-effect"), counts)
+        if not Shrinker(self._runners[0], whole, [], self._context.budget.repeats).is_steady(shortest):
+            return Observation(_CONSTRUCTOR, (), Fact("varies"), counts)
+        return Observation(_CONSTRUCTOR, (shortest,), None, counts)
 
 
-def _agrees(observation: Observation) -> bool:
-    judged = [judge(trial) for trial in observation.trials]
-    return bool(judged) and not observation.varies and not any(each.rule or each.doubt for each in judged)
-
-
-def _fields(state: object) -> set[str]:
-    return set(state["value"]) if isinstance(state, dict) and state["kind"] == "object" else set()
+def _shortest_and_others(suspects: list[starts.Start], chance: Chance) -> list[starts.Start]:
+    ordered = sorted(suspects, key=lambda each: (not each.unconfirmed, each.scenario.size))
+    half = _MAX_SUSPECTS // 2
+    return ordered[:half] + chance.shuffled(ordered[half:])[:half]

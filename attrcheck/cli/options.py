@@ -8,7 +8,7 @@ import click
 
 from attrcheck.checker import Settings
 from attrcheck.cli import output
-from attrcheck.model.pair import DIRECTIONS, SIDES, Overrides, parse_checks
+from attrcheck.model.pair import DIRECTIONS, MAX_EFFORT, MAX_PROCESSES, SIDES, Overrides, parse_checks
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _MAX_TIMEOUT = 1e6
@@ -52,6 +52,14 @@ comparing = _all_of(
     ),
     click.option("--async-side", type=click.Choice(SIDES, case_sensitive=False), help="The asynchronous twin."),
     importing,
+    click.option("--probe", metavar="MODULE", help="The probe for the behaviour check, which it turns on."),
+    click.option("--processes", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Run the probe as N ranks."),
+    click.option(
+        "--effort", type=click.IntRange(1, MAX_EFFORT), metavar="N", help="Try N times as many scenarios. Default: 1."
+    ),
+    click.option(
+        "--jobs", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Probe N members at once. Default: 1."
+    ),
 )
 
 
@@ -59,16 +67,18 @@ def overrides(given: dict[str, Any]) -> Overrides:
     """Collect the options that were given."""
     given = {**given, "checks": None if given.get("checks") is None else parse_checks(given["checks"])}
     words = ["--checks", ",".join(given["checks"])] if given["checks"] else []
-    for name in ("direction", "async_side", "python"):
-        words += ["--" + name.replace("_", "-"), given[name]] if given.get(name) else []
+    for name in ("direction", "async_side", "python", "probe", "processes", "effort"):
+        words += ["--" + name.replace("_", "-"), str(given[name])] if given.get(name) else []
     words += [word for folder in given.get("path", ()) for word in ("--path", folder)]
-    given["options"] = tuple(words)
+    given.update(options=tuple(words), module=given.get("probe"))
 
     def chosen(*names: str) -> tuple[tuple[str, Any], ...]:
         return tuple((name, given[name]) for name in names if given.get(name))
 
     return Overrides(
-        chosen("checks", "direction", "async_side", "ignore_stale", "members"), chosen("python", "path", "options")
+        chosen("checks", "direction", "async_side", "ignore_stale", "members"),
+        chosen("python", "path", "options", "jobs"),
+        chosen("module", "processes", "effort"),
     )
 
 

@@ -1,8 +1,33 @@
 """The words for the facts of the behaviour check. `sentences.py` fills them in."""
 
 TEMPLATES = {
-    # Behaviour
-    "call": "{0}: {left} {1}; {right} {2}",
-    "unprobed": "{0}",
+    # Ways of differing
+    "raised": "raises {0} on {this}",
+    "errors": "raises {0} on {left} and {1} on {right}",
+    "crashed": "kills the process on {this}",
+    "hung": "never finishes on {this}",
+    "result": "returns another {0}",
+    "state": "leaves the instance with another {0}",
+    "argument": "leaves an argument with another {0}",
+    "lost-write": "gives a result that writes through to the instance on one twin alone",
+    # Why a member is uncompared
     "no-probe": "the allow-list names no probe",
+    "skipped": "the probe skips it",
+    "skipped-because": "the probe skips it: {0}",
+    "about-the-object": "it describes the object itself",
+    "nested-class": "it is a class; compare it as a pair of its own",
+    "callable-and-data": "it is callable on one twin and data on the other",
+    "no-call": "there is no call to make: it needs a signature, or CALLS",
+    "no-value": "there is no value to try for `{0}`; the probe's ARGUMENTS or CALLS can supply one",
+    "never-returns": "no call that was tried returns on {this}; the probe's ARGUMENTS or CALLS can supply one",
+    "settling-raises": "no call that was tried returns on either twin; settling the result raises {0}",
+    "call-crashed": "no call that was tried returns on either twin; {0} kills the process",
+    "call-hung": "no call that was tried returns on either twin; {0} outlasts the timeout",
+    "unlike-results": "its results cannot be compared ({0}); the probe's `settle` can make them plain data",
+    "no-visible-effect": (
+        "it returns nothing, and no effect of it can be seen; the probe's `settle` can show an instance's state"
+    ),
+    "varies": "its result varies between two runs of one twin",
+    "depends-on-others": "it differed only after other scenarios had run in the same process",
+    "cut-short": "its scenarios were cut short: too many were {0}",
 }

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from attrcheck import __version__
-from attrcheck.formats import sentences, totals, wording
+from attrcheck.formats import scenarios, sentences, totals, wording
 from attrcheck.model.finding import Finding, Uncompared
 from attrcheck.model.report import Inherited, PairResult, by_file
 from attrcheck.rules.catalogue import RULES, STALE
@@ -65,7 +65,13 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(
-        wording=wording, sentences=sentences, totals=totals, statuses=_STATUSES, tally=_tally, summary=_summary
+        wording=wording,
+        scenarios=scenarios,
+        sentences=sentences,
+        totals=totals,
+        statuses=_STATUSES,
+        tally=_tally,
+        summary=_summary,
     )
     sections = [section for file in by_file(results) for section in _sections(file)]
     unfolded = sections
@@ -133,4 +139,6 @@ def _tally(rows: list[_Row], check: str) -> dict[str, int]:
 def _summary(result: PairResult, finding: Finding) -> str:
     if finding.allowed and finding.reason and finding.rule != STALE:
         return finding.reason
-    return wording.cause(finding) or sentences.message(result.pair, finding)
+    if finding.differences:
+        return scenarios.cause(finding.differences[0], result.pair.labels)
+    return sentences.message(result.pair, finding)

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from attrcheck.formats import sentences, totals, wording
-from attrcheck.model.finding import Finding
+from attrcheck.formats import scenarios, sentences, totals, wording
+from attrcheck.model.finding import Difference, Finding
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import RULES, heading
@@ -102,8 +102,7 @@ def _advice(ways: Iterable[tuple[str, str]]) -> Iterator[Line]:
 def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Iterator[Line]:
     column = min(_MAX_COLUMN, max(len(wording.subject(result, finding)) for finding in findings))
     if RULES[findings[0].rule].check == "behaviour":
-        for group in sorted(grouped(findings, lambda each: wording.cause(each)), key=len, reverse=True):
-            yield from _calls(result, group, column, verbose)
+        yield from _behaviour(result, findings, column, verbose)
         return
     pair = result.pair
     said_already = f"is {heading(findings[0].rule, pair.labels)}"
@@ -117,17 +116,30 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
         yield from _sides(result, group[0])
 
 
-def _calls(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
-    if len(findings) > _MOST_IN_FULL and not verbose:
-        first = findings[0]
-        yield [(f"  {len(findings)} members", "bold"), (f"  {wording.cause(first)}", "")]
-        yield from _wrapped((finding.member for finding in findings), "yellow")
-        yield [("    for example  ", "dim"), (wording.call(first) or "", "")]
-        yield from _sides(result, findings[0])
-        return
-    for finding in findings:
-        yield [(f"  {finding.member:<{column}}", "yellow"), (f"  {wording.call(finding)}", "")]
-        yield from _sides(result, finding)
+def _behaviour(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
+    """Members that fail with one error are listed together. Unlike results need not share a cause, so each is shown."""
+    labels = result.pair.labels
+    ways = [(finding, each) for finding in findings for each in finding.differences]
+    by_cause = (
+        [] if verbose or findings[0].rule == "result" else grouped(ways, lambda way: scenarios.cause(way[1], labels))
+    )
+    folded = [group for group in by_cause if len({finding.member for finding, _ in group}) > _MOST_IN_FULL]
+    for group in sorted(folded, key=len, reverse=True):
+        members, example = dict.fromkeys(wording.subject(result, finding) for finding, _ in group), group[0][1]
+        yield [(f"  {len(members)} members", "bold"), (f"  {scenarios.cause(example, labels)}", "")]
+        yield from _wrapped(members, "yellow")
+        yield [("    for example  ", "dim"), (scenarios.call(example), "")]
+        yield from _outcomes(labels, example)
+    shown = {id(difference) for group in folded for _, difference in group}
+    for finding, difference in (way for way in ways if id(way[1]) not in shown):
+        yield [(f"  {wording.subject(result, finding):<{column}}", "yellow"), (f"  {scenarios.call(difference)}", "")]
+        yield from _outcomes(labels, difference)
+
+
+def _outcomes(labels: tuple[str, str], difference: Difference) -> Iterator[Line]:
+    width = max(map(len, labels))
+    for label, text in zip(labels, scenarios.outcomes(difference), strict=True):
+        yield [(f"      | {label:<{width}}  ", "dim"), (text, "")]
 
 
 def _sides(result: PairResult, finding: Finding) -> Iterator[Line]:

@@ -1,6 +1,6 @@
 """The words for each kind of fact."""
 
-from attrcheck.formats import behaviour_sentences, signature_sentences
+from attrcheck.formats import behaviour_sentences, scenarios, signature_sentences
 from attrcheck.model.finding import Fact, Finding, Uncompared
 from attrcheck.model.pair import Pair
 from attrcheck.rules.catalogue import STALE
@@ -51,9 +51,9 @@ def predicate(fact: Fact, labels: tuple[str, str]) -> str:
 
 def message(pair: Pair, finding: Finding) -> str:
     """Word a finding as one sentence."""
+    if finding.differences:
+        return scenarios.sentence(finding.differences[0], pair.labels)
     said = predicate(finding.fact, pair.labels)
-    if finding.fact.kind == "call":
-        return said
     hint = near_name(pair, finding)
     return f"{pair.qualified(finding.subject)} {'is listed ' * (finding.rule == STALE)}{said}" + f"; {hint}" * bool(
         hint

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from attrcheck.formats import repository, sentences
+from attrcheck.formats import repository, scenarios, sentences
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES, STALE
@@ -89,17 +89,11 @@ def behaviour_coverage(result: PairResult) -> str | None:
 
 
 def call(finding: Finding) -> str | None:
-    return finding.fact.values[0] if finding.fact.kind == "call" else None
-
-
-def cause(finding: Finding) -> str | None:
-    return finding.fact.values[3] if finding.fact.kind == "call" else None
+    return scenarios.call(finding.differences[0]) if finding.differences else None
 
 
 def evidence(result: PairResult, finding: Finding) -> tuple[tuple[str, ...], ...]:
     """Return, for each twin, the lines that show what it has or did."""
-    if call(finding):
-        return (finding.fact.values[1],), (finding.fact.values[2],)
     if not result.twins or RULES[finding.rule].check != "signatures":
         return (), ()
     from attrcheck.formats import definitions
@@ -116,7 +110,8 @@ def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
 def details(result: PairResult, finding: Finding) -> list[str]:
     """Return the finding's message and its evidence, as lines."""
     message = sentences.message(result.pair, finding)
-    return [message] if call(finding) else [message, *map(": ".join, sides(result, finding))]
+    other_ways = [scenarios.sentence(each, result.pair.labels) for each in finding.differences[1:]]
+    return [message, *other_ways, *map(": ".join, sides(result, finding))]
 
 
 def what_next(result: PairResult, finding: Finding) -> list[str]:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from attrcheck.model.pair import Subject
+from attrcheck.model.scenario import Scenario
 
 
 class Fact(NamedTuple):
@@ -12,6 +13,28 @@ class Fact(NamedTuple):
     side: int | None = None  # the twin that it is true of: 0 is the left, 1 the right
     values: tuple[str, ...] = ()  # such as the two defaults, the left twin's first
     also: tuple[str, ...] = ()  # other parameters, or call forms, of which it is true
+
+
+class Seen(NamedTuple):
+    """What one twin did in a scenario."""
+
+    status: str  # returned, raised, crashed or hung
+    text: str  # the value, or the error
+    ranks: tuple[int, ...] = ()  # where it was not on every rank
+
+
+class Difference(NamedTuple):
+    """One way in which a member's behaviour differs, with the shortest scenario that shows it."""
+
+    rule: str
+    way: Fact
+    scenario: Scenario
+    sides: tuple[Seen, Seen]
+    part: str = ""  # what differs, if not the result: a variable or an argument
+    where: str = ""  # the path within it, such as `.items[0]`
+    left_out: tuple[str, ...] = ()  # fields or keys that were not compared, since they differ in new instances
+    is_of_modules: bool = False  # both twins are modules, so `x` stands for the module
+    once_agreed: bool = False  # the lock has this scenario as agreeing
 
 
 class Finding(NamedTuple):
@@ -26,6 +49,7 @@ class Finding(NamedTuple):
     allowed: bool = False
     reason: str | None = None
     near_name: str | None = None  # a name of the other twin that a missing member may be a misspelling of
+    differences: tuple[Difference, ...] = ()  # of a behaviour finding, the shortest first
 
     @property
     def subject(self) -> Subject:
@@ -45,12 +69,21 @@ class Uncompared(NamedTuple):
     doubts: tuple[Doubt, ...]
 
 
+class Probed(NamedTuple):
+    """What backs one member's verdict in the behaviour check."""
+
+    member: str
+    scenarios: int  # that returned on at least one twin
+    agreeing: tuple[Scenario, ...] = ()  # a varied few for the lock, if the member differs in others
+
+
 class Verdict(NamedTuple):
     """What one check found on one pair."""
 
     findings: tuple[Finding, ...]
     uncompared: tuple[Uncompared, ...]
     examined: int  # members, the uncompared included
+    probed: tuple[Probed, ...] = ()
 
     @property
     def compared(self) -> int:

@@ -7,6 +7,7 @@ from attrcheck.errors import CheckError, did_you_mean
 CHECKS = ("names", "signatures", "types", "behaviour")
 DIRECTIONS = ("both", "left-to-right")
 SIDES = ("left", "right")
+MAX_EFFORT, MAX_PROCESSES = 100, 64
 
 
 class Subject(NamedTuple):
@@ -45,6 +46,7 @@ class Probe(NamedTuple):
     module: str
     processes: int = 1
     timeout: float = 10
+    effort: int = 1
 
 
 class Runtime(NamedTuple):
@@ -53,6 +55,7 @@ class Runtime(NamedTuple):
     python: str | None = None
     path: tuple[str, ...] = ()
     probe: Probe | None = None
+    jobs: int = 1
     options: tuple[str, ...] = ()  # from the command line, which a suggested command has to repeat
 
 
@@ -97,9 +100,16 @@ class Overrides(NamedTuple):
 
     pair: tuple[tuple[str, Any], ...] = ()
     runtime: tuple[tuple[str, Any], ...] = ()
+    probe: tuple[tuple[str, Any], ...] = ()
 
     def applied_to(self, pair: Pair) -> Pair:
-        return pair._replace(**dict(self.pair), runtime=pair.runtime._replace(**dict(self.runtime)))
+        runtime, probe = pair.runtime._replace(**dict(self.runtime)), dict(self.probe)
+        if runtime.probe or "module" in probe:
+            runtime = runtime._replace(probe=(runtime.probe or Probe(""))._replace(**probe))
+        # Naming a probe asks for its check, unless the checks are given too.
+        if "module" in probe and "behaviour" not in pair.checks:
+            pair = pair._replace(checks=(*pair.checks, "behaviour"))
+        return pair._replace(**dict(self.pair), runtime=runtime)
 
 
 def is_snapshot(target: str) -> bool:

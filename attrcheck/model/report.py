@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import NamedTuple
 
-from attrcheck.model.finding import Finding, Uncompared
+from attrcheck.model.finding import Finding, Probed, Uncompared
 from attrcheck.model.pair import Entry, Pair
 from attrcheck.model.twins import Lead, Twins
 
@@ -25,6 +25,7 @@ class PairResult(NamedTuple):
     uncompared: tuple[Uncompared, ...] = ()
     twins: Twins | None = None
     compared: Mapping[str, int] = MappingProxyType({})
+    probed: Mapping[str, Probed] = MappingProxyType({})  # by member; empty without the behaviour check
     stale: frozenset[Entry] = frozenset()
     inherited: tuple[Inherited, ...] = ()
     leads: tuple[Lead, ...] = ()  # to twins that this run did not compare

@@ -16,13 +16,6 @@ SAMPLES: list[Sample] = [
     ("bool", [True, False]),
     ("float32", [0.5]),
 ]
-ARGUMENTS: dict[str, list[Any]] = {
-    "dim": [0, -1],
-    "dim0": [0],
-    "dim1": [-1],
-    "keepdim": [True],
-    "shape": [[-1], [1, -1]],
-}
 
 
 def eager(sample: Sample, **options: Any) -> ref.Tensor:

@@ -8,11 +8,19 @@ from typing import Any
 import numpy
 import paddle
 
+from ._samples import numbers
+
+FORK = True
 SAMPLES = [
-    ("float32", [[2.0, 0.5, 0.25], [0.5, 3.0, 0.75], [0.25, 0.75, 1.5]]),
-    ("float32", [[0.5]]),
-    ("int64", [2, 0, 1]),
-    ("bool", [True]),
+    ("float32", (3, 3)),
+    ("float32", (3, 3), "other"),
+    ("float32", (3,)),
+    ("float32", (1, 1)),
+    ("float32", ()),
+    ("float64", (2, 3, 3)),
+    ("int64", (3, 3)),
+    ("int64", (3,)),
+    ("bool", (3, 3)),
 ]
 
 _inputs: list[tuple[Any, Any]] = []
@@ -26,12 +34,12 @@ def start() -> None:
     paddle.set_flags({"FLAGS_new_executor_serial_run": True})
 
 
-def left(sample: tuple[str, Any]) -> Any:
-    return paddle.to_tensor(numpy.array(sample[1], sample[0]))
+def left(sample: Any) -> Any:
+    return paddle.to_tensor(_array(sample))
 
 
-def right(sample: tuple[str, Any]) -> Iterator[Any]:
-    data = numpy.array(sample[1], sample[0])
+def right(sample: Any) -> Iterator[Any]:
+    data = _array(sample)
     if _inputs:
         yield _input(data)  # A second instance joins the first one's program.
         return
@@ -55,35 +63,20 @@ def settle(result: Any) -> Any:
     return result
 
 
+def _array(sample: Any) -> Any:
+    return numpy.array(numbers(*sample), sample[0]).reshape(sample[1])
+
+
 def _input(data: Any) -> Any:
     value = paddle.static.data(f"input{len(_inputs)}", data.shape, data.dtype.name)
     _inputs.append((value, data))
     return value
 
 
-ARGUMENTS: dict[str, list[Any]] = {
-    "axis": [0],
-    "axes": [[0]],
-    "dim": [0],
-    "dtype": ["float64"],
-    "ends": [[2]],
-    "perm": [[1, 0]],
-    "shape": [[-1], [3, 3]],
-    "starts": [[0]],
-    "strides": [[1]],
-}
 CALLS: dict[str, list[tuple[Any, ...]]] = {
-    **{name: [(0.3, 0.6)] for name in ("clamp", "clamp_", "clip", "clip_")},
-    **{name: [([1, 0],)] for name in ("permute", "swapaxes", "swapdims")},
     # With a number, the graph reads a dimension out of bounds, and the outcome is chance.
     **{name: [(left,)] for name in ("__matmul__", "__rmatmul__")},
-    "__deepcopy__": [({},)],
-    "as_strided": [([1], [1])],
-    "index_put": [([left], left)],
-    "index_put_": [([left], left)],
-    "slice_scatter": [(left, [0], [0], [3], [1])],
 }
 SKIP = {
     **dict.fromkeys(("new_empty", "resize_"), "May return uninitialised memory."),
-    **dict.fromkeys(("take_along_axis", "take_along_dim"), "Returns uninitialised memory for indices that are floats."),
 }

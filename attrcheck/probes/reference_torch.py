@@ -8,15 +8,18 @@ import torch
 
 from attrcheck import reference as ref
 
-from ._reference import ARGUMENTS, SAMPLES
+from ._reference import SAMPLES
 from ._reference import eager as left
-from ._torch import left as right
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle"]
+__all__ = ["CALLS", "SAMPLES", "SKIP", "left", "right", "settle"]
 
 CALLS = {"to": [("cpu",), (left,)], "set_": [(left,)]}
 SKIP = {"data_ptr": "Returns an address."}
 _NAMED_ALIKE = (type(ref.float32), type(ref.strided), ref.Device, torch.dtype, torch.layout, torch.device)
+
+
+def right(sample: tuple[str, Any]) -> Any:
+    return torch.tensor(sample[1], dtype=getattr(torch, sample[0]))
 
 
 def settle(result: Any) -> Any:

@@ -1,4 +1,4 @@
-"""torch.Tensor against DTensor, sharded by rows over gloo."""
+"""torch.Tensor against DTensor over gloo, with every kind of placement."""
 
 from __future__ import annotations
 
@@ -7,23 +7,51 @@ from typing import Any
 
 import torch
 import torch._dynamo  # DTensor loads it on first use, which would be again in each restart.
-from torch.distributed.tensor import DTensor, Shard, init_device_mesh
+from torch.distributed.tensor import DTensor, Partial, Replicate, Shard, init_device_mesh
 
-from ._torch import ARGUMENTS, CALLS, SAMPLES, SKIP, join_ranks, left, own_rows
+from ._torch import ARGUMENTS, SKIP, join_ranks, left, own_chunk
 
-__all__ = ["ARGUMENTS", "CALLS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["ARGUMENTS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
 
 FORK = True
+# On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty.
+SAMPLES = [
+    ("float32", (4, 4), "Shard(0)"),
+    ("float32", (4, 4), "Shard(-1)"),
+    ("float32", (4, 4), "Replicate"),
+    ("float32", (4, 4), "Partial"),
+    ("float32", (4,), "Shard(0)"),
+    ("float32", (4,), "Partial"),
+    ("float32", (3,), "Shard(0)"),
+    ("float32", (3, 3), "Shard(-1)"),
+    ("float32", (5, 5, 5), "Shard(0)"),
+    ("float32", (5, 1, 1), "Shard(-1)"),
+    ("float32", (1,), "Shard(0)"),
+    ("float64", (2, 4, 4), "Shard(-1)"),
+    ("int64", (4, 4), "Shard(0)"),
+    ("int64", (4,), "Shard(0)"),
+    ("int64", (4,), "Replicate"),
+    ("bool", (4, 4), "Shard(0)"),
+]
 
 
 def start() -> None:
     join_ranks()
-    _mesh()
+    mesh()
 
 
-def right(sample: tuple[str, Any]) -> Any:
-    whole = left(sample)
-    return DTensor.from_local(own_rows(whole), _mesh(), [Shard(0)], shape=whole.shape, stride=whole.stride())
+def right(sample: tuple[str, tuple[int, ...], str]) -> Any:
+    whole, placed = left(sample), sample[2]
+    if placed == "Replicate":
+        own, placement = whole, Replicate()
+    elif placed == "Partial":
+        # The first rank holds what the others' quarters leave of the sum.
+        others = torch.distributed.get_world_size() - 1
+        own, placement = whole / 4 if torch.distributed.get_rank() else whole - whole / 4 * others, Partial()
+    else:
+        dim = 0 if placed == "Shard(0)" else whole.ndim - 1
+        own, placement = own_chunk(whole, dim), Shard(dim)
+    return DTensor.from_local(own, mesh(), [placement], shape=whole.shape, stride=whole.stride())
 
 
 def settle(result: Any) -> Any:
@@ -34,5 +62,5 @@ def settle(result: Any) -> Any:
 
 
 @functools.cache
-def _mesh() -> Any:
+def mesh() -> Any:
     return init_device_mesh("cpu", (torch.distributed.get_world_size(),))

@@ -1,4 +1,4 @@
-"""torch.Tensor against ShardedTensor, sharded by rows over gloo."""
+"""torch.Tensor against ShardedTensor, sharded by rows or columns over gloo."""
 
 from __future__ import annotations
 
@@ -8,20 +8,35 @@ import torch
 from torch.distributed._shard.sharded_tensor import Shard, ShardedTensor, TensorProperties
 from torch.distributed._shard.sharding_spec import ChunkShardingSpec
 
-from ._torch import ARGUMENTS, CALLS, SAMPLES, SKIP, join_ranks, left, own_rows
+from ._torch import ARGUMENTS, SKIP, join_ranks, left, own_chunk
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["ARGUMENTS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+
+FORK = True
+# On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty.
+SAMPLES = [
+    ("float32", (4, 4), "rows"),
+    ("float32", (4, 4), "columns"),
+    ("float32", (4,), "rows"),
+    ("float32", (3, 3), "columns"),
+    ("float32", (1,), "rows"),
+    ("float64", (3, 4, 4), "rows"),
+    ("int64", (4, 4), "rows"),
+    ("int64", (4,), "rows"),
+    ("bool", (4, 4), "rows"),
+]
 
 
 def start() -> None:
     join_ranks()
 
 
-def right(sample: tuple[str, Any]) -> Any:
+def right(sample: tuple[str, tuple[int, ...], str]) -> Any:
     whole = left(sample)
-    spec = ChunkShardingSpec(0, [f"rank:{rank}/cpu" for rank in range(torch.distributed.get_world_size())])
+    dim = 0 if sample[2] == "rows" else whole.ndim - 1
+    spec = ChunkShardingSpec(dim, [f"rank:{rank}/cpu" for rank in range(torch.distributed.get_world_size())])
     metadata = spec.build_metadata(whole.shape, TensorProperties(dtype=whole.dtype))
-    shard = Shard(own_rows(whole), metadata.shards_metadata[torch.distributed.get_rank()])
+    shard = Shard(own_chunk(whole, dim), metadata.shards_metadata[torch.distributed.get_rank()])
     # Unlike the public constructors, this one needs no exchange between the ranks.
     return ShardedTensor._init_from_local_shards_and_global_metadata([shard], metadata, sharding_spec=spec)
 

@@ -58,7 +58,7 @@ def test_each_rule_and_its_near_misses(project):
         endless="return itertools.count()",
         lazy="yield from (1, 2)",
         opaque="return object()",
-        zebra="return 1.0",
+        zebra="return 3 - 2",
     )
     set_up(project, left, right, "def start(): random.seed(1)", settings="timeout: 2")
     pair = project.report(exits=1)

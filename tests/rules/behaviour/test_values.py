@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from attrcheck.rules.behaviour import values
+from attrcheck.rules.behaviour.spelling import spell
 from attrcheck.worker.execute.plain import Converter, Lens
 
 LEAVES = st.none() | st.integers(2, 9) | st.text("ab", max_size=2) | st.binary(max_size=1) | st.sampled_from([0.5, 2j])
@@ -30,7 +31,7 @@ def plain(value):
 def test_plain_results_agree_exactly_when_python_finds_them_equal(left, right):
     assert values.compare(plain(left), plain(left)) is None
     assert (values.compare(plain(left), plain(right)) is None) == (left == right)
-    assert values.show(plain(left))
+    assert spell(plain(left))
 
 
 @given(st.floats() | st.integers() | st.just(10**5000), st.floats())

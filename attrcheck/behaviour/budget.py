@@ -1,0 +1,38 @@
+"""How many scenarios each member gets. It depends on the twins and the probe alone, never on the clock."""
+
+from typing import NamedTuple
+
+from attrcheck.behaviour.outline import Outline, Sample
+from attrcheck.rules.behaviour import values
+
+_LARGE_STATE, _MANY_MEMBERS = 500, 200
+
+
+class Budget(NamedTuple):
+    """For one member, at an effort of 1."""
+
+    calls: int  # of one step, for a member with one parameter
+    set_ups: int  # calls after one that changes the instance
+    chains: int  # calls on a result
+    writes: int  # writes to a result
+    screened: int  # proposals for each scenario, tried on the left twin alone; with 0, all are run on both
+    repeats: int  # of an error, before it is believed
+    locked: int  # agreeing scenarios that a lock keeps
+
+    def calls_for(self, parameters: int) -> int:
+        """Each further parameter adds a quarter, up to twice as many."""
+        return self.calls * min(parameters + 3, 8) // 4
+
+
+PLAIN = Budget(calls=200, set_ups=120, chains=30, writes=10, screened=0, repeats=5, locked=40)
+COSTLY = Budget(calls=60, set_ups=6, chains=12, writes=4, screened=6, repeats=2, locked=4)
+COSTLY_AND_MANY = Budget(calls=24, set_ups=1, chains=4, writes=2, screened=8, repeats=2, locked=2)
+
+
+def for_pair(outline: Outline, samples: dict[str, Sample], processes: int, members: int) -> Budget:
+    """A scenario is taken to be costly if it needs ranks, or if an instance is large or an array that is settled."""
+    is_costly = processes > 1 or any(
+        (outline.has_settle and each.shape is not None) or sum(1 for _ in values.leaves(each.state)) > _LARGE_STATE
+        for each in samples.values()
+    )
+    return PLAIN if not is_costly else COSTLY if members <= _MANY_MEMBERS else COSTLY_AND_MANY

@@ -1,0 +1,1 @@
+"""The values to try for a parameter."""
