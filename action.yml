@@ -5,7 +5,7 @@ inputs:
     description: Allow-list files or folders, one a line.
     default: allowlists
   checks:
-    description: Any of names,signatures,behaviour. Left empty, each allow-list decides.
+    description: Any of names,signatures,types,behaviour. Left empty, each allow-list decides.
     default: ""
   python:
     description: The interpreter or venv that has the twins. Left empty, the allow-list's, else the `python` on PATH.
@@ -17,7 +17,7 @@ inputs:
     description: Also write a SARIF report to this file.
     default: ""
   working-directory:
-    description: Where to run.
+    description: Where to run. The reports' paths still count from the repository's root.
     default: .
 runs:
   using: composite

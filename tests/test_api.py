@@ -4,6 +4,7 @@ import sys
 import pytest
 
 import attrcheck
+from tests.discovery import sdk
 
 
 def twins():
@@ -52,9 +53,9 @@ def test_a_pair_that_cannot_be_checked_raises(target):
         attrcheck.diff(int, target)
 
 
-def run_pytest(project, *arguments):
+def run_pytest(project, *arguments, folder="."):
     command = [sys.executable, "-m", "pytest", "-q", *arguments]
-    return subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+    return subprocess.run(command, cwd=project.root / folder, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("arguments", [[], ["tests"], ["tests", "allowlists"]])
@@ -79,3 +80,37 @@ def test_the_plugin_loads_nothing_unless_asked(project):
         "test_own.py", f"import sys\ndef test_own(): assert {loaded} == {{'attrcheck', 'attrcheck.pytest_plugin'}}"
     )
     assert "1 passed" in run_pytest(project).stdout
+
+
+@pytest.fixture
+def drifted(project):
+    project.write("src/twins.py", "class Left:\n    extra = 1\nclass Right: ...")
+    project.write("allowlists/pair.yaml", "left: twins.Left\nright: twins.Right\npath: src")
+    project.write("tests/test_own.py", "def test_own(): pass")
+    project.write("pytest.ini", "[pytest]\ntestpaths = tests")
+    return project
+
+
+def test_the_plugin_checks_the_root_s_folder_beside_another_of_that_name(drifted):
+    drifted.write("tests/allowlists/same.yaml", "left: json\nright: json")
+    assert "1 failed, 2 passed" in run_pytest(drifted, "--attrcheck").stdout
+
+
+def test_the_plugin_counts_from_pytest_s_root(drifted):
+    shown = run_pytest(drifted, "--attrcheck", folder="tests").stdout
+    assert ("1 failed, 1 passed" in shown, "extra  src/twins.py:2" in shown) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "option",
+    ["--ignore=allowlists", "--ignore=allowlists/pair.yaml", "--ignore-glob=*.yaml", "--deselect=allowlists", "-kown"],
+)
+def test_the_plugin_leaves_out_what_pytest_is_told_to(drifted, option):
+    done = run_pytest(drifted, "--attrcheck", option)
+    assert (done.returncode, "1 passed" in done.stdout) == (0, True)
+
+
+def test_the_plugin_checks_a_whole_package(project):
+    sdk.write(project, {"m": sdk.twins("Fine") + sdk.twins("Runs", right="...")})
+    shown = run_pytest(project, "--attrcheck").stdout
+    assert ("1 failed" in shown, "Runs.get" in shown) == (True, True)

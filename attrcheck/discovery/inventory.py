@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-
-class Module(NamedTuple):
-    """A module, as its text shows it."""
-
-    name: str
-    classes: Sequence[str]
-    bases: Sequence[str]  # the names that its classes may derive from
-    pieces: Sequence[str]  # those of the sought pieces of names that it has; all of them, if it has no source
+from attrcheck.model.package import Unimported
 
 
 class Class(NamedTuple):
@@ -18,7 +11,7 @@ class Class(NamedTuple):
 
     number: int
     name: str  # its own module and qualified name
-    offered: Sequence[str]  # the paths where it is defined, exported or given another name
+    offered: Sequence[str]  # the paths where it is defined or exported
     imported: Sequence[str]  # the paths where a module only imports it for its own use
     ancestors: Sequence[int]
     members: Sequence[str] = ()  # public names that it or a base of its package defines; read for `init` alone
@@ -27,3 +20,8 @@ class Class(NamedTuple):
     @property
     def paths(self) -> list[str]:
         return [*self.offered, *self.imported]
+
+
+class Inventory(NamedTuple):
+    classes: list[Class]
+    unimported: list[Unimported]

@@ -1,6 +1,6 @@
 """Which classes the patterns pair, and which they leave without a twin."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from attrcheck.discovery import paths
@@ -22,6 +22,7 @@ class Pairing:
     def __init__(self, classes: Sequence[Class], patterns: Sequence[TwinPattern], exclusions: Exclusions) -> None:
         self._classes, self._patterns, self._exclusions = classes, patterns, exclusions
         self._both_ways = [way for each in map(paths.sides, patterns) for way in (each, each[::-1])]
+        self._specific = [(side, paths.sides(each)) for each in patterns for side in paths.specific_sides(each)[::-1]]
         self._at = {path: each for each in classes for path in each.paths}
         links = [link for place, pattern in enumerate(patterns) for link in self._links(place, pattern)]
         self._used = {link.rank[1] for link in links}
@@ -43,25 +44,21 @@ class Pairing:
     def name(self, cls: Class) -> str:
         return self._names.get(cls.number) or preferred_path(cls, cls.offered)
 
-    def unpaired(self, unread_modules: Container[str]) -> list[Unpaired]:
+    def unpaired(self, unread_modules: Collection[str]) -> list[Unpaired]:
         """A class whose twin would be in one of the `unread_modules` is left out, since nothing is known of it."""
         sides = self._sides()
         found = []
         for cls in self._lone():
             public = [path for path in cls.offered if not path.rpartition(".")[2].startswith("_")]
-            if not public or self._is_excluded(cls):
-                continue
-            if self._awaits(cls, unread_modules) or any(map(self._exclusions.cover, self._expected(cls))):
-                continue
-            if any(map(self._exclusions.cover_module, self._twin_modules(cls))):
-                continue
-            if lone := self._fitting(cls, public) or self._deriving(cls, public, sides):
+            lone = public and (self._fitting(cls, public) or self._deriving(cls, public, sides))
+            if lone and not self._awaits(cls, unread_modules) and not self._is_or_faces_excluded(cls):
                 found.append(lone)
         return sorted(found)
 
-    def awaiting(self, unread_modules: Container[str]) -> list[str]:
+    def awaiting(self, unread_modules: Collection[str]) -> list[str]:
         """The paths of the classes that have no twin, and may have one in the `unread_modules`."""
-        return [path for cls in self._lone() if self._awaits(cls, unread_modules) for path in cls.offered]
+        lone = self._lone() if unread_modules else []
+        return [path for cls in lone if self._awaits(cls, unread_modules) for path in cls.offered]
 
     def unmatched(self) -> list[TwinPattern]:
         """The patterns that join nothing, unless a class fits their specific side and is reported for that."""
@@ -74,22 +71,13 @@ class Pairing:
             )
         ]
 
-    def wanted_modules(self) -> set[str]:
-        """The modules in which the twin of a class that has none yet would be."""
-        return {module for cls in self._lone() for module in self._twin_modules(cls)}
-
-    def inheritable_names(self) -> set[str]:
-        """The names of the paired classes, and of those that derive from them."""
-        sides = self._sides()
-        family = (cls for cls in self._classes if cls.number in sides or not sides.keys().isdisjoint(cls.ancestors))
-        return {path.rpartition(".")[2] for cls in family for path in cls.paths}
-
     def _links(self, place: int, pattern: TwinPattern) -> Iterator[Link]:
         left, right = paths.sides(pattern)
-        joined = {(path, twin) for path in self._at if (twin := left.respell(path, right)) in self._at}
-        joined |= {(twin, path) for path in self._at if (twin := right.respell(path, left)) in self._at}
+        joined = {(twin, path) for path in self._at if (twin := right.respell(path, left)) and twin in self._at}
+        # Looking both ways is needed only where a wildcard could match in more than one way.
+        if left.text.count("**") > 1 or left.name.count("*") > right.name.count("*"):
+            joined |= {(path, twin) for path in self._at if (twin := left.respell(path, right)) and twin in self._at}
         for one, other in sorted(joined):
-            assert one and other
             classes = self._at[one], self._at[other]
             offered = [one in classes[0].offered, other in classes[1].offered]
             if one != other and (any(offered) or not (left.is_deep or right.is_deep)):
@@ -101,10 +89,16 @@ class Pairing:
     def _is_excluded(self, cls: Class) -> bool:
         return any(map(self._exclusions.cover, cls.offered))
 
+    def _is_or_faces_excluded(self, cls: Class) -> bool:
+        faces_excluded = any(map(self._exclusions.cover, self._expected(cls)))
+        return (
+            self._is_excluded(cls) or faces_excluded or any(map(self._exclusions.cover_module, self._twin_modules(cls)))
+        )
+
     def _lone(self) -> list[Class]:
         return [cls for cls in self._classes if cls.number not in self._linked]
 
-    def _awaits(self, cls: Class, unread_modules: Container[str]) -> bool:
+    def _awaits(self, cls: Class, unread_modules: Collection[str]) -> bool:
         return any(module in unread_modules for module in self._twin_modules(cls))
 
     def _expected(self, cls: Class) -> list[str]:
@@ -116,21 +110,20 @@ class Pairing:
         ]
 
     def _fitting(self, cls: Class, public: list[str]) -> Unpaired | None:
-        for pattern in self._patterns:
-            both = paths.sides(pattern)
-            for side in reversed(paths.specific_sides(pattern)):
-                if fitting := [path for path in public if both[side].fits(path)]:
-                    name = preferred_path(cls, fitting)
-                    return Unpaired(name, side, both[side].respell(name, both[1 - side]), None)
+        for side, both in self._specific:
+            if fitting := [path for path in public if both[side].fits(path)]:
+                name = preferred_path(cls, fitting)
+                return Unpaired(name, side, both[side].respell(name, both[1 - side]), None)
         return None
 
     def _deriving(self, cls: Class, public: list[str], sides: dict[int, tuple[int, Class]]) -> Unpaired | None:
-        searched = [each for pattern in self._patterns for each in paths.sides(pattern)]
-        inside = [path for path in public if any(each.fits_module(path.rpartition(".")[0]) for each in searched)]
         ancestor = next((sides[number] for number in cls.ancestors if number in sides), None)
-        if not inside or not ancestor:
+        if not ancestor:
             return None
-        return Unpaired(preferred_path(cls, inside), ancestor[0], None, self.name(ancestor[1]))
+        inside = [
+            path for path in public if any(own.fits_module(path.rpartition(".")[0]) for own, _ in self._both_ways)
+        ]
+        return Unpaired(preferred_path(cls, inside), ancestor[0], None, self.name(ancestor[1])) if inside else None
 
 
 def _best_for_each_right_class(links: list[Link]) -> list[Link]:

@@ -28,11 +28,6 @@ class PathPattern:
         return any("*" in part for part in self.modules)
 
     @property
-    def name_pieces(self) -> list[str]:
-        """The text that every fitting class has in its name."""
-        return [piece for piece in self.name.split("*") if piece]
-
-    @property
     def specificity(self) -> tuple[int, int]:
         """How many words it spells out: in the class's name, then in its modules below the top-level package."""
         return len(words(self.name)), len(words(".".join(self.modules[1:])))
@@ -119,6 +114,8 @@ class Exclusions:
         return any(pattern.fits(path) for pattern in self._patterns) or self.cover_module(path.rpartition(".")[0])
 
     def cover_module(self, module: str) -> bool:
+        if not self._patterns:
+            return False
         parts = module.split(".")
         packages = [".".join(parts[: end + 1]) for end in range(len(parts))]
         return any(

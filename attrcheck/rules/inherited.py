@@ -1,6 +1,7 @@
 """A difference that many pairs of a package inherit is reported on one of them."""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections.abc import Callable, Mapping, Sequence
 
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import Inherited, PairResult
@@ -13,7 +14,7 @@ Occurrence = tuple[int, Finding]  # the index of a pair's result, and one of its
 def report_once(results: Sequence[PairResult], is_wanted: Callable[[PairResult, str], bool]) -> list[PairResult]:
     """Move each repeat from `findings` to `inherited`. `is_wanted` says whether the run asks for a pair's member."""
     causes: dict[object, list[Occurrence]] = {}
-    paired = {_classes(result.twins) for result in results if result.twins}
+    paired = {_classes(result.twins): result.twins for result in results if result.twins}
     for index, result in enumerate(results):
         for finding in result.findings:
             origin = _origin(result.twins, finding.member, paired) if result.twins else index
@@ -45,7 +46,7 @@ def _owners(twins: Twins, member: str) -> list[str | None]:
     return [side.members[member].owner if member in side.members else None for side in (twins.left, twins.right)]
 
 
-def _origin(twins: Twins, member: str, paired: set[tuple[str, str]]) -> tuple[str | None, ...]:
+def _origin(twins: Twins, member: str, paired: Mapping[tuple[str, str], Twins]) -> tuple[str | None, ...]:
     """The two classes between which the difference arises."""
     owners = _owners(twins, member)
     if all(owners):
@@ -53,14 +54,13 @@ def _origin(twins: Twins, member: str, paired: set[tuple[str, str]]) -> tuple[st
     if not any(owners):
         return _classes(twins)
     having = int(not owners[0])
-    lineages = twins.left.lineage, twins.right.lineage
-    # The class that should have had the member is the twin of the nearest to its owner that has one.
-    heirs = lineages[having][: lineages[having].index(owners[having]) + 1] if owners[having] in lineages[having] else ()
-    for heir in reversed(heirs):
-        for base in lineages[1 - having]:
-            origin = (base, heir) if having else (heir, base)
-            if origin in paired or (heir == owners[having] and _are_named_alike(twins, *origin)):
-                return origin
+    # The class that should have had the member is the twin of its owner, or of the nearest heir that has a twin.
+    for left, right in itertools.product(reversed(twins.left.lineage), reversed(twins.right.lineage)):
+        if base := paired.get((left, right)):
+            if owners[having] in (base.left, base.right)[having].lineage:
+                return left, right
+        elif (left, right)[having] == owners[having] and _are_named_alike(twins, left, right):
+            return left, right
     return _classes(twins)
 
 

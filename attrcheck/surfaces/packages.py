@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from attrcheck.cache import imports
-from attrcheck.discovery import search
-from attrcheck.discovery.inventory import Class
-from attrcheck.model.package import Unimported
+from attrcheck.discovery import paths
+from attrcheck.discovery.inventory import Inventory
+from attrcheck.discovery.pairing import Pairing
+from attrcheck.discovery.search import Ask, search
 from attrcheck.surfaces.conversation import Conversation, Reply, WorkerLostError
 from attrcheck.surfaces.requests import Request
 from attrcheck.system.interpreter import Interpreter
@@ -18,13 +19,15 @@ def survey(request: Request, purpose: str, timeout: float, watch: bool) -> tuple
     """Find and describe a package's twins, as `unpack.package` reads them. Raises CheckError."""
     fatal: dict[str, WorkerLostError] = {}
 
-    def work(conversation: Conversation, ask: search.Ask) -> tuple[Reply, imports.Batch | None]:
-        pairing, unimported = search.find(ask, request.patterns, request.exclude)
+    def work(conversation: Conversation, ask: Ask) -> tuple[Reply, imports.Batch | None]:
+        exclusions = paths.Exclusions(request.exclude)
+        classes, unimported = search(ask, [side for each in request.patterns for side in paths.sides(each)], exclusions)
+        pairing = Pairing(classes, request.patterns, exclusions)
         unread = {each.module for each in unimported}
         pairs, unpaired = pairing.pairs(), pairing.unpaired(unread)
-        paths = list(dict.fromkeys(path for pair in pairs for path in pair))
+        paired = list(dict.fromkeys(path for pair in pairs for path in pair))
         reply = ask(
-            {"do": "describe", "paths": paths, "unpaired": [each.name for each in unpaired], "purpose": purpose}
+            {"do": "describe", "paths": paired, "unpaired": [each.name for each in unpaired], "purpose": purpose}
         )
         reply.update(pairs=pairs, unpaired=unpaired, unimported=unimported, unmatched=pairing.unmatched())
         inside = [f"{each.module}.{name}" for each in unimported for name in each.classes]
@@ -35,9 +38,15 @@ def survey(request: Request, purpose: str, timeout: float, watch: bool) -> tuple
     return _despite_fatal_modules(request.python, timeout, watch, fatal, work)
 
 
-def classes_of(python: Interpreter, package: str, timeout: float) -> tuple[list[Class], list[Unimported]]:
+def classes_of(python: Interpreter, package: str, timeout: float) -> Inventory:
     """Import all of a package, and return its classes with their members' names. Raises CheckError."""
-    return _despite_fatal_modules(python, timeout, False, {}, lambda _, ask: search.everything(ask, package))
+    # A module with no class statement may still make twins, if it speaks of them.
+    patterns = [paths.compiled(f"{package}.**.{name}") for name in ("*", "*Async*")]
+
+    def work(_: Conversation, ask: Ask) -> Inventory:
+        return search(ask, patterns, paths.Exclusions(()), with_members=True)
+
+    return _despite_fatal_modules(python, timeout, False, {}, work)
 
 
 def _despite_fatal_modules(
@@ -45,7 +54,7 @@ def _despite_fatal_modules(
     timeout: float,
     watch: bool,
     fatal: dict[str, WorkerLostError],
-    work: Callable[[Conversation, search.Ask], Result],
+    work: Callable[[Conversation, Ask], Result],
 ) -> Result:
     def ask(request: dict[str, Any]) -> Reply:
         module = request.get("module", "")

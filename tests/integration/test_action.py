@@ -6,6 +6,7 @@ import sys
 
 import yaml
 
+from tests.discovery import sdk
 from tests.support import REPOSITORY
 
 TOOLS = REPOSITORY / ".tools/bin"
@@ -28,6 +29,8 @@ def test_the_script_passes_shellcheck_and_has_no_input_pasted_in():
 def test_the_action_s_script(project, published, tmp_path):
     project.write("my src/twins.py", "import numpy\nclass Left:\n    extra = 1\nclass Right: ...")
     project.write("$(touch ran) lists/pair.yaml", "left: twins.Left\nright: twins.Right")
+    sdk.write(project, {"m": sdk.twins("Runs", right="...")}, None)
+    project.write("$(touch ran) lists/sdk.yaml", sdk.HEAD)
     inputs = {name: spec["default"] for name, spec in ACTION["inputs"].items()}
     inputs |= {"allowlists": "$(touch ran) lists\n", "path": "my src", "sarif": "out.sarif"}
     environment = {name: inputs[re.search(r"inputs\.([\w-]+)", value)[1]] for name, value in STEP["env"].items()}
@@ -42,6 +45,7 @@ def test_the_action_s_script(project, published, tmp_path):
     )
     assert done.returncode == 1, done.stderr
     assert "::error file=my src/twins.py,line=3," in done.stdout
+    assert "::error file=sdk/m.py,line=2," in done.stdout
     assert "`extra`" in (tmp_path / "summary.md").read_text()
-    assert len(json.loads(project.read("out.sarif"))["runs"][0]["results"]) == 1
+    assert len(json.loads(project.read("out.sarif"))["runs"][0]["results"]) == 2
     assert not (project.root / "ran").exists()

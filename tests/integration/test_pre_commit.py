@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.discovery import sdk
 from tests.support import REPOSITORY, git
 
 # NumPy is in our environment and not in the one that pre-commit makes.
@@ -39,6 +40,11 @@ def test_a_drifting_commit_is_refused(project, published, tmp_path, monkeypatch,
     assert commit().returncode == 1
     project.run("allow", "allowlists/pair.yaml", "graph", "--reason", "Only graphs have one.", exits=0)
     assert commit().returncode == 0
+
+    sdk.write(project, {"client": sdk.CLIENT})
+    assert commit().returncode == 0
+    sdk.write(project, {"batches": "class AsyncBatches: ..."})
+    assert "AsyncBatches" in commit().stderr
 
 
 def test_our_own_configuration_is_valid():

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from tests.discovery import sdk
 from tests.support import Project, failing, spell
 
 V1 = Project(Path(__file__).parent / "v1")
+V2 = Project(Path(__file__).parent / "v2")
 
 
 def test_version_1_allow_list_and_snapshot():
@@ -22,3 +24,13 @@ def test_version_1_allow_list_and_snapshot():
 
 def test_version_1_snapshot_still_describes_its_class():
     assert V1.failing("snapshot.json", "twins.Eager") == []
+
+
+def test_version_2_allow_list():
+    pairs = sdk.report(V2, "allowlist.yaml", exits=0)
+    assert [(pair.get("class"), [spell(finding) for finding in pair["findings"]]) for pair in pairs] == [
+        ("orders.Client", ["only-left __del__", "only-left cancel"]),
+        ("users.Client", []),
+        ("BaseSyncPage", ["return-type size"]),
+        (None, ["unpaired AsyncWatcher"]),
+    ]

@@ -120,3 +120,33 @@ def test_what_a_newer_python_adds_to_object_is_no_finding():
 
 def test_members_can_be_selected():
     assert outcome("ab = ac = b = 1", "", members=("a?",)) == ["only-left ab", "only-left ac"]
+
+
+QUERIES = """
+def get(self, key): ...
+async def aget(self, key): ...
+def add(self, size=None): ...
+async def aadd(self, size=2000): ...
+def annotate(self): ...
+def filter(self): ...
+async def awatch(self): ...
+def __iter__(self): ...
+def __aiter__(self): ...
+def __len__(self): ...
+"""
+
+
+def test_a_rename_divides_the_members_of_one_target():
+    queries = twin(QUERIES)
+    assert outcome(queries, queries, rename={"*": "a*"}, async_side="right") == [
+        "only-left annotate",
+        "only-left filter",
+        "only-right awatch",
+        "parameter-default add(size)",
+    ]
+
+
+def test_a_member_that_no_rename_of_one_target_speaks_of_is_left_out():
+    both = twin("def get_sync(self, a): ...\ndef get_async(self): ...\ndef put_async(self): ...\ndef other(self): ...")
+    found = outcome(both, both, rename={"*_sync": "*_async"})
+    assert found == ["only-right put_async", "parameter-only-left get_sync(a)"]

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from tests.support import COMMAND, eventually, is_running
+from tests.support import COMMAND, eventually, failing, is_running
 
 TWINS = "\nclass Left:\n    extra = 1\nclass Right: ...\n"
 STARTS_CHILD = (
@@ -118,3 +118,35 @@ def test_namespace_packages_and_editable_installs(project):
 def test_an_import_that_spoils_the_import_path_gets_a_short_error(project):
     project.pair("import sys\nclass Left: ...\nclass Right: ...\nsys.path = None")
     assert "killed the process" not in project.run("diff", exits=2).stderr
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+@pytest.mark.parametrize(
+    ("patch", "of_bases", "of_heirs"),
+    [
+        ("B.f.__defaults__ = (2,)", ["only-left g"], ["only-left g", "parameter-default f(x)"]),
+        ("B.f.__kwdefaults__['y'] = 2", ["only-left g"], ["only-left g", "parameter-default f(y)"]),
+        ("B.g = A.g", ["only-left g"], []),
+        ("del A.g", ["only-left g"], []),
+    ],
+)
+def test_a_pair_s_result_does_not_depend_on_the_pairs_beside_it(project, order, patch, of_bases, of_heirs):
+    method = "    def f(self, x=1, *, y=1): ...\n"
+    project.write("p/__init__.py", "")
+    project.write("p/a.py", f"class A:\n{method}    def g(self): ...\nclass B:\n{method}")
+    project.write("p/b.py", f"from p.a import A, B\n{patch}\nclass C(A): ...\nclass D(B): ...")
+    project.write("a.yaml", "left: p.a.A\nright: p.a.B")
+    project.write("b.yaml", "left: p.b.C\nright: p.b.D")
+    for _ in ("cold", "cached"):
+        pairs = json.loads(project.run("diff", "--format", "json", *(f"{name}.yaml" for name in order)).stdout)["pairs"]
+        assert dict(zip(order, map(failing, pairs), strict=True)) == {"a": of_bases, "b": of_heirs}
+
+
+def test_a_package_that_patches_its_own_classes_is_still_imported_once(project):
+    project.write("p/__init__.py", "open('imports', 'a').write('x')\nfrom p.base import Base\nBase.late = 1")
+    project.write("p/base.py", "class Base: ...")
+    for name in "abc":
+        project.write(f"p/{name}.py", "from p import Base\nclass Left(Base): ...\nclass Right(Base): ...")
+        project.write(f"allowlists/{name}.yaml", f"left: p.{name}.Left\nright: p.{name}.Right")
+    project.run("diff", exits=0)
+    assert project.read("imports") == "x"

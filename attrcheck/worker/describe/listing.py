@@ -8,10 +8,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from types import ModuleType
-from typing import Any
 
-_CLASS = re.compile(r"class[ \t]+(\w+)[ \t]*(?:\[[^\n]*?\])?(?:\(([^:]*)|:)")
-_NAME = re.compile(r"\w+")
+_CLASS = re.compile(r"\bclass[ \t]+(\w+)[ \t]*[(:\[]")
 _STARTS_A_PROGRAM = re.compile(r"\b(?:main|exit|SystemExit|parse_args|input|asyncio\.run)\(")
 _SETS_UP_A_MODULE = re.compile(r"__all__|__name__|globals\(|register|suppress|warn")
 _AT_TOP_LEVEL = re.compile(r"\n[^\s#][^\n]*")
@@ -19,30 +17,28 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.If, ast
 _files: dict[str, str] = {}
 
 
-def modules(root: ModuleType, name: str, is_deep: bool, pieces: list[str]) -> list[list[Any]]:
-    """Return the fields of `discovery.inventory.Module` for the root and, if `is_deep`, for all that is below it."""
-    found: list[list[Any]] = [[name, [], [], pieces]]
-    for module, file in _walk(name, vars(root).get("__path__", ()) if is_deep else (), set()):
-        _files[module] = file
-        if not file.endswith(".py"):
-            found.append([module, [], [], pieces])
-            continue
-        text = _text(file)
-        classes = _CLASS.findall(text)
-        bases = {base for _, listed in classes for base in _NAME.findall(listed)}
-        bases |= set(_renamed(text, bases))
-        found.append([module, [each for each, _ in classes], sorted(bases), [each for each in pieces if each in text]])
-    return found
+def modules(root: ModuleType, name: str, is_deep: bool) -> list[str]:
+    """Return the root's name and, if `is_deep`, those of all that is below it."""
+    below = dict(_walk(name, vars(root).get("__path__", ()) if is_deep else (), set()))
+    _files.update(below)
+    return [name, *below]
 
 
-def is_script(module: str, may_hold_twins: bool) -> bool:
-    """Whether importing the module would start a program, or would do some work and define no class."""
-    file = _files.get(module, "")
-    if not file.endswith(".py") or os.path.basename(file) == "__init__.py":
+def class_names(module: str) -> list[str]:
+    return _CLASS.findall(_text(module))
+
+
+def is_script(module: str, pieces: list[str]) -> bool:
+    """Whether importing the module would start a program, or would do some work and can hold no twin.
+
+    It can hold one if it has a class statement, or any of these `pieces` of twins' names.
+    """
+    text = _text(module)
+    if not text or os.path.basename(_files[module]) == "__init__.py":
         return False
-    text = _text(file)
-    is_library = may_hold_twins or _CLASS.search(text) is not None
-    if is_library and not _STARTS_A_PROGRAM.search("".join(_AT_TOP_LEVEL.findall("\n" + text))):
+    top_level = "".join(_AT_TOP_LEVEL.findall("\n" + text))
+    is_library = _CLASS.search(text) is not None or any(piece in text for piece in pieces)
+    if not (_STARTS_A_PROGRAM.search(top_level) if is_library else "(" in top_level):
         return False
     try:
         statements = [node for node in ast.parse(text).body if not isinstance(node, _DEFINITIONS)]
@@ -69,21 +65,15 @@ def _walk(package: str, folders: Iterable[str], seen: set[str]) -> Iterator[tupl
                 yield package if name == "__init__" else f"{package}.{name}", path
 
 
-def _text(file: str) -> str:
+def _text(module: str) -> str:
+    file = _files.get(module, "")
+    if not file.endswith(".py"):
+        return ""
     try:
         with open(file, "rb") as stream:
             return stream.read().decode("utf-8-sig", "replace")
     except OSError:
         return ""  # Importing it will say why.
-
-
-def _renamed(text: str, bases: set[str]) -> Iterator[str]:
-    """The first names of the bases that are imported or assigned under another."""
-    for base in bases:
-        for mark in (f" as {base}", f"\n{base} = "):
-            at = text.find(mark)
-            if at >= 0:
-                yield from _NAME.findall(text[text.rfind("\n", 0, at + 1) + 1 :].partition("\n")[0])
 
 
 def _starts_a_program(node: ast.stmt) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import sys
 from typing import Any
@@ -36,6 +37,7 @@ class _Server:
         live.record_overloads()
         targets.distrust_stale_bytecode()
         self._watch = Watch() if watch else None
+        self._reported: set[str] = set()
         self._patches = Patches(shared_packages)
         targets.collect_garbage_seldom()
 
@@ -66,14 +68,13 @@ class _Server:
             "roots": [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)],
         }
 
-    def on_list(self, root: str, deep: bool, pieces: list[str]) -> Reply:
+    def on_list(self, root: str, deep: bool) -> Reply:
         package = self._resolve(root + ":")
-        return {"modules": listing.modules(package, root, deep, pieces)}
+        return {"modules": listing.modules(package, root, deep)}
 
-    def on_import(self, module: str, may_hold_twins: bool) -> Reply:
-        if module in sys.modules:
-            return {}
-        if listing.is_script(module, may_hold_twins):
+    def on_import(self, module: str, pieces: list[str]) -> Reply:
+        """Reply with the modules that have been `loaded` since the last reply, or with why this one is not."""
+        if module not in sys.modules and listing.is_script(module, pieces):
             return {"script": True}
         try:
             __import__(module)
@@ -81,7 +82,12 @@ class _Server:
             return {"failure": targets.explain_briefly(error)}
         finally:
             os.chdir(self._home)
-        return {}
+        loaded = list(itertools.takewhile(lambda name: name not in self._reported, reversed(list(sys.modules))))
+        self._reported.update(loaded)
+        return {"loaded": [module, *loaded]}
+
+    def on_unread(self, modules: list[str]) -> Reply:
+        return {"classes": {each: listing.class_names(each) for each in modules if each not in sys.modules}}
 
     def on_classes(self, roots: list[str], members: bool) -> Reply:
         return {"classes": inventory.classes(roots, members)}

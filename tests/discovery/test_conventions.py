@@ -1,0 +1,121 @@
+"""`attrcheck init PACKAGE` on each way of naming twins."""
+
+import pytest
+import yaml
+
+from tests.discovery import sdk
+from tests.support import REPOSITORY, Project
+
+PLAIN, AWAITED = (
+    "    def get(self, key): ...\n    def put(self): ...\n",
+    "    async def get(self, key): ...\n    async def put(self): ...\n",
+)
+# Where each twin of a class lives. {m} is a module's name, and {c} the class's.
+SPELLINGS = [
+    ("{m}:{c}", "{m}:Async{c}"),
+    ("{m}:{c}", "{m}:{c}Async"),
+    ("{m}:{c}Client", "{m}:{c}AsyncClient"),
+    ("{m}:Sync{c}", "{m}:Async{c}"),
+    ("{m}:{c}Sync", "{m}:{c}"),
+    ("{m}:{c}", "{m}:Aio{c}"),
+    ("{m}:{c}", "{m}:AsyncIO{c}"),
+    ("{m}:{c}", "{m}:A{c}"),
+    ("{m}:{c}", "{m}:Tornado{c}"),
+    ("{m}:Blocking{c}", "{m}:{c}"),
+    ("{m}:Threaded{c}", "{m}:Async{c}"),
+    ("{m}:{c}", "aio/{m}:{c}"),
+    ("{m}:{c}", "asyncio/{m}:Async{c}"),
+    ("{m}:{c}", "twisted/{m}:{c}"),
+    ("sync/{m}:{c}", "{m}:{c}"),
+    ("_sync/{m}:{c}", "_async/{m}:{c}"),
+    ("blocking/{m}:{c}", "nonblocking/{m}:{c}"),
+    ("threads/{m}:{c}", "coro/{m}:{c}"),
+    ("sync_api/{m}:{c}", "async_api/{m}:{c}"),
+    ("{m}:{c}", "{m}_async:Async{c}"),
+    ("{m}:{c}", "async_{m}:{c}"),
+    ("{m}:{c}", "aio/{m}_async:{c}"),
+    ("{m}/client:{c}", "{m}/aio/client:{c}"),
+    ("{m}/sync:{c}", "{m}/aio:{c}"),
+]
+
+
+def add(project, spelling, name, awaited=AWAITED):
+    sources = {}
+    for place, body in zip(spelling, (PLAIN, awaited), strict=True):
+        module, cls = place.format(m=name.lower(), c=name).split(":")
+        sources[module] = sources.get(module, "") + f"class {cls}:\n{body}"
+    sdk.write(project, sources, None)
+
+
+def init(project, package="sdk", *options):
+    shown = project.run("init", package, "-o", "allowlists/sdk.yaml", *options, exits=0).stdout
+    return shown, yaml.safe_load(project.read("allowlists/sdk.yaml"))
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS, ids=" ".join)
+def test_a_spelling_is_found_and_guards_a_twin_that_comes_later(project, spelling):
+    for name in ("Users", "Orders"):
+        add(project, spelling, name)
+    sdk.write(project, {"errors": "class Error(Exception): ...\nclass UsersError(Error): ..."}, None)
+    shown, file = init(project)
+    assert "Found 2 pairs of twin classes, with 1 pattern" in shown
+    assert (file["version"], file["async-side"], "types" in file["checks"], file["allow"]) == (2, "right", True, None)
+    add(project, spelling, "Items", AWAITED.replace("key", "key=0"))
+    [found] = sdk.failing(project, exits=1)
+    assert found.startswith("parameter-default") and found.endswith(".get(key)") and "Items" in found
+
+
+def test_several_spellings_in_one_package(project):
+    for spelling, name in zip(
+        SPELLINGS[:4] + SPELLINGS[11:12], ("Users", "Orders", "Items", "Pages", "Locks"), strict=True
+    ):
+        add(project, spelling, name)
+    assert "Found 5 pairs" in init(project)[0]
+    project.run("diff", exits=0)
+
+
+def test_what_is_named_like_a_twin_and_is_none(project):
+    add(project, SPELLINGS[0], "Users")
+    others = "class Result:\n    rows = 0\nclass AsyncResult:\n    def wait(self): ...\nclass AsyncPaginator: ...\n"
+    others += f"class Pool:\n{PLAIN}class BlockingPool(Pool): ...\nclass AsyncPool:\n{AWAITED}"
+    sdk.write(project, {"others": others, "extra": "import absent\nclass X: ..."}, None)
+    shown, file = init(project)
+    assert (file["exclude"], file["allow"]) == (
+        ["sdk.others.AsyncResult"],
+        {"unpaired": ["AsyncPaginator", "BlockingPool"]},
+    )
+    assert all(name in shown for name in ("sdk.others.AsyncResult", "sdk.others.AsyncPaginator", "sdk.extra"))
+    assert sdk.pairs(project, exits=0) == [
+        "sdk.others.Pool sdk.others.AsyncPool",
+        "sdk.users.Users sdk.users.AsyncUsers",
+    ]
+
+
+def test_the_async_twin_can_be_put_on_the_left(project):
+    add(project, SPELLINGS[0], "Users")
+    init(project, "sdk", "--async-side", "left")
+    assert sdk.pairs(project, exits=0) == ["sdk.users.AsyncUsers sdk.users.Users"]
+
+
+def test_one_module_serves_as_a_package(project):
+    project.write("alone.py", sdk.CLIENT)
+    assert "Found 2 pairs" in init(project, "alone")[0]
+
+
+@pytest.mark.parametrize("package", ["json", "click", "yaml"])
+def test_a_package_with_no_twins_shows_how_to_write_a_pattern(project, package):
+    error = project.run("init", package, "-o", "new.yaml", exits=2).stderr
+    assert f'twins:\n    "{package}.**.*"' in error
+    assert not (project.root / "new.yaml").exists()
+
+
+@pytest.mark.parametrize(("given", "message"), [("absent", "no module named 'absent'"), ("json.JSONDecoder", "both")])
+def test_what_is_no_package(project, given, message):
+    assert message in project.run("init", given, "-o", "new.yaml", exits=2).stderr
+
+
+def test_our_own_tensors(tmp_path):
+    repository = Project(REPOSITORY)
+    repository.run("init", "attrcheck.reference", "-o", tmp_path / "own.yaml", exits=0)
+    [pair] = sdk.pairs(repository, tmp_path / "own.yaml", exits=0)
+    assert [name.rpartition(".")[2] for name in pair.split()] == ["Tensor", "ShardedTensor"]

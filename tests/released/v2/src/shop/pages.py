@@ -1,0 +1,6 @@
+class BaseSyncPage:
+    def size(self) -> int: ...
+
+
+class BaseAsyncPage:
+    async def size(self) -> int | None: ...
