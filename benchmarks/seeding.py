@@ -42,8 +42,11 @@ def twins(package: Path, trees: dict[Path, ast.Module]) -> list[tuple[Class, Cla
             groups.setdefault((_MODULE_MARK.sub("", module), name), []).append((rank, Class(module, file, node)))
     found = []
     for group in groups.values():
-        lowest, left = min(group, key=lambda each: each[0])
-        found += [(left, right) for rank, right in group if rank > max(lowest, 0)]
+        for right in (cls for rank, cls in group if rank > 0):
+            # `AsyncDb` faces `SyncDb` where there is one, and `asyncio.Db` faces `Db`.
+            lefts = [(rank if "Async" in right.node.name else abs(rank), at) for at, (rank, _) in enumerate(group)]
+            rank, left = group[min(lefts)[1]]
+            found += [(left, right)] if rank < next(each for each, cls in group if cls is right) else []
     return found
 
 
@@ -69,7 +72,9 @@ def _top_level_classes(body: list[ast.stmt]) -> Iterator[ast.ClassDef]:
 
 
 def _possible(pair: tuple[Class, Class], trees: dict[Path, ast.Module], chance: random.Random) -> Iterator[Break]:
-    side = chance.randrange(2)
+    # What is added to a left twin from which the right derives is on both, and so is no break.
+    is_base = pair[0].node.name in (ast.unparse(base) for base in pair[1].node.bases)
+    side = 1 if is_base else chance.randrange(2)
     cls, mark = pair[side], f"{chance.getrandbits(32):x}"
     added = ast.parse(f"def seeded_{mark}(self): return 1").body
     yield Break("method added", f"seeded_{mark}", cls, lambda: cls.node.body.extend(added))
@@ -106,13 +111,18 @@ def _changes(
     yield "method renamed", lambda: [setattr(form, "name", f"{form.name}_seeded") for form in forms]
     if not any("property" in ast.unparse(each) for each in function.decorator_list):
         yield "parameter", lambda: [_add_parameter(form) for form in forms]
+    shared = {each.arg: each for each in (*twin.args.args, *twin.args.kwonlyargs)}
+    with_defaults = [(arguments.defaults, arguments.args[::-1]), (arguments.kw_defaults, arguments.kwonlyargs[::-1])]
     defaults = [
-        (held, at) for held in (arguments.defaults, arguments.kw_defaults) for at in range(len(held)) if held[at]
+        (held, -1 - at)
+        for held, named in with_defaults
+        for at, each in enumerate(named[: len(held)])
+        if held[-1 - at] and each.arg in shared
     ]
     if defaults:
         held, at = chance.choice(defaults)
         yield "default", lambda: held.__setitem__(at, ast.Constant("seeded"))
-    annotated = {each.arg for each in (*twin.args.args, *twin.args.kwonlyargs) if each.annotation}
+    annotated = {name for name, each in shared.items() if each.annotation}
     places = [
         (each, "annotation")
         for each in (*arguments.args[1:], *arguments.kwonlyargs)

@@ -1,10 +1,15 @@
 """What `init`, `allow` and `prune` change in an allow-list. Each takes the results of one file."""
 
+import os
+import tempfile
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import filelock
+
 from attrcheck.allowlist import edit, match, read, subjects, write
 from attrcheck.allowlist.document import Document
+from attrcheck.cache import store
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import Entry, Pair, Subject
@@ -37,7 +42,9 @@ def init(path: str, results: Sequence[PairResult]) -> None:
         allow[rule] = items
     file = results[-1].pair
     header = _HEADER.format("a package's twins" if file.patterns else "two twins")
-    _save(path, ("\n".join([header, *write.block({**_settings(file), "allow": allow}, 0)]) + "\n").encode())
+    lines = [header, *write.block({**_settings(file), "allow": allow}, 0)]
+    with _turn_to_write(path):
+        files.replace(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subject], place: str) -> list[list[Found]]:
@@ -60,25 +67,35 @@ def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subjec
 def allow(path: str, chosen: Sequence[Found], reason: str) -> None:
     """One that is listed with no reason gets this reason."""
     if chosen:
-        document = Document.open(path)
-        for rule, found in _by_rule(chosen).items():
-            document = edit.add(document, rule, _subjects(found), reason)
-        _save(path, document.encode(document.text))
+        with _turn_to_write(path):
+            document = Document.open(path)
+            for rule, found in _by_rule(chosen).items():
+                document = edit.add(document, rule, _subjects(found), reason)
+            files.replace(path, document.encode(document.text))
 
 
 def prune(path: str, results: Sequence[PairResult]) -> list[Entry]:
-    if stale := results[-1].stale:
-        document = edit.remove(Document.open(path), stale)
-        _save(path, document.encode(document.text))
-    return sorted(stale, key=lambda entry: (entry.line, str(entry.subject)))
+    """Return the entries that were removed. The file may have been edited since it was checked, so lines may differ."""
+    stale = {entry._replace(line=None) for entry in results[-1].stale}
+    if not stale:
+        return []
+    with _turn_to_write(path):
+        document = Document.open(path)
+        removed = {entry for entry, _ in read.entries_with_nodes(document) if entry._replace(line=None) in stale}
+        if removed:
+            document = edit.remove(document, removed)
+            files.replace(path, document.encode(document.text))
+    return sorted(removed, key=lambda entry: (entry.line, str(entry.subject)))
 
 
 def differences(results: Sequence[PairResult]) -> list[Found]:
     return [Found(result.pair, each) for result in results for each in result.findings if each.rule != STALE]
 
 
-def _save(path: str, data: bytes) -> None:
-    files.replace(path, data)
+def _turn_to_write(path: str) -> filelock.BaseFileLock:
+    """Make other commands wait until this one has read, changed and replaced the file. All writing is done under it."""
+    name = store.digest([os.path.expanduser("~"), os.path.realpath(path)])
+    return filelock.FileLock(os.path.join(tempfile.gettempdir(), f"attrcheck-{name}.lock"))
 
 
 def _bare_entries(results: Sequence[PairResult]) -> dict[tuple[str, Subject], Entry]:

@@ -53,11 +53,12 @@ def _can_face(one: str, left: Class, other: str, right: Class) -> bool:
 
 
 def _nearness(one: str, left: Class, other: str, right: Class) -> Score:
-    """`BaseAsyncPage` is nearer to `BaseSyncPage` than to `BasePage`."""
+    """`BaseAsyncPage` is nearer to `BaseSyncPage` than to `BasePage`, and `aio.Db` to `Db` than to `SyncDb`."""
     left_words, right_words = (set(lower_words(path)) for path in (one, other))
     is_as_private = _name(one).startswith("_") == _name(other).startswith("_")
     says_sync = not left_words.isdisjoint(SYNC_WORDS)
-    return says_sync, -len(left_words ^ right_words), is_as_private, _overlap(left, right)
+    is_named_in_kind = asynchrony(_name(one)) == -asynchrony(_name(other))
+    return is_named_in_kind, says_sync, -len(left_words ^ right_words), is_as_private, _overlap(left, right)
 
 
 def _moved_twins(classes: Sequence[Class]) -> list[Candidate]:

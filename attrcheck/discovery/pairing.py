@@ -26,7 +26,7 @@ class Pairing:
         self._at = {path: each for each in classes for path in each.paths}
         links = [link for place, pattern in enumerate(patterns) for link in self._links(place, pattern)]
         self._used = {link.rank[1] for link in links}
-        self.links = _best_for_each_right_class(links)
+        self.links = _best_links(links)
         self._linked = {each.number for link in self.links for each in link.classes}
         self._names = _names(self.links)
 
@@ -126,13 +126,19 @@ class Pairing:
         return Unpaired(preferred_path(cls, inside), ancestor[0], None, self.name(ancestor[1])) if inside else None
 
 
-def _best_for_each_right_class(links: list[Link]) -> list[Link]:
+def _best_links(links: list[Link]) -> list[Link]:
     """`BaseAsyncPage` faces `BaseSyncPage` by one pattern and `BasePage` by a later one. The first counts."""
     best: dict[int, tuple[bool, int]] = {}
+    firmly_paired: set[int] = set()
     for link in sorted(links, key=lambda link: link.rank):
-        if link.classes[0] is not link.classes[1]:
-            best.setdefault(link.classes[1].number, link.rank)
-    return [link for link in links if link.classes[0] is link.classes[1] or link.rank == best[link.classes[1].number]]
+        (left, right), is_weak = link.classes, link.rank[0]
+        # A module's own imports give no class a second twin.
+        if left is not right and not (is_weak and {left.number, right.number} & firmly_paired):
+            best.setdefault(right.number, link.rank)
+            firmly_paired.update(() if is_weak else (left.number, right.number))
+    return [
+        link for link in links if link.classes[0] is link.classes[1] or link.rank == best.get(link.classes[1].number)
+    ]
 
 
 def _names(links: list[Link]) -> dict[int, str]:

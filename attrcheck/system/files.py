@@ -61,8 +61,3 @@ def installed_part(path: str) -> str | None:
         if marker in path:
             return path.rpartition(marker)[2]
     return None
-
-
-def is_in_project(path: str) -> bool:
-    shown = relative(path)
-    return not os.path.isabs(shown) and not shown.startswith("../") and installed_part(shown) is None

@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -136,3 +137,24 @@ def test_a_kill_in_the_middle_of_an_edit_leaves_the_file_whole(project):
     assert done.returncode == -signal.SIGKILL
     assert (project.root / FILE).read_bytes() == before
     project.run("diff", exits=1)
+
+
+def test_allow_commands_that_run_at_once_keep_each_other_s_entries(project):
+    names = [f"extra_{number}" for number in range(6)]
+    # Each import waits for the others, so that all six go on to edit the file together.
+    barrier = "import os, time\nopen(f'waiting/{os.getpid()}', 'w')\n"
+    barrier += "while len(os.listdir('waiting')) < 6: time.sleep(0.001)\n"
+    project.pair(f"{barrier}class Left: {' = '.join(names)} = 1\nclass Right: ...", "# padding\n" * 20_000)
+    (project.root / "waiting").mkdir()
+    with ThreadPoolExecutor(len(names)) as pool:
+        list(pool.map(lambda name: project.run("allow", "allowlists", name, "--reason", "R", exits=0), names))
+    assert project.failing() == []
+
+
+def test_prune_finds_its_entries_in_a_file_that_was_edited_meanwhile(project):
+    editing = "path = 'allowlists/pair.yaml'; text = open(path).read().replace(', other', '')\n"
+    editing += "open(path, 'w').write('# new\\n' + text)\n"
+    project.pair(editing + "class Left: ...\nclass Right: ...", "allow:\n  only-left: [gone, other]\n")
+    assert "removed 1 stale entry\n  gone" in project.run("prune", exits=0).stdout
+    assert project.read("allowlists/pair.yaml").startswith("# new")
+    assert "gone" not in project.read("allowlists/pair.yaml")

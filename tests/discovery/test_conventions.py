@@ -91,6 +91,16 @@ def test_what_is_named_like_a_twin_and_is_none(project):
     ]
 
 
+def test_a_class_and_its_interface_each_find_their_own_twin(project):
+    modules = {
+        "db": f"class SyncDb:\n{PLAIN}class Db(SyncDb): ...",
+        "aio/db": f"class AsyncDb:\n{AWAITED}class Db(AsyncDb): ...",
+    }
+    sdk.write(project, modules, None)
+    init(project)
+    assert sdk.pairs(project) == ["sdk.db.Db sdk.aio.db.Db", "sdk.db.SyncDb sdk.aio.db.AsyncDb"]
+
+
 def test_the_async_twin_can_be_put_on_the_left(project):
     add(project, SPELLINGS[0], "Users")
     init(project, "sdk", "--async-side", "left")
