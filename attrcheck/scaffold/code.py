@@ -16,6 +16,7 @@ from attrcheck.model.surface import (
 )
 
 _ANYTHING = Signature((Parameter("args", VAR_POSITIONAL), Parameter("kwargs", VAR_KEYWORD)))
+_DOTTED_NAME = re.compile(r"\w+(\.\w+)*")
 _BODY = "\traise NotImplementedError"
 
 
@@ -23,7 +24,7 @@ class Destination(NamedTuple):
     is_class: bool
     usable_names: set[str]
     postpones_annotations: bool
-    class_names: tuple[str, str]  # the twin that has the member, and the one that gets it
+    class_names: dict[str, str]  # what stands here for each of the other twin's own classes
 
 
 def definition(
@@ -95,8 +96,7 @@ def _returns(annotation: str | None, destination: Destination) -> str:
 def _annotation(text: str | None, destination: Destination) -> str | None:
     if not text:
         return None
-    old, new = destination.class_names
-    text = re.sub(rf"(?<![\w.])(\w+\.)*{re.escape(old)}\b(?!\.)", new, text)
+    text = _DOTTED_NAME.sub(lambda name: destination.class_names.get(name[0].rpartition(".")[2], name[0]), text)
     try:
         expression = ast.parse(text, mode="eval").body
     except SyntaxError:

@@ -5,7 +5,7 @@ import contextlib
 import functools
 import keyword
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from attrcheck.errors import CheckError
@@ -15,8 +15,11 @@ from attrcheck.model.surface import Member, Surface
 from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
 from attrcheck.rules.matching import ASYNC_SPELLINGS, parameter_spellings, respell
+from attrcheck.rules.types.counterparts import Counterparts
+from attrcheck.rules.types.hierarchy import Hierarchy
+from attrcheck.rules.types.normal import names_in
 from attrcheck.scaffold import code
-from attrcheck.scaffold.source import Holder, Source, binds
+from attrcheck.scaffold.source import Holder, Source
 from attrcheck.system import files
 
 _RUN_UNASKED = ("__class_getitem__", "__del__", "__get__", "__getattr__", "__set__", "__set_name__")
@@ -25,42 +28,101 @@ _RUN_UNASKED = ("__class_getitem__", "__del__", "__get__", "__getattr__", "__set
 class Scaffolds(NamedTuple):
     sources: list[Source]
     unplaced: list[tuple[str, str]]  # why, and the code if there is any
+    placed: set[tuple[str, str, str]]  # the left twin, rule and member of each finding that the sources settle
 
 
-def scaffolds(result: PairResult) -> Scaffolds:
-    assert result.twins
-    twins = result.twins
-    # Originals are read apart from the files being changed, whose lines move.
-    original, editable = functools.cache(Source), functools.cache(Source)
+def scaffolds(results: Sequence[PairResult]) -> Scaffolds:
+    """For the results of one allow-list."""
+    open_source = functools.cache(Source)
     changed: dict[str, Source] = {}
-    unplaced = []
-    for finding in (each for each in result.failing if each.rule in ("only-left", "only-right")):
-        side = int(finding.rule == "only-left")
-        giver, taker = (twins.left, twins.right) if side else (twins.right, twins.left)
-        member = giver.members[finding.member]
-        source, holder, why = _place(twins.pair, taker, editable)
-        name, member, parameter_names = _respelt(twins, side, finding.member, member)
-        if obstacle := _why_not(name, member, taker, holder):
-            unplaced.append((f"{name} is not scaffolded in {taker.target}: {obstacle}.", ""))
-            continue
+    unplaced, placed = [], set()
+    for result in results:
+        for rule, side in (("only-left", 1), ("only-right", 0)):
+            missing = [each.member for each in result.failing if each.rule == rule]
+            if not (missing and result.twins):
+                continue
+            taker = _Taker(result.twins, side, open_source)
+            for name in missing:
+                if obstacle := taker.add(name):
+                    unplaced.append(obstacle)
+                elif taker.source:
+                    changed[taker.source.path] = taker.source
+                    placed.add((result.pair.left, rule, name))
+        lone = (each.member for each in result.failing if each.rule == "unpaired")
+        unplaced += [
+            (f"{name} has no twin. Write its `class` statement, and `sync` will fill it in.", "") for name in lone
+        ]
+    return Scaffolds(list(changed.values()), list(dict.fromkeys(unplaced)), placed)
+
+
+class _Taker:
+    """The twin on one side of a pair, as it gets the other's members."""
+
+    def __init__(self, twins: Twins, side: int, open_source: Callable[[str], Source]) -> None:
+        self._giver, self._surface = (twins.left, twins.right) if side else (twins.right, twins.left)
+        self._side, self._open_source = side, open_source
+        renames = tuple(each if side else Rename(each.new, each.old) for each in twins.pair.renames)
+        self._pair = twins.pair._replace(renames=renames)  # from the giver's spelling to the taker's
+        self._is_mostly_async = _is_mostly_async(self._surface)
+        self._counterparts = Counterparts(twins, (Hierarchy(twins.left), Hierarchy(twins.right)))
+        self.source, self._holder, self._why_unplaced = _place(twins.pair, self._surface, open_source)
+
+    def add(self, given_name: str) -> tuple[str, str] | None:
+        """Add the member to the source. Where that cannot be done, return why, and the code if there is any."""
+        member, target = self._giver.members[given_name], self._surface.target
+        name, member, parameter_names = self._respelt(given_name, member)
+        if obstacle := _why_not(name, member, self._surface, self._holder):
+            return f"{name} is not scaffolded in {target}: {obstacle}.", ""
         destination = code.Destination(
-            taker.kind == "class",
-            source.usable_names(holder) if source and holder else set(dir(builtins)),
-            bool(source and source.postpones_annotations()),
-            _class_names(giver, taker),
+            self._surface.kind == "class",
+            self._holder.usable_names if self._holder else set(dir(builtins)),
+            bool(self.source and self.source.postpones_annotations),
+            self._class_names(member),
         )
-        node = None
+        original = None
         with contextlib.suppress(CheckError):
-            node = original(member.file).function_at(member.line) if member.file else None
-        text = code.definition(name, member, node, parameter_names, destination)
-        if source and holder:
-            if taker.kind == "module" and source.has_export_list():
-                text += f'\n\n\n__all__ = [*__all__, "{name}"]'
-            source.append(holder, name, text)
-            changed[source.path] = source
-        else:
-            unplaced.append((f"Add this to {taker.target} by hand: {why}.", text.expandtabs(4)))
-    return Scaffolds(list(changed.values()), unplaced)
+            original = self._open_source(member.file).functions.get(member.line or 0) if member.file else None
+        text = code.definition(name, member, original, parameter_names, destination)
+        if not self._holder:
+            return f"Add this to {target} by hand: {self._why_unplaced}.", text.expandtabs(4)
+        if self._surface.kind == "module" and "__all__" in self._holder.bound_names:
+            text += f'\n\n\n__all__ = [*__all__, "{name}"]'
+        self._holder.add(name, text)
+        return None
+
+    def _class_names(self, member: Member) -> dict[str, str]:
+        """The giver's own classes that the member's annotations may name, each with the taker's."""
+        forms = member.signatures
+        types = [
+            member.type,
+            *(form.return_type for form in forms),
+            *(each.type for form in forms for each in form.parameters),
+        ]
+        owners = {name: self._counterparts.owner(name) for each in types if each for name in names_in(each, "class")}
+        found = {name: owner[1] for name, owner in owners.items() if owner and owner[0] != self._side}
+        if self._giver.kind == self._surface.kind == "class":
+            found[self._giver.name] = self._surface.name
+        return {old.rpartition(".")[2]: new.rpartition(".")[2] for old, new in found.items()}
+
+    def _respelt(self, name: str, member: Member) -> tuple[str, Member, dict[str, str]]:
+        """The member as this twin would have it, so that the next run pairs the two."""
+        pair = self._pair
+        parameters = (each.name for form in member.signatures for each in form.parameters)
+        parameter_names = {each: next(parameter_spellings(pair, name, each), each) for each in parameters}
+        spellings = (
+            respell(old.member, new.member, name)
+            for old, new in pair.renames
+            if old.member != new.member and matches(old.member, name)
+        )
+        name = next(spellings, name)
+        if pair.async_side == SIDES[self._side] and member.is_callable:
+            is_async = self._is_mostly_async and not name.startswith("__")
+            name = ASYNC_SPELLINGS.get(name, name)
+            member = member._replace(is_async=is_async or (name in ASYNC_SPELLINGS.values() and name != "__aiter__"))
+        elif pair.async_side:
+            name = {spelt: plain for plain, spelt in ASYNC_SPELLINGS.items()}.get(name, name)
+            member = member._replace(is_async=False)
+        return name, member, parameter_names
 
 
 def _why_not(name: str, member: Member, taker: Surface, holder: Holder | None) -> str | None:
@@ -70,7 +132,7 @@ def _why_not(name: str, member: Member, taker: Surface, holder: Holder | None) -
         return "it comes from leaving out `__slots__`"
     if name in _RUN_UNASKED:
         return "Python runs it unasked, so a body that raises would break the whole class"
-    if holder and binds(holder, name):
+    if holder and name in holder.bound_names:
         return "its source defines it already, outside a constructor or `__all__`"
     if member.kind in ("class", "unknown"):
         return "it is no function or attribute"
@@ -88,38 +150,12 @@ def _place(pair: Pair, twin: Surface, open_source: Callable[[str], Source]) -> t
     if not twin.file.startswith(roots) or files.installed_part(files.relative(twin.file)):
         return None, None, f"its source is outside the project ({twin.file})"
     source = open_source(twin.file)
-    holder = source.tree if twin.kind == "module" else source.holder(twin.line, twin.name.rpartition(".")[2])
+    holder = (
+        source.module if twin.kind == "module" else source.classes.get((twin.line or 0, twin.name.rpartition(".")[2]))
+    )
     return source, holder, "no `class` statement defines it"
 
 
-def _class_names(giver: Surface, taker: Surface) -> tuple[str, str]:
-    old, new = (surface.name.rpartition(".")[2] for surface in (giver, taker))
-    return (old, new) if giver.kind == taker.kind == "class" else (old, old)
-
-
-def _respelt(twins: Twins, side: int, name: str, member: Member) -> tuple[str, Member, dict[str, str]]:
-    """The member as the twin on `side` would have it, so that the next run pairs the two."""
-    renames = [each if side else Rename(each.new, each.old) for each in twins.pair.renames]
-    pair = twins.pair._replace(renames=tuple(renames))
-    parameters = (each.name for form in member.signatures for each in form.parameters)
-    parameter_names = {each: next(parameter_spellings(pair, name, each), each) for each in parameters}
-    spellings = (
-        respell(old.member, new.member, name)
-        for old, new in renames
-        if old.member != new.member and matches(old.member, name)
-    )
-    name = next(spellings, name)
-    if pair.async_side == SIDES[side] and member.is_callable:
-        is_async = _is_mostly_async(twins, side) and not name.startswith("__")
-        name = ASYNC_SPELLINGS.get(name, name)
-        member = member._replace(is_async=is_async or (name in ASYNC_SPELLINGS.values() and name != "__aiter__"))
-    elif pair.async_side:
-        name = {spelt: plain for plain, spelt in ASYNC_SPELLINGS.items()}.get(name, name)
-        member = member._replace(is_async=False)
-    return name, member, parameter_names
-
-
-def _is_mostly_async(twins: Twins, side: int) -> bool:
-    members = (twins.left, twins.right)[side].members.items()
-    methods = [member for name, member in members if member.kind == "method" and not name.startswith("__")]
+def _is_mostly_async(twin: Surface) -> bool:
+    methods = [member for name, member in twin.members.items() if member.kind == "method" and not name.startswith("__")]
     return 2 * sum(bool(member.is_async) for member in methods) >= len(methods)

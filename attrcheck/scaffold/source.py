@@ -3,6 +3,7 @@
 import ast
 import builtins
 import difflib
+import functools
 import io
 import re
 import tokenize
@@ -12,87 +13,119 @@ from attrcheck.errors import CheckError
 from attrcheck.system import files
 
 MAX_BYTES = 64 * 2**20
-Holder = ast.Module | ast.ClassDef
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class Holder:
+    """A module or a class, and the code that is to go at its end."""
+
+    def __init__(self, node: ast.Module | ast.ClassDef, module: ast.Module) -> None:
+        self.node, self._module = node, module
+        self.additions: dict[str, str] = {}  # by the member's name
+
+    def add(self, name: str, code: str) -> None:
+        self.additions.setdefault(name, code)
+        self.usable_names.discard(name)  # A new method `list` hides the built-in from those after it.
+
+    @functools.cached_property
+    def usable_names(self) -> set[str]:
+        """What is certainly bound when a new definition at the end is run."""
+        if isinstance(self.node, ast.Module):
+            return {*dir(builtins), *self.bound_names}
+        earlier = (node for node in self._module.body if (node.end_lineno or 0) < self.node.lineno)
+        shadowed = {name for node in self.node.body for name in _bound_by(node)}
+        return {*dir(builtins), *(name for node in earlier for name in _bound_by(node))} - shadowed
+
+    @functools.cached_property
+    def bound_names(self) -> set[str]:
+        """What a new definition would override: a module's own names, or the attributes that methods set."""
+        if isinstance(self.node, ast.Module):
+            return {name for node in self.node.body for name in _bound_by(node)}
+        attributes = (node for node in ast.walk(self.node) if isinstance(node, ast.Attribute))
+        return {
+            each.attr for each in attributes if isinstance(each.ctx, ast.Store) and ast.unparse(each.value) == "self"
+        }
 
 
 class Source:
+    """The file is parsed once, as it was found. What is added to its holders is put in by `edited`."""
+
     def __init__(self, path: str) -> None:
         self.path = path
-        self.added: list[str] = []
         self.original = files.read(path, MAX_BYTES)
         try:
             self._encoding = tokenize.detect_encoding(io.BytesIO(self.original).readline)[0]
-            self._set(self.original.decode(self._encoding))
+            text = self.original.decode(self._encoding)
+            tree = ast.parse(text)
         except (SyntaxError, ValueError) as error:
             raise CheckError(f"{files.relative(path)}: cannot be read as Python: {error}") from None
+        self._lines = io.StringIO(text, newline="").readlines()
+        self._newline = end[0] if (end := re.search(r"\r\n|\r|\n", text)) else "\n"
+        nodes = list(ast.walk(tree))
+        self.module = Holder(tree, tree)
+        self.classes = {
+            (node.lineno, node.name): Holder(node, tree) for node in nodes if isinstance(node, ast.ClassDef)
+        }
+        self.functions = {node.lineno: node for node in nodes if isinstance(node, Function)}
+        futures = (node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__")
+        self.postpones_annotations = any(alias.name == "annotations" for node in futures for alias in node.names)
 
-    def holder(self, line: int | None, name: str) -> ast.ClassDef | None:
-        """The class of that name nearest the line, which earlier additions may have shifted."""
-        namesakes = [node for node in ast.walk(self.tree) if isinstance(node, ast.ClassDef) and node.name == name]
-        return min(namesakes, key=lambda node: abs(node.lineno - (line or 0)), default=None)
+    @property
+    def added(self) -> list[str]:
+        return [name for holder in (*self.classes.values(), self.module) for name in holder.additions]
 
-    def function_at(self, line: int | None) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
-        functions = (node for node in ast.walk(self.tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
-        return next((node for node in functions if node.lineno == line), None)
-
-    def postpones_annotations(self) -> bool:
-        futures = (node for node in self.tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__")
-        return any(alias.name == "annotations" for node in futures for alias in node.names)
-
-    def has_export_list(self) -> bool:
-        return any("__all__" in _bound_by(node) for node in self.tree.body)
-
-    def usable_names(self, holder: Holder) -> set[str]:
-        """What is certainly bound when a new definition at the end of the holder is run."""
-        if isinstance(holder, ast.Module):
-            return {*dir(builtins), *(name for node in holder.body for name in _bound_by(node))}
-        earlier = (node for node in self.tree.body if (node.end_lineno or 0) < holder.lineno)
-        shadowed = {name for node in holder.body for name in _bound_by(node)}
-        return {*dir(builtins), *(name for node in earlier for name in _bound_by(node))} - shadowed
-
-    def append(self, holder: Holder, name: str, code: str) -> None:
+    @functools.cached_property
+    def edited(self) -> bytes:
+        """Raises CheckError if the result would not be Python."""
         lines = list(self._lines)
-        newline = next((line[len(line.rstrip("\r\n")) :] for line in lines if line.endswith(("\n", "\r"))), "\n")
-        margin, step, end, gap = "", "    ", len(lines), 2 * bool(lines)
-        if isinstance(holder, ast.ClassDef):
-            first, outer = holder.body[0], _margin(lines[holder.lineno - 1])
-            line = lines[first.lineno - 1]
-            head = line.encode()[: first.col_offset].decode()
-            margin = outer + step if head.strip() else head
-            if head.strip():  # `class Twin: pass`
-                lines[first.lineno - 1] = head.rstrip() + newline + margin + line[len(head) :]
-            step, end, gap = margin[len(outer) :] or step, holder.end_lineno or end, 1
-        if end and not lines[end - 1].endswith(("\n", "\r")):
-            lines[end - 1] += newline
-        indented = [margin + line.replace("\t", step) if line else "" for line in code.split("\n")]
-        lines[end:end] = [line + newline for line in [""] * gap + indented]
+        after: dict[int, list[str]] = {}
+        # An inner class ends before the one around it, even on the same line.
+        for holder in (*(self.classes[key] for key in sorted(self.classes, reverse=True)), self.module):
+            if holder.additions:
+                self._insert(holder, lines, after)
+        text = "".join(after.get(0, ())) + "".join(
+            line + self._newline * (not line.endswith(("\n", "\r"))) + "".join(after[at]) if at in after else line
+            for at, line in enumerate(lines, 1)
+        )
         try:
-            self._set("".join(lines))
-            self.encoded()
+            ast.parse(text)
+            return text.encode(self._encoding)
         except (SyntaxError, ValueError) as error:
-            raise CheckError(f"{files.relative(self.path)}: {name} cannot be added: {error}") from None
-        self.added.append(name)
-
-    def encoded(self) -> bytes:
-        return "".join(self._lines).encode(self._encoding)
+            raise CheckError(f"{files.relative(self.path)}: {', '.join(self.added)} cannot be added: {error}") from None
 
     def patch(self) -> bytes:
         name = files.relative(self.path).encode()
-        before, after = (io.BytesIO(data).readlines() for data in (self.original, self.encoded()))
+        before, after = (io.BytesIO(data).readlines() for data in (self.original, self.edited))
         lines = difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + name, b"b/" + name)
         return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
-    def _set(self, text: str) -> None:
-        self.tree = ast.parse(text)
-        self._lines = io.StringIO(text, newline="").readlines()
+    def _insert(self, holder: Holder, lines: list[str], after: dict[int, list[str]]) -> None:
+        """Add to `after`, under the number of the line that the holder's new code follows."""
+        margin, step, end, gap = "", "    ", len(lines), 2
+        if isinstance(node := holder.node, ast.ClassDef):
+            first, outer = node.body[0], _margin(lines[node.lineno - 1])
+            line = lines[first.lineno - 1]
+            head = line.encode()[: first.col_offset].decode()
+            is_on_the_class_line = head.rstrip().endswith(":")  # `class Twin: pass`
+            margin = outer + step if is_on_the_class_line else _margin(line)
+            if is_on_the_class_line:
+                lines[first.lineno - 1] = head.rstrip() + self._newline + margin + line[len(head) :]
+            step, end, gap = margin[len(outer) :] or step, self._last_line(node, outer), 1
+        for at, code in enumerate(holder.additions.values()):
+            indented = [margin + line.replace("\t", step) if line else "" for line in code.split("\n")]
+            blank = [""] * gap if end or at else []
+            after.setdefault(end, []).extend(line + self._newline for line in blank + indented)
 
-
-def binds(holder: Holder, name: str) -> bool:
-    """Whether a new definition would override one of the module's, or shadow an attribute that a method sets."""
-    if isinstance(holder, ast.Module):
-        return any(name in _bound_by(node) for node in holder.body)
-    stored = (node for node in ast.walk(holder) if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store))
-    return any(ast.unparse(node) == f"self.{name}" for node in stored)
+    def _last_line(self, node: ast.ClassDef, outer: str) -> int:
+        """The last that belongs to the class: the comments that are indented under it do."""
+        last = node.end_lineno or node.lineno
+        for at in range(last, len(self._lines)):
+            line = self._lines[at]
+            if line.strip() and not line.lstrip().startswith("#"):
+                break
+            if line.strip() and len(_margin(line)) > len(outer):
+                last = at + 1
+        return last
 
 
 def _margin(line: str) -> str:
@@ -100,7 +133,7 @@ def _margin(line: str) -> str:
 
 
 def _bound_by(node: ast.stmt) -> Iterator[str]:
-    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+    if isinstance(node, Function | ast.ClassDef):
         yield node.name
     elif isinstance(node, ast.Import | ast.ImportFrom):
         yield from ((alias.asname or alias.name).partition(".")[0] for alias in node.names)

@@ -1,6 +1,10 @@
+import json
+import signal
 import subprocess
 
 import pytest
+
+from tests.support import COMMAND, eventually
 
 FILE = "allowlists/pair.yaml"
 GIVER = """
@@ -121,3 +125,78 @@ def test_a_scaffold_that_breaks_the_import_is_taken_back(project):
     before = project.read("twins.py")
     assert "nothing was changed" in project.run("sync", FILE, "--write", exits=2).stderr
     assert project.read("twins.py") == before
+
+
+@pytest.mark.parametrize(("test", "live"), [("True", 0), ("False", 1)])
+def test_a_class_in_both_branches_gets_its_member_where_it_was_made(project, test, live):
+    branch = "    class Right:\n        def f(self): return 1\n"
+    left = "class Left:\n    def f(self): return 1\n    def g(self): return 1\n"
+    project.pair(f"{left}if bool({test}):\n{branch}else:\n{branch}")
+    project.run("sync", FILE, "--write", exits=0)
+    assert ["NotImplementedError" in part for part in project.read("twins.py").split("else:")] == [not live, bool(live)]
+    assert "Nothing to scaffold" in project.run("sync", FILE, exits=0).stderr
+
+
+def test_a_scaffold_that_lands_in_dead_code_is_taken_back(project):
+    project.pair("class Left:\n    def g(self): ...\nif len('a'):\n    class Right: ...\nelse:\n    class Right: ...\n")
+    before = project.read("twins.py")
+    assert "g was still missing" in project.run("sync", FILE, "--write", exits=2).stderr
+    assert project.read("twins.py") == before
+
+
+def test_comments_stay_with_what_they_are_about(project):
+    taker = "class Right:\n    def size(self):\n        return 1\n        # of size\n\n        # too\n\n# of X\nX = 1\n"
+    two_files(project, taker, "allow: {only-left: [label, make, pick, fetch]}")
+    project.run("sync", FILE, "--write", exits=0)
+    added = "\n    def list(self):\n        raise NotImplementedError\n"
+    assert project.read("taker.py") == taker.replace("# too\n", "# too\n" + added)
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("edit", ["", "# typed meanwhile\n"])
+def test_an_interrupted_write_is_taken_back_unless_the_file_was_edited(project, edit):
+    project.pair("""
+        import pathlib, time
+        class Left:
+            def g(self): return 1
+        class Right: ...
+        if hasattr(Right, "g"):
+            pathlib.Path("verifying").touch()
+            time.sleep(60)
+    """)
+    before = project.read("twins.py")
+    process = subprocess.Popen([*COMMAND, "sync", FILE, "--write"], cwd=project.root, stderr=subprocess.PIPE, text=True)
+    assert eventually((project.root / "verifying").exists)
+    edited = project.read("twins.py") + edit
+    project.write("twins.py", edited)
+    process.send_signal(signal.SIGINT)
+    assert ("edited meanwhile" in process.communicate()[1], process.returncode) == (bool(edit), 130)
+    assert project.read("twins.py") == (edited if edit else before)
+
+
+def test_a_whole_package(project):
+    project.write(
+        "sdk/__init__.py",
+        """
+        from __future__ import annotations
+        class Cursor: size: int
+        class AsyncCursor: size: int
+        class Base:
+            def ping(self) -> int: return 1
+            def find(self, like: Cursor) -> list[Cursor]: return []
+        class AsyncBase:
+            async def ping(self) -> int: return 1
+        class Client(Base): ...
+        class AsyncClient(AsyncBase):
+            async def watch(self) -> AsyncCursor: return AsyncCursor()
+        class AsyncBatches: size: int
+        """,
+    )
+    settings = 'version: 2\ntwins: {"sdk.*": "sdk.Async*"}\nasync-side: right\nchecks: [names, signatures, types]'
+    project.write(FILE, settings)
+    assert "AsyncBatches has no twin" in project.run("sync", FILE, "--write", exits=0).stdout
+    written = project.read("sdk/__init__.py")
+    assert written.count("async def find(self, like: AsyncCursor) -> list[AsyncCursor]:") == 1
+    assert "    def watch(self) -> Cursor:" in written
+    pairs = json.loads(project.run("diff", "--format", "json", exits=1).stdout)["pairs"]
+    assert [each["rule"] for pair in pairs for each in pair["findings"]] == ["placeholder", "placeholder", "unpaired"]
