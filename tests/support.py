@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import shlex
 import subprocess
 import sys
 import textwrap
@@ -52,6 +53,11 @@ class Project:
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert exits is None or done.returncode == exits, done.stdout + done.stderr
         return done
+
+    def shell(self, line):
+        """Run a line in which `attrcheck` is this one."""
+        script = f'set -o pipefail; attrcheck() {{ {shlex.join(COMMAND)} "$@"; }}; {line}'
+        return subprocess.run(["bash", "-c", script], cwd=self.root, capture_output=True, text=True)
 
     def python(self, program):
         """What a program prints, run by the Python that inspects twins."""

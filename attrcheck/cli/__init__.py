@@ -1,22 +1,23 @@
 """The command line: one module a command."""
 
 import gc
-import io
 import signal
 import sys
 from typing import NoReturn
+
+from attrcheck.cli import output
+from attrcheck.system import streams
 
 
 def main() -> NoReturn:
     # A run is short and frees little, so looking for cycles is mostly wasted.
     gc.set_threshold(200_000, 50, 100)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams.prepare()
     for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
         signal.signal(getattr(signal, name), _leave)
     try:
-        sys.exit(_run(sys.argv[1:]))
+        with output.expected_failures():
+            sys.exit(_run(sys.argv[1:]))
     finally:
         gc.freeze()
 
@@ -24,10 +25,9 @@ def main() -> NoReturn:
 def _run(arguments: list[str]) -> int:
     # The run of every commit has no option to parse, and loading click would add half to its time.
     if arguments[:1] == ["diff"] and not any(argument.startswith("-") for argument in arguments):
-        from attrcheck.cli import checking, output
+        from attrcheck.cli import checking
 
-        with output.expected_failures():
-            return checking.with_defaults(arguments[1:])
+        return checking.with_defaults(arguments[1:])
     from attrcheck.cli.group import attrcheck
 
     return int(attrcheck(prog_name="attrcheck"))

@@ -17,25 +17,13 @@ if TYPE_CHECKING:
 def write(text: str) -> None:
     if not (sys.stdout.encoding or "").lower().startswith("utf"):
         text = text.replace(" · ", ", ")
-    with _flushed():
-        sys.stdout.write(text)
+    sys.stdout.write(text)
+    sys.stdout.flush()
 
 
 def write_bytes(data: bytes) -> None:
-    with _flushed():
-        sys.stdout.buffer.write(data)
-
-
-@contextlib.contextmanager
-def _flushed() -> Iterator[None]:
-    try:
-        yield
-        sys.stdout.flush()
-    except OSError as failure:
-        # Else Python tries to flush again on the way out, and complains.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(failure, BrokenPipeError):
-            raise CheckError(f"cannot write to standard output: {failure.strerror}") from None
+    sys.stdout.buffer.write(data)
+    sys.stdout.flush()
 
 
 def say(line: str) -> None:
@@ -47,8 +35,7 @@ def error(message: str) -> None:
 
 
 def note(message: str) -> None:
-    with contextlib.suppress(OSError):
-        print(printable_lines(message), file=sys.stderr, flush=True)
+    print(printable_lines(message), file=sys.stderr, flush=True)
 
 
 @contextlib.contextmanager
