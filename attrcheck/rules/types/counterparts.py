@@ -4,6 +4,7 @@ A package's patterns say so outright. Otherwise two classes correspond if their 
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Mapping
 
@@ -46,11 +47,15 @@ class Counterparts:
         """For a class that has a twin: the side that it belongs to, and that twin."""
         if name not in self._owners:
             found = self._find_owner(name)
-            # A class may well name its own base.
-            if found and any(each.name == name for each in self._hierarchies[1 - found[0]].ancestors(_class(found[1]))):
-                found = None
-            self._owners[name] = found
+            self._owners[name] = None if found and self._is_at_home(1 - found[0], name, found[1]) else found
         return self._owners[name]
+
+    def _is_at_home(self, side: int, name: str, counterpart: str) -> bool:
+        """Whether a twin may name the other side's class: as the base of its own, or as the nearer of the two."""
+        if any(each.name == name for each in self._hierarchies[side].ancestors(Type("class", counterpart))):
+            return True
+        # Such as a plain callback in an asynchronous module, which is handed that module's classes.
+        return _nearness(self._targets[side], name) > _nearness(self._targets[side], counterpart)
 
     def _find_owner(self, name: str) -> tuple[int, str] | None:
         if name in self._targets:
@@ -76,8 +81,10 @@ class Counterparts:
         return bool(only_left & left_marks or only_right & right_marks) and not is_crossed
 
 
-def _class(name: str) -> Type:
-    return Type("class", name)
+def _nearness(one: str, other: str) -> int:
+    """How many of the leading parts of their modules two classes share."""
+    parts = zip(one.split(".")[:-1], other.split(".")[:-1], strict=False)
+    return len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], parts)))
 
 
 @functools.lru_cache(maxsize=4096)

@@ -40,6 +40,8 @@ def union(types: Iterable[Type]) -> Type:
         found.add(BOOL)
     found -= {each for each in found if each.kind == "literal" and class_of_literal(each) in found}
     found.difference_update([each for each in _NUMBERS if each in found][:-1])
+    if OBJECT in found:
+        return OBJECT
     if ANY in found:
         found.discard(NONE)
     if len(found) < 2:
@@ -85,13 +87,24 @@ def substitute(whole: Type, values: Mapping[str, Type]) -> Type:
 
 def spell_both(left: Type, right: Type) -> tuple[str, str]:
     """Classes go by their last name, so that moving one changes nothing, unless that would hide the difference."""
-    shared = set(left.alternatives) & set(right.alternatives)
-    if len(shared) > _MAX_SHARED_SHOWN and left != right:
-        left, right = (Type("union", "", (*set(each.alternatives) - shared, ELLIPSIS)) for each in (left, right))
+    if left != right:
+        left, right = _abridged(left, right), _abridged(right, left)
     if _spell(left, ()) != _spell(right, ()):
         return _spell(left, ()), _spell(right, ())
     in_full = set(names_in(left, "class")) ^ set(names_in(right, "class"))
     return _spell(left, in_full), _spell(right, in_full)
+
+
+def _abridged(whole: Type, other: Type) -> Type:
+    """With `...` for a long run of alternatives that the other type has too."""
+    unions = [set(each.arguments) for each in walk(other) if each.kind == "union"]
+
+    def shortened(part: Type) -> Type | None:
+        shared = max((each.intersection(part.alternatives) for each in unions), key=len, default=set())
+        rest = set(part.alternatives) - shared
+        return Type("union", "", (*rest, ELLIPSIS)) if len(shared) > _MAX_SHARED_SHOWN else None
+
+    return rewrite(whole, shortened)
 
 
 def _spell(whole: Type, in_full: Container[str]) -> str:

@@ -73,7 +73,7 @@ def _facing(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> Iterat
 
 def _of_parameters(left: Parameter, right: Parameter) -> Slot:
     # To a caller, `object` says the same as `Any`, and `x: int = None` the same as `x: int | None = None`.
-    types = [ANY if each.type == OBJECT else each.type for each in (left, right)]
+    types = [ANY if each.type and normal.normal(each.type) == OBJECT else each.type for each in (left, right)]
     if types[0] != types[1] and all(each.default and each.default.key == "None" for each in (left, right)):
         types = [each and normal.union([each, NONE]) for each in types]
     return Slot(left.name if left.is_variadic else parameters.known_name(left, right), *types)

@@ -67,3 +67,17 @@ def test_a_package_s_patterns_pair_classes_of_any_names(right, count):
     home = left_twin.__module__
     assert len(check(twins).findings) == 1 - count
     assert len(check(twins._replace(counterparts={f"{home}.Animal": f"{home}.Reader"})).findings) == count
+
+
+def test_both_twins_of_a_callback_may_live_on_the_asynchronous_side(project):
+    project.write("pkg/plain.py", "class Stream: ...")
+    source = """
+        import pkg.plain
+        class Stream: ...
+        class Handler:
+            def __call__(self, stream: Stream) -> None: ...
+        class AsyncHandler:
+            async def __call__(self, stream: Stream) -> None: ...
+    """
+    project.write("pkg/aio.py", source)
+    assert project.failing("pkg.aio.Handler", "pkg.aio.AsyncHandler", "--checks", "types") == []
