@@ -1,7 +1,7 @@
 """A difference that many pairs of a package inherit is reported on one of them."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import Inherited, PairResult
@@ -14,10 +14,10 @@ Occurrence = tuple[int, Finding]  # the index of a pair's result, and one of its
 def report_once(results: Sequence[PairResult], is_wanted: Callable[[PairResult, str], bool]) -> list[PairResult]:
     """Move each repeat from `findings` to `inherited`. `is_wanted` says whether the run asks for a pair's member."""
     causes: dict[object, list[Occurrence]] = {}
-    paired = {_classes(result.twins): result.twins for result in results if result.twins}
+    family = _Family([result.twins for result in results if result.twins])
     for index, result in enumerate(results):
         for finding in result.findings:
-            origin = _origin(result.twins, finding.member, paired) if result.twins else index
+            origin = family.origin(result.twins, finding.member) if result.twins else index
             causes.setdefault((finding.rule, finding.subject, finding.fact, origin), []).append((index, finding))
     kept: list[list[Finding]] = [[] for _ in results]
     inherited: list[list[Inherited]] = [[] for _ in results]
@@ -46,26 +46,45 @@ def _owners(twins: Twins, member: str) -> list[str | None]:
     return [side.members[member].owner if member in side.members else None for side in (twins.left, twins.right)]
 
 
-def _origin(twins: Twins, member: str, paired: Mapping[tuple[str, str], Twins]) -> tuple[str | None, ...]:
-    """The two classes between which the difference arises."""
-    owners = _owners(twins, member)
-    if all(owners):
-        return tuple(owners)
-    if not any(owners):
+class _Family:
+    """The pairs of a package, and their bases."""
+
+    def __init__(self, pairs: Sequence[Twins]) -> None:
+        self._paired = {_classes(twins): twins for twins in pairs}
+        self._has_twin = {name for names in self._paired for name in names}
+        heirs: dict[tuple[int, str], list[int]] = {}
+        for index, twins in enumerate(pairs):
+            for side, surface in enumerate((twins.left, twins.right)):
+                for base in surface.lineage:
+                    heirs.setdefault((side, base), []).append(index)
+        numbers: dict[tuple[int, ...], int] = {}
+        # Two bases have the same number if the same pairs derive from them.
+        self._heirs = {base: numbers.setdefault(tuple(each), len(numbers)) for base, each in heirs.items()}
+
+    def origin(self, twins: Twins, member: str) -> tuple[str | None, ...]:
+        """The two classes between which the member's difference arises."""
+        owners = _owners(twins, member)
+        if all(owners):
+            return tuple(owners)
+        having = int(not owners[0])
+        # The class that should have had the member is the twin of its owner, or of the nearest heir that has a twin.
+        for bases in itertools.product(reversed(twins.left.lineage), reversed(twins.right.lineage)):
+            if pair := self._paired.get(bases):
+                if owners[having] in (pair.left, pair.right)[having].lineage:
+                    return bases
+            elif bases[having] == owners[having] and self._correspond(twins, *bases):
+                return bases
         return _classes(twins)
-    having = int(not owners[0])
-    # The class that should have had the member is the twin of its owner, or of the nearest heir that has a twin.
-    for left, right in itertools.product(reversed(twins.left.lineage), reversed(twins.right.lineage)):
-        if base := paired.get((left, right)):
-            if owners[having] in (base.left, base.right)[having].lineage:
-                return left, right
-        elif (left, right)[having] == owners[having] and _are_named_alike(twins, left, right):
-            return left, right
-    return _classes(twins)
+
+    def _correspond(self, twins: Twins, left: str, right: str) -> bool:
+        """Whether two bases that are no pair play the same part, as `Module` and `Layer` may."""
+        have_same_heirs = self._heirs[0, left] == self._heirs[1, right] and self._has_twin.isdisjoint([left, right])
+        is_shared = left in twins.right.lineage or right in twins.left.lineage
+        return not is_shared and (have_same_heirs or _are_named_alike(twins, left, right))
 
 
 def _are_named_alike(twins: Twins, one: str, other: str) -> bool:
-    """Whether two bases that are no pair, as private ones may not be, differ in name only as the twins do."""
+    """Whether two bases differ in name only as the twins do."""
     own, bases = (
         [{word.lower() for word in words(name.rpartition(".")[2])} for name in names]
         for names in (_classes(twins), (one, other))

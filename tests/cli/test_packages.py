@@ -121,6 +121,7 @@ def test_a_mistake_gets_its_line_and_cause(project, content, message):
     [
         "def __init__(self): self.indices = {}Indices()",
         "@property\n    def indices(self) -> '{}Indices': ...",
+        "def __init__(self): self.indices = {}Indices()\n    __init__.__module__ = 'moved'",
         "def indices(self): return {}Indices()",
     ],
 )

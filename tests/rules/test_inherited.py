@@ -53,3 +53,10 @@ def test_asking_for_an_heir_s_member_gives_the_base_s_verdict(project):
     sdk.write(project, {"m": family()}, HEAD + "allow: {only-left: Base.extra}")
     assert sdk.failing(project, "--member", "Pears.get", exits=1) == ["parameter-default Pears.get(a)"]
     assert sdk.pairs(project, "--member", "Pears.extra", exits=0) == ["sdk.m.Pears sdk.m.AsyncPears"]
+
+
+def test_bases_with_other_names_correspond_if_the_same_pairs_derive_from_them(project):
+    source = "class Module: extra = 1\nclass Layer: ...\n"
+    source += "".join(twins(name, "...", "...", ("Module", "Layer")) for name in ("Apples", "Pears"))
+    sdk.write(project, {"m": source})
+    assert sdk.failing(project) == ["only-left Apples.extra"]

@@ -7,7 +7,7 @@ import difflib
 import functools
 import linecache
 import re
-import sys
+from types import ModuleType
 from typing import Any
 
 from ..static import annotations_of, full_name, is_a, is_public, mro, names, namespace, python_layers
@@ -54,7 +54,7 @@ def _given(value: Any) -> set[str]:
         return _assigned(value) or _named(value.annotation, names(value.owner)[0])
     getter = value.fget if is_a(value, property) else value.func if is_a(value, functools.cached_property) else value
     for function in python_layers(getter)[-1:]:
-        return _named(annotations_of(function).get("return"), function.__module__) or _made(function)
+        return _named(annotations_of(function).get("return"), function.__globals__["__name__"]) or _made(function)
     return set()
 
 
@@ -67,9 +67,10 @@ def _assigned(attribute: Attribute) -> set[str]:
         return set()
     line = linecache.getline(attribute.function.__code__.co_filename, attribute.line)
     called = re.search(r"= ([\w.]+)\(", line)
-    value: Any = sys.modules.get(attribute.function.__module__)
-    for part in called[1].split(".") if called else ():
-        value = vars(value).get(part) if is_a(value, type(sys)) else None
+    first, *rest = called[1].split(".") if called else [""]
+    value: Any = attribute.function.__globals__.get(first)
+    for part in rest:
+        value = vars(value).get(part) if is_a(value, ModuleType) else None
     return {full_name(value)} if is_a(value, type) else set()
 
 
