@@ -68,7 +68,7 @@ def _assigned(attribute: Attribute) -> set[str]:
     line = linecache.getline(attribute.function.__code__.co_filename, attribute.line)
     called = re.search(r"= ([\w.]+)\(", line)
     first, *rest = called[1].split(".") if called else [""]
-    value: Any = attribute.function.__globals__.get(first)
+    value: Any = python_layers(attribute.function)[0].__globals__.get(first)
     for part in rest:
         value = vars(value).get(part) if is_a(value, ModuleType) else None
     return {full_name(value)} if is_a(value, type) else set()
