@@ -1,6 +1,6 @@
 """The rules parameter-type and return-type, on the slots of one shared member."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 
 from attrcheck.model.finding import Fact
 from attrcheck.model.pair import SIDES
@@ -22,8 +22,8 @@ class Annotations:
         surfaces, pair = (twins.left, twins.right), twins.pair
         hierarchies = (Hierarchy(twins.left), Hierarchy(twins.right))
         async_side = SIDES.index(pair.async_side) if pair.async_side else None
-        self._terms = Terms(hierarchies, async_side, pair.direction != "both")
         self._counterparts = Counterparts(twins, hierarchies)
+        self._terms = Terms(hierarchies, self._counterparts.correspond, async_side, pair.direction != "both")
         self._targets = [(*each.lineage, each.name)[0] for each in surfaces]
         self._variables = [list(dict(hierarchies[side].facts(self._targets[side]).parameters)) for side in BOTH]
         self._inherited = [self._arguments_of_bases(side) for side in BOTH]
@@ -80,11 +80,8 @@ class Annotations:
         # `Cursor | AsyncCursor` is at home on both.
         return {name: owner for name, owner in owners.items() if owner and owner[1] not in common}
 
-    def _agree(self, parameter: str | None, left: Type, right: Type, misplaced: Container[str]) -> Answer:
-        def are_one_class(one: str, other: str) -> bool:
-            return one not in misplaced if one == other else self._counterparts.correspond(one, other)
-
-        relation = Relation(self._terms, are_one_class)
+    def _agree(self, parameter: str | None, left: Type, right: Type, misplaced: Collection[str]) -> Answer:
+        relation = Relation(self._terms, misplaced)
         try:
             if not self._terms.is_one_way:
                 return relation.same(left, right, 0)

@@ -92,6 +92,7 @@ def _words(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORD.findall(name))
 
 
+@functools.lru_cache(maxsize=4096)
 def _unmarked(name: str, marks: frozenset[str]) -> list[str]:
     return [word for word in map(str.lower, _WORD.findall(name)) if word not in marks]
 

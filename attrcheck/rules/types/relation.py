@@ -1,6 +1,6 @@
 """Whether a type that one twin names fits one that the other names. Each answer is None where it cannot be told."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Terms(NamedTuple):
     """What holds for every comparison between two twins."""
 
     hierarchies: tuple[Hierarchy, Hierarchy]
+    correspond: Callable[[str, str], bool]  # a class of the left twin's, and another of the right's
     async_side: int | None
     # One way, the question is what a type checker would accept, so `Any` fits everything and protocols may.
     is_one_way: bool
@@ -42,10 +43,10 @@ class Terms(NamedTuple):
 class Relation:
     """Works on normal types. `side` is always that of the twin which names `given`."""
 
-    def __init__(self, terms: Terms, are_one_class: Callable[[str, str], bool]) -> None:
-        """`are_one_class` takes a class of the left twin's, then one of the right's."""
-        self._hierarchies, self._async_side, self._is_one_way = terms
-        self._are_one_class = are_one_class
+    def __init__(self, terms: Terms, misplaced: Collection[str]) -> None:
+        """Of the classes that both twins name, those in `misplaced` are right on only one."""
+        self._hierarchies, self._correspond, self._async_side, self._is_one_way = terms
+        self._misplaced = set(misplaced)
         self._answers: dict[tuple[Type, Type, int], Answer] = {}
 
     def same(self, given: Type, wanted: Type, side: int) -> Answer:
@@ -55,12 +56,18 @@ class Relation:
         key = (given, wanted, side)
         if key not in self._answers:
             self._answers[key] = False  # A question that leads back to itself, as `await client` may, shows nothing.
-            self._answers[key] = every(self._fits_any(each, wanted, side) for each in given.alternatives)
+            same = set(wanted.alternatives)
+            others = (each for each in given.alternatives if each not in same or self._is_misplaced(each))
+            self._answers[key] = every(self._fits_any(each, wanted, side) for each in others)
         return self._answers[key]
 
+    def _is_misplaced(self, whole: Type) -> bool:
+        return bool(self._misplaced) and not self._misplaced.isdisjoint(normal.names_in(whole, "class"))
+
+    def _are_one_class(self, left: str, right: str) -> bool:
+        return left not in self._misplaced if left == right else self._correspond(left, right)
+
     def _fits_any(self, given: Type, wanted: Type, side: int) -> Answer:
-        if given.kind == "literal" and not given.arguments and given in wanted.alternatives:
-            return True
         direct = some(self._fits_one(given, each, side) for each in wanted.alternatives)
         if direct or self._async_side is None:
             return direct

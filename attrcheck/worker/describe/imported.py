@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
+from types import FunctionType
 
 from . import scopes
 
 
 def is_from_another_package(module: str, name: str, value: object) -> bool:
     """Follows the name through the package's own modules. `import x as x` offers it, as it does in a stub."""
+    if type(value) is FunctionType and value.__module__ == module:
+        return False
     package, seen = _package(module), set()
     while _package(module) == package:
         scope = scopes.of_source(module)

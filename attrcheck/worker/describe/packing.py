@@ -28,11 +28,12 @@ class Packer:
     def __init__(self) -> None:
         self._parameters, self._signatures, self._members = _Table(), _Table(), _Table()
         self._first_with_body: dict[str, tuple[int, object]] = {}
+        self._last: dict[str, tuple[dict[str, Any], int]] = {}
         self._surfaces: dict[str, Any] = {}
         self._classes: dict[str, Any] | None = None
 
     def add(self, target: str, surface: dict[str, Any]) -> None:
-        packed = {**surface, "members": {name: self._member(each) for name, each in surface["members"].items()}}
+        packed = {**surface, "members": {name: self._index(name, each) for name, each in surface["members"].items()}}
         if "classes" in packed:
             self._classes = self._classes or {}
             self._classes.update(packed.pop("classes"))
@@ -46,6 +47,12 @@ class Packer:
             "parameters": self._parameters.rows,
             "shared": {} if self._classes is None else {"classes": self._classes},
         }
+
+    def _index(self, name: str, member: dict[str, Any]) -> int:
+        """Most members of a small class are `object`'s, and equal to the last of their name."""
+        if name not in self._last or self._last[name][0] != member:
+            self._last[name] = member, self._member(member)
+        return self._last[name][1]
 
     def _member(self, member: dict[str, Any]) -> int:
         row = {key: [*map(self._signature, value)] if key in _FORMS else value for key, value in member.items()}

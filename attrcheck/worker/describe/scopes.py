@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import functools
 import importlib.util
 import operator
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_TOP_LEVEL = re.compile(rb"^(?=[\w@\"'])", re.MULTILINE)
+_DEFINITION = re.compile(rb"(?:class|def|async def) \w+(?=[(:\[])")
 _COMPARISONS = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
@@ -55,7 +59,8 @@ def of_stub(module: str) -> Scope | None:
 
 @functools.cache
 def of_source(module: str) -> Scope | None:
-    return _first(module, _stems(module), ".py")
+    """Of a module that is loaded, the bodies of functions and classes are left out: the live ones say more."""
+    return _first(module, _stems(module), ".py", in_outline=module in sys.modules)
 
 
 @functools.cache
@@ -99,20 +104,30 @@ def _stems(module: str) -> list[str]:
     return [os.path.join(root, *rest) for root in roots]
 
 
-def _first(module: str, stems: list[str], suffix: str) -> Scope | None:
+def _first(module: str, stems: list[str], suffix: str, in_outline: bool = False) -> Scope | None:
     for stem in stems:
         for file, package in [(os.path.join(stem, "__init__"), module), (stem, module.rpartition(".")[0])]:
             if os.path.isfile(file + suffix):
-                return _scope(module, package, _read(file + suffix))
+                return _scope(module, package, _read(file + suffix, in_outline))
     return None
 
 
-def _read(file: str) -> list[ast.stmt]:
+def _read(file: str, in_outline: bool) -> list[ast.stmt]:
     try:
         with open(file, "rb") as stream:
-            return ast.parse(stream.read()).body
+            source = stream.read()
+        if in_outline:
+            # It is not Python where a string's lines start at the margin.
+            with contextlib.suppress(SyntaxError):
+                return ast.parse(b"".join(map(_without_body, _TOP_LEVEL.split(source)))).body
+        return ast.parse(source).body
     except (OSError, SyntaxError, ValueError, RecursionError, MemoryError):
         return []  # What it would have said is then reported as uncompared.
+
+
+def _without_body(statement: bytes) -> bytes:
+    head = _DEFINITION.match(statement)
+    return head[0] + b"(): ...\n" if head else statement
 
 
 def _scope(module: str, package: str, body: list[ast.stmt]) -> Scope:

@@ -19,7 +19,7 @@ Record = dict[str, Any]
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _NOT_BASES = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol", "typing.TypedDict")
 _records: dict[str, tuple[Record, list[str]]] = {}
-_indexed: set[str] = set()
+_indexed: set[str] = set()  # modules
 # The loaded classes of some packages, by package and by the words of the name less one; then by that word, or "".
 _by_words: dict[tuple[str, ...], dict[str, set[str]]] = {}
 
@@ -44,16 +44,24 @@ def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
     Such a class has the same name as a mentioned one, or differs from it by one word of the target's own name.
     """
     own_words = frozenset([*_words(target.rpartition(".")[2]), "async", "sync"])
+    own_words_or_none = own_words | {""}
     found: set[str] = set()
     for name in mentioned:
-        home = name.partition(".")[0]
-        for package in () if lookup.is_standard(home) else {home, target.partition(".")[0]}:
-            _index(package)
-            for word, rest in _variants(name.rpartition(".")[2]):
-                alike = _by_words.get((package, *rest), {})
-                for other in alike.keys() & (own_words if word and word not in own_words else own_words | {""}):
-                    found.update(alike[other] - {name})
+        for word, alike in _candidates(name, target.partition(".")[0], len(sys.modules)):
+            for other in alike.keys() & (own_words if word and word not in own_words else own_words_or_none):
+                found.update(alike[other] - {name})
     return sorted(found)
+
+
+@functools.cache
+def _candidates(name: str, target_package: str, loaded: int) -> list[tuple[str, dict[str, set[str]]]]:
+    """Each word of the name, or "", with the classes that have another word, or "", in its place."""
+    home, last = name.partition(".")[0], name.rpartition(".")[2]
+    packages = () if lookup.is_standard(home) else sorted({home, target_package})
+    for package in packages:
+        _index(package, loaded)
+    keys = [(word, (package, *rest)) for package in packages for word, rest in _variants(last)]
+    return [(word, _by_words[key]) for word, key in keys if key in _by_words]
 
 
 def are_outdated() -> bool:
@@ -64,7 +72,8 @@ def are_outdated() -> bool:
 def forget() -> None:
     for memo in (_records, _indexed, _by_words):
         memo.clear()
-    _variants.cache_clear()
+    for cached in (_candidates, _index, _variants):
+        cached.cache_clear()
 
 
 def _words(name: str) -> list[str]:
@@ -79,14 +88,13 @@ def _variants(name: str) -> list[tuple[str, tuple[str, ...]]]:
     return [("", tuple(words)), *(shorter if len(words) > 1 else [])]
 
 
-def _index(package: str) -> None:
-    if f"{package} {len(sys.modules)}" in _indexed:
-        return
-    _indexed.add(f"{package} {len(sys.modules)}")
+@functools.cache
+def _index(package: str, loaded: int) -> None:
+    """`loaded` counts all modules, so that the work is done again once there are more."""
     for module in [name for name in sys.modules.keys() - _indexed if name.partition(".")[0] == package]:
         _indexed.add(module)
         for value in list(lookup.module_globals(module).values()):
-            if is_a(value, type) and names(value)[0].partition(".")[0] == package:
+            if is_a(value, type) and names(value)[0] == module:
                 name = ".".join(names(value))
                 evaluate.named_classes.setdefault(name, value)
                 for word, rest in _variants(name.rpartition(".")[2]):
