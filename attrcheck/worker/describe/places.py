@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-import ast
 import functools
 import linecache
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 from ..static import names, namespace, python_layers
-from . import scopes
+from . import outline, scopes
 
 _MAX_DECORATOR_LINES = 200
 _CLASS_STATEMENT = re.compile(r"[ \t]*class[ \t]+(\w+)")
-
-
-class _Block(NamedTuple):
-    """A module, or one `class` statement."""
-
-    lines: range
-    bindings: dict[str, int]  # the line that first binds each name
-    conditions: tuple[tuple[ast.expr, bool], ...]  # each test of an `if` around it, and the value that leads to it
 
 
 def of_function(function: Any) -> dict[str, Any]:
@@ -52,7 +43,7 @@ def of_class(cls: type, member: str | None = None) -> dict[str, Any]:
     if not blocks:
         return {} if member else of_name(module, qualified_name)
     block = max(reversed(blocks), key=lambda each: _likeness(each, cls, file)) if blocks[1:] else blocks[0]
-    return at(file, block.bindings.get(member) if member else block.lines.start)
+    return at(file, block.bindings.get(member) if member else block.first_line)
 
 
 def of_name(module: str, name: str) -> dict[str, Any]:
@@ -84,12 +75,13 @@ def _source_of(module: str) -> str | None:
     return file if isinstance(file, str) and file.endswith(".py") else None
 
 
-def _likeness(block: _Block, cls: type, file: str) -> tuple[bool, bool, int]:
+def _likeness(block: outline.Block, cls: type, file: str) -> tuple[bool, bool, int]:
     """How well a `class` statement fits the live class, where several have its name, as in an `if`'s branches."""
     stored = namespace(cls)
     values = (value.fget if type(value) is property else value for value in stored.values())
     codes = [layer.__code__ for value in values for layer in python_layers(value)]
-    has_its_code = any(code.co_filename == file and code.co_firstlineno in block.lines for code in codes)
+    lines = range(block.first_line, block.last_line + 1)
+    has_its_code = any(code.co_filename == file and code.co_firstlineno in lines for code in codes)
     live = _globals(names(cls)[0])
     may_have_run = all(scopes.holds(test, live) in (leads_here, None) for test, leads_here in block.conditions)
     return has_its_code, may_have_run, sum(1 if name in stored else -1 for name in block.bindings)
@@ -110,34 +102,5 @@ def _class_lines(file: str) -> dict[str, list[int]]:
 
 
 @functools.cache
-def _blocks(file: str) -> dict[str, list[_Block]]:
-    """By qualified name. The module's own is under ""."""
-    blocks = {"": [_Block(range(0), {}, ())]}
-
-    def visit(body: Any, block: _Block, prefix: str, conditions: tuple[tuple[ast.expr, bool], ...]) -> None:
-        for node in body:
-            if isinstance(node, (ast.ClassDef, *scopes.FUNCTIONS)):
-                block.bindings.setdefault(node.name, node.lineno)
-                inner = _Block(range(node.lineno, (node.end_lineno or node.lineno) + 1), {}, conditions)
-                if isinstance(node, ast.ClassDef):
-                    blocks.setdefault(prefix + node.name, []).append(inner)
-                    visit(node.body, inner, f"{prefix}{node.name}.", conditions)
-                else:
-                    visit(_classes_among(node.body), inner, f"{prefix}{node.name}.<locals>.", ())
-            elif isinstance(node, ast.If):
-                visit(node.body, block, prefix, (*conditions, (node.test, True)))
-                visit(node.orelse, block, prefix, (*conditions, (node.test, False)))
-            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                block.bindings.setdefault(node.id, node.lineno)
-            elif isinstance(node, (ast.stmt, ast.Tuple, ast.ExceptHandler)) or type(node).__name__ == "match_case":
-                visit(ast.iter_child_nodes(node), block, prefix, conditions)
-
-    try:
-        visit(ast.parse(_text(file)).body, blocks[""][0], "", ())
-    except (SyntaxError, ValueError, RecursionError):
-        return {}
-    return blocks
-
-
-def _classes_among(body: list[ast.stmt]) -> Iterator[ast.ClassDef]:
-    return (node for node in body if isinstance(node, ast.ClassDef))
+def _blocks(file: str) -> dict[str, list[outline.Block]]:
+    return outline.blocks(_text(file))
