@@ -126,6 +126,8 @@ def scale(scratch: Path, options: argparse.Namespace) -> None:
             names = [f"{own if number % 20 == 0 else 'member'}_{number}" for number in range(size)]
             methods = "".join(f"    def {name}(self, x, dim=0, *, keepdim=False): return x\n" for name in names)
             (folder / f"{twin}.py").write_text("class Twin:\n" + methods)
+        # Python itself takes 650 MB to compile the larger twins.
+        subprocess.run([PYTHON, "-m", "compileall", "-q", folder], check=True)
         allow = {
             rule: [f"{own}_{number}" for number in range(0, size, 20)]
             for rule, own in (("only-left", "eager"), ("only-right", "graph"))

@@ -28,12 +28,16 @@ def check(
         return checker.check_files(locations.find(arguments), overrides, settings)
     from attrcheck.allowlist import read
 
-    targets = parse_target(arguments[0]), parse_target(arguments[1])
+    left, *rights = map(parse_target, arguments)
+    if rights[1:] and "module" in dict(overrides.probe):
+        raise CheckError("a probe serves one pair. For several twins, give each an allow-list that names its probe")
     try:
-        pair = read.read(allowlist, targets) if allowlist else Pair(*targets)
+        pairs = [
+            read.read(allowlist, (left, each)) if allowlist else Pair(left, each) for each in dict.fromkeys(rights)
+        ]
     except CheckError as error:
-        return [PairResult(Pair(*targets, allowlist), str(error))]
-    return checker.check_pairs([overrides.applied_to(pair)], settings)
+        return [PairResult(Pair(left, rights[0], allowlist), str(error))]
+    return checker.check_pairs(list(map(overrides.applied_to, pairs)), settings)
 
 
 def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
@@ -57,7 +61,7 @@ def _are_targets(arguments: Sequence[str]) -> bool:
         return False
     # A package's folder has the name of a module target.
     folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
-    if len(arguments) == 2 and not any(
+    if len(arguments) >= 2 and not any(
         name.endswith(locations.SUFFIXES) for each in folders for name in os.listdir(each)
     ):
         return True

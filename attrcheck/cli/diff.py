@@ -7,7 +7,7 @@ from attrcheck.cli import checking, options, output
 
 
 @click.command("diff", short_help="Compare twins, and set the differences against their allow-lists.")
-@click.argument("arguments", metavar="[FILE_OR_FOLDER... | LEFT RIGHT]", nargs=-1, type=click.Path())
+@click.argument("arguments", metavar="[FILE_OR_FOLDER... | LEFT RIGHT...]", nargs=-1, type=click.Path())
 @click.option("--allowlist", metavar="FILE", type=click.Path(), help="The allow-list for LEFT and RIGHT.")
 @options.comparing
 @click.option("--ignore-stale", is_flag=True, help="Stale entries do not fail the run.")
@@ -45,6 +45,7 @@ def command(
       attrcheck diff                                every allow-list in allowlists/
       attrcheck diff allowlists/tensor.yaml -v
       attrcheck diff httpx.Client httpx.AsyncClient --async-side right
+      attrcheck diff numpy.ndarray numpy.ma.MaskedArray dask.array.Array --format table
       attrcheck diff --checks names,signatures,behaviour --format html --output parity.html
     """
     if allowlist and len(arguments) != 2:

@@ -22,7 +22,7 @@ class Pairing:
     def __init__(self, classes: Sequence[Class], patterns: Sequence[TwinPattern], exclusions: Exclusions) -> None:
         self._classes, self._patterns, self._exclusions = classes, patterns, exclusions
         self._both_ways = [way for each in map(paths.sides, patterns) for way in (each, each[::-1])]
-        self._specific = [(side, paths.sides(each)) for each in patterns for side in paths.specific_sides(each)[::-1]]
+        self._specific = [(side, paths.sides(each)) for each in patterns for side in paths.specific_sides(each)]
         self._at = {path: each for each in classes for path in each.paths}
         links = [link for place, pattern in enumerate(patterns) for link in self._links(place, pattern)]
         self._used = {link.rank[1] for link in links}
@@ -110,7 +110,8 @@ class Pairing:
         ]
 
     def _fitting(self, cls: Class, public: list[str]) -> Unpaired | None:
-        for side, both in self._specific:
+        # The last pattern is the most general, and so the likeliest to say what the twin should be called.
+        for side, both in reversed(self._specific):
             if fitting := [path for path in public if both[side].fits(path)]:
                 name = preferred_path(cls, fitting)
                 return Unpaired(name, side, both[side].respell(name, both[1 - side]), None)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from attrcheck.model.report import PairResult
 
-FORMATS = ("text", "json", "github", "sarif", "junit", "markdown", "html")
+FORMATS = ("text", "json", "github", "sarif", "junit", "markdown", "table", "html")
 
 
 def render(name: str, results: Sequence["PairResult"], verbose: bool) -> str:

@@ -1,9 +1,9 @@
-"""One self-contained page: a member-by-check table for each pair."""
+"""One self-contained page: a member-by-check table for each pair, or a parity table where pairs share a left twin."""
 
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import resources
 from typing import NamedTuple
 
@@ -11,41 +11,46 @@ import jinja2
 from markupsafe import Markup
 
 from attrcheck import __version__
-from attrcheck.formats import scenarios, sentences, totals, wording
-from attrcheck.model.finding import Finding, Uncompared
-from attrcheck.model.report import Inherited, PairResult, by_file
-from attrcheck.rules.catalogue import RULES, STALE
-from attrcheck.rules.matching import OBJECT
+from attrcheck.formats import members, parity, scenarios, sentences, totals, wording
+from attrcheck.formats.members import STATUSES, Row
+from attrcheck.model.finding import Finding
+from attrcheck.model.report import PairResult, by_file
+from attrcheck.rules.catalogue import STALE
 
-# Worst first. A member's status is the worst of its cells.
-_STATUSES = {"failing": "Differs", "allowed": "Allowed", "uncompared": "Uncompared", "agrees": "Agrees"}
-# Of more pairs than this, each is folded to one line until it is opened. `page.js` reads it too.
+# Of more sections than this, each is folded to one line until it is opened. `page.js` reads it too.
 _MOST_UNFOLDED = 12
-
-
-class _Row(NamedTuple):
-    name: str
-    findings: list[Finding]
-    inherited: list[Inherited]
-    uncompared: list[Uncompared]
-    cells: dict[str, str | None]  # a status for each check
-
-    @property
-    def status(self) -> str:
-        return next(status for status in _STATUSES if status in self.cells.values())
+_MOST_NAMED = 4
 
 
 class _Section(NamedTuple):
+    """One pair, a package's own findings, or a parity table."""
+
     result: PairResult
-    rows: list[_Row]
+    rows: list[Row]
     totals: list[str]
-    counted: list[_Row]  # the rows behind its coverage bars: for a package, those of all its pairs
-    checks: list[str]
+    counted: list[Row]  # the rows behind its coverage bars: for a package, those of all its pairs
+    table: parity.Table | None = None
+
+    @property
+    def results(self) -> list[PairResult]:
+        return [column.result for column in self.table.columns] if self.table else [self.result]
 
     @property
     def status(self) -> str:
-        statuses = {"failing" if self.result.error else "agrees", *(row.status for row in self.counted)}
-        return next(status for status in _STATUSES if status in statuses)
+        has_error = any(result.error for result in self.results)
+        return (
+            min((row.status for row in self.counted), key=STATUSES.index, default="agrees")
+            if not has_error
+            else "differs"
+        )
+
+    @property
+    def headline(self) -> str:
+        """The members that fail, for the one line that a folded section shows."""
+        failing = list(dict.fromkeys(each.member for result in self.results for each in result.failing))
+        return ", ".join(failing[:_MOST_NAMED]) + f" and {len(failing) - _MOST_NAMED} more" * (
+            len(failing) > _MOST_NAMED
+        )
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:
@@ -64,24 +69,14 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(
-        wording=wording,
-        scenarios=scenarios,
-        sentences=sentences,
-        totals=totals,
-        statuses=_STATUSES,
-        tally=_tally,
-        summary=_summary,
-    )
-    sections = [section for file in by_file(results) for section in _sections(file)]
-    unfolded = sections
-    if len(sections) > _MOST_UNFOLDED:
-        sections.sort(key=lambda each: (not each.result.pair.is_package, list(_STATUSES).index(each.status)))
-        unfolded = [each for each in sections if each.result.pair.is_package or each.status == "failing"]
+    environment.globals.update(wording=wording, scenarios=scenarios, sentences=sentences, totals=totals, parity=parity)
+    environment.globals.update(tally=_tally, summary=_summary, filters_of=_filters_of, STALE=STALE)
+    sections = _sections(results)
     page = environment.get_template("page.html").render(
         sections=sections,
-        unfolded=len(unfolded[:_MOST_UNFOLDED]),
+        unfolded=_unfolded(sections),
         most_unfolded=_MOST_UNFOLDED,
+        statuses=[*STATUSES, *["missing"] * any(section.table for section in sections)],
         problems=problems,
         rules=dict.fromkeys(finding.rule for result in results for finding in result.findings),
         style=style,
@@ -92,48 +87,54 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     return page.encode("ascii", "xmlcharrefreplace").decode()
 
 
-def _sections(file: list[PairResult]) -> list[_Section]:
-    """A package's own section comes first, and sums up those of its pairs."""
-    *pairs, own = [
-        _Section(each, rows, totals.of([each]), rows, list(each.compared)) for each in file for rows in [_rows(each)]
-    ]
-    if pairs:
+def _sections(results: Sequence[PairResult]) -> list[_Section]:
+    """A package's own section comes before its pairs', and sums them up. In a long list, the worst come first."""
+    sections = []
+    for file in by_file(results):
+        *pairs, own = [_Section(each, rows, totals.of([each]), rows) for each in file for rows in [_rows(each)]]
         counted = [row for section in (*pairs, own) for row in section.rows]
-        own = own._replace(totals=totals.of(file), counted=counted, checks=list(own.result.pair.checks))
-    return [own, *pairs]
+        sections += [own._replace(totals=totals.of(file), counted=counted), *pairs]
+    places = {id(section.result): at for at, section in enumerate(sections)}
+    merged = dict(enumerate(sections))
+    for table in (each for each in parity.tables(results) if each.columns[1:]):
+        joined = [merged.pop(places[id(column.result)]) for column in table.columns]
+        counted = [row for section in joined for row in section.rows]
+        merged[places[id(joined[0].result)]] = _Section(joined[0].result, [], [], counted, table)
+    sections = [merged[at] for at in sorted(merged)]
+    if len(sections) > _MOST_UNFOLDED:
+        sections.sort(
+            key=lambda each: (not each.result.pair.is_package, STATUSES.index(each.status), not each.headline)
+        )
+    return sections
 
 
-def _rows(result: PairResult) -> list[_Row]:
-    shared = result.twins.shared if result.twins else {}
-    findings = [*result.findings, *(each.finding for each in result.inherited)]
-    # In a package, what every class has from `object` would make up most of the page.
-    listed = [
-        name
-        for name, each in shared.items()
-        if not result.pair.prefix or {each.left.owner, each.right.owner} != {OBJECT}
-    ]
-    rows = {
-        name: _Row(name, [], [], [], dict.fromkeys(result.compared, "agrees" if name in shared else None))
-        for name in (*listed, *(each.member for each in findings), *(each.member for each in result.uncompared))
-    }
-    for each in result.uncompared:
-        rows[each.member].uncompared.append(each)
-        rows[each.member].cells[each.check] = "uncompared"
-    for finding in findings:
-        row, check = rows[finding.member], RULES[finding.rule].check
-        row.cells[check] = "allowed" if finding.allowed and row.cells.get(check) != "failing" else "failing"
-    for finding in result.findings:
-        rows[finding.member].findings.append(finding)
-    for inherited in result.inherited:
-        rows[inherited.finding.member].inherited.append(inherited)
-    order = list(_STATUSES)
-    return sorted(rows.values(), key=lambda row: (order.index(row.status), row.name.startswith("__"), row.name.lower()))
+def _unfolded(sections: list[_Section]) -> int:
+    """How many sections start open. In a long list, the packages' own, and the failing ones if they are few."""
+    if len(sections) <= _MOST_UNFOLDED:
+        return len(sections)
+    packages = sum(section.result.pair.is_package for section in sections)
+    failing = sum(bool(section.headline) for section in sections[packages:])
+    return packages + (failing if failing <= _MOST_NAMED else 0)
 
 
-def _tally(rows: list[_Row], check: str) -> dict[str, int]:
+def _rows(result: PairResult) -> list[Row]:
+    rows: Iterable[Row] = members.rows(result, with_stale=True).values()
+    if result.pair.prefix:
+        rows = (row for row in rows if not members.is_routine(result, row))
+    return sorted(rows, key=lambda row: (STATUSES.index(row.status), members.reading_order(row.name)))
+
+
+def _tally(rows: list[Row], check: str) -> dict[str, int]:
     """Count the members of each status under one check, best status first."""
-    counts = Counter(row.cells.get(check) for row in rows)
-    return {status: counts[status] for status in reversed(_STATUSES) if counts[status]}
+    counts = Counter(row.checks.get(check) for row in rows)
+    return {status: counts[status] for status in reversed(STATUSES) if counts[status]}
+
+
+def _filters_of(cells: list[parity.Cell]) -> tuple[str, str]:
+    """The statuses and the rules under which a parity table's row is shown."""
+    rows = [cell.row for cell in cells if cell.row]
+    statuses = {*(row.status for row in rows), *(cell.kind for cell in cells if cell.kind == "missing")}
+    return " ".join(sorted(statuses)), " ".join(sorted({each.rule for row in rows for each in row.differences}))
 
 
 def _summary(result: PairResult, finding: Finding) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from attrcheck.formats import sentences, wording
+from attrcheck.formats import members, sentences, wording
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
@@ -45,6 +45,10 @@ def _pair(result: PairResult) -> dict[str, object]:
         "uncompared": [
             {"check": each.check, "member": each.member, "why": sentences.why(result.pair, each)}
             for each in result.uncompared
+        ],
+        "members": [
+            {"name": row.name, "status": row.status, "scenarios": row.scenarios}
+            for row in (members.rows(result).values() if result.twins else ())
         ],
         **{name: value for name, value in optional.items() if value},
     }

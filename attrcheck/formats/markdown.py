@@ -22,8 +22,8 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
 
 def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
     own = results[-1]
-    yield f"### {'✅' if all(result.ok for result in results) else '❌'} {_text(wording.title(own))}"
-    yield from (f"**Not checked:** {_text(result.error)}" for result in results if result.error)
+    yield f"### {'✅' if all(result.ok for result in results) else '❌'} {escaped(wording.title(own))}"
+    yield from (f"**Not checked:** {escaped(result.error)}" for result in results if result.error)
     if own.error and len(results) == 1:
         return
     yield " · ".join(filter(None, [*totals.of(results), wording.behaviour_coverage(own)]))
@@ -31,42 +31,46 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
     rows = [
         (
             each.rule,
-            _name(wording.subject(result, each)),
-            "<br>".join(map(_text, wording.details(result, each))),
-            _text(wording.place(each)),
+            name(wording.subject(result, each)),
+            "<br>".join(map(escaped, wording.details(result, each))),
+            escaped(wording.place(each)),
         )
         for result, each in found
         if not each.allowed
     ]
-    yield from _table(("rule", "subject", "what differs", "where"), rows)
+    yield from _capped(("rule", "subject", "what differs", "where"), rows)
     ways = wording.ways_out(own, (each for _, each in found if not each.allowed))
     for advice, command in filter(None, [*ways, totals.other_twins(own)]):
-        yield f"{_text(advice)}\n\n    {wording.printable(command)}"
+        yield f"{escaped(advice)}\n\n    {wording.printable(command)}"
     if verbose:
         allowed = [
-            (each.rule, _name(wording.subject(result, each)), _text(each.reason or ""))
+            (each.rule, name(wording.subject(result, each)), escaped(each.reason or ""))
             for result, each in found
             if each.allowed
         ]
-        yield from _table(("allowed", "subject", "reason"), allowed)
+        yield from _capped(("allowed", "subject", "reason"), allowed)
     uncompared = [
-        (each.check, _name(str(result.pair.qualified(Subject(each.member)))), _text(sentences.why(result.pair, each)))
+        (each.check, name(str(result.pair.qualified(Subject(each.member)))), escaped(sentences.why(result.pair, each)))
         for result in results
         for each in (result.uncompared if verbose or result.pair.is_package else ())
     ]
-    yield from _table(("uncompared", "member", "why"), uncompared)
+    yield from _capped(("uncompared", "member", "why"), uncompared)
 
 
-def _table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
+def _capped(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> Iterator[str]:
     if rows:
-        yield "\n".join(f"| {' | '.join(row)} |" for row in [header, ("---",) * len(header), *rows[:_MAX_ROWS]])
+        yield table(header, rows[:_MAX_ROWS])
     if len(rows) > _MAX_ROWS:
         yield f"And {len(rows) - _MAX_ROWS} more, which the other formats list."
 
 
-def _name(name: str) -> str:
-    return f"`{name}`" if re.fullmatch(r"[\w.()*?]+", name) else _text(name)
+def table(header: tuple[str, ...], rows: Sequence[tuple[str, ...]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ("---",) * len(header), *rows])
 
 
-def _text(text: str) -> str:
+def name(text: str) -> str:
+    return f"`{text}`" if re.fullmatch(r"[\w.()*?]+", text) else escaped(text)
+
+
+def escaped(text: str) -> str:
     return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), wording.printable(text))

@@ -32,8 +32,9 @@ def of(results: Sequence[PairResult]) -> list[str]:
 
 def of_run(results: Sequence[PairResult]) -> str | None:
     """The closing line of a run of several files, less its verdict."""
-    files = len(by_file(results))
-    return " · ".join([*of(results), count(files, "allow-list")]) if files > 1 else None
+    files = by_file(results)
+    lists = sum(bool(file[-1].pair.allowlist) for file in files)
+    return " · ".join([*of(results), *[count(lists, "allow-list")] * bool(lists)]) if files[1:] else None
 
 
 def other_twins(result: PairResult) -> tuple[str, str] | None:

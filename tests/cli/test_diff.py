@@ -59,7 +59,7 @@ def test_json_has_the_contract_s_fields(project):
     report = json.loads(project.run("diff", "--format", "json").stdout)
     [pair] = report.pop("pairs")
     assert report == {"version": 1, "ok": False}
-    assert list(pair) == ["left", "right", "allowlist", "error", "counts", "findings", "uncompared"]
+    assert list(pair) == ["left", "right", "allowlist", "error", "counts", "findings", "uncompared", "members"]
     shared = pair["counts"]["shared"]
     assert pair["counts"] == {
         "left": shared + 1,

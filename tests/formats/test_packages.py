@@ -22,7 +22,7 @@ def drifted(project):
 @pytest.mark.parametrize("name", FORMATS)
 def test_each_format_says_everything(drifted, name):
     shown = drifted.run("diff", "--format", name, exits=1).stdout
-    assert [each for each in ("Runs.get", "AsyncLone", "Gone.old", "sdk.broken") if each not in shown] == []
+    assert [each for each in ("Runs", "get", "AsyncLone", "Gone.old", "sdk.broken") if each not in shown] == []
 
 
 def test_the_reports_are_valid(drifted):

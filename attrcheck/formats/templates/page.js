@@ -7,8 +7,9 @@ const pairs = [...document.querySelectorAll(".pair")].map((pair) => ({
   title: pair.querySelector("h2").textContent.toLowerCase(),
   rows: [...pair.querySelectorAll("tbody tr")].map((row) => ({
     row,
-    // Only what is in sight: a framework's long errors mention nearly every name.
+    // Not the evidence: a framework's long errors mention nearly every name.
     text: [...row.querySelectorAll("th, summary, p")].map((part) => part.textContent.toLowerCase()).join(" "),
+    states: row.dataset.status.split(" "),
     rules: row.dataset.rules.split(" "),
   })),
 }));
@@ -26,8 +27,8 @@ function filter() {
     // In a package or a long list, a word may name the pair instead of the member.
     const sought = isFolded || pair.dataset.class ? words.filter((word) => !title.includes(word)) : words;
     let shownHere = 0;
-    for (const { row, text, rules } of rows) {
-      const isWanted = statuses.includes(row.dataset.status) && (!rule.value || rules.includes(rule.value));
+    for (const { row, text, states, rules } of rows) {
+      const isWanted = states.some((state) => statuses.includes(state)) && (!rule.value || rules.includes(rule.value));
       row.hidden = !(isWanted && sought.every((word) => text.includes(word)));
       shownHere += !row.hidden;
     }

@@ -20,6 +20,7 @@ from .forms import Form
 from .site import Site, stub_path
 
 _CYTHON_MODULE_MARKS = {"__pyx_capi__", "__test__"}
+_MOST_REMEMBERED = 20_000  # functions, at some 2 KB each
 _described: dict[tuple[int, bool, int], tuple[object, dict[str, Any]]] = {}
 
 
@@ -79,6 +80,8 @@ def _from_live_object(function: Any, has_receiver: bool, site: Site) -> dict[str
     # Twins share most of their functions. Keyed by identity, since callables need not be hashable.
     key = (id(function), has_receiver, id(site.owner) if site.with_types else 0)
     if key not in _described:
+        if len(_described) > _MOST_REMEMBERED:
+            _described.clear()
         described = _from_body(function)
         signature, overloads = (
             live.signature(function, site, has_receiver),

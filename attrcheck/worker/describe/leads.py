@@ -24,12 +24,17 @@ def between(left: Any, right: Any) -> list[list[str]]:
     stored = [_stored(twin) for twin in twins]
     packages = tuple(_module_of(twin).partition(".")[0] + "." for twin in twins)
     known = {full_name(base) for twin in twins if is_a(twin, type) for base in mro(twin)}
+
+    def own_classes(value: Any) -> set[str]:
+        return {each for each in _given(value) if each.startswith(packages)} - known
+
     found = []
     for name in sorted(filter(is_public, stored[0].keys() & stored[1].keys())):
         if stored[0][name] is stored[1][name] or name.startswith("_"):
             continue
         with contextlib.suppress(Exception):
-            one, other = ({each for each in _given(side[name]) if each.startswith(packages)} - known for side in stored)
+            one = own_classes(stored[0][name])
+            other = own_classes(stored[1][name]) if one else one
             alike = [[a, b] for a in sorted(one - other) for b in sorted(other - one) if _are_alike(a, b)]
             found += [[name, *classes] for classes in alike[:1]]
     return found
