@@ -36,6 +36,11 @@ def test_the_example_allow_list_is_valid():
     assert len(read.parse(Document("example", blocks("allow-lists.md", "yaml")[0].encode())).entries) == 6
 
 
+def test_the_package_examples_are_valid():
+    whole, one_class = (read.parse(Document("example", each.encode())) for each in blocks("packages.md", "yaml"))
+    assert (len(whole.patterns), len(one_class.renames)) == (2, 1)
+
+
 def test_the_python_example_runs():
     done = subprocess.run(
         [sys.executable, "-c", *blocks("automation.md", "python")], cwd=REPOSITORY, capture_output=True

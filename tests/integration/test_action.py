@@ -15,9 +15,10 @@ ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
 
 
 def test_the_workflows_and_the_docs_recipe_pass_actionlint(tmp_path):
-    [recipe] = re.findall(r"```yaml\n(on:.*?)```", (REPOSITORY / "docs/automation.md").read_text(), re.DOTALL)
-    (tmp_path / "recipe.yml").write_text(recipe)
-    workflows = [*(REPOSITORY / ".github/workflows").iterdir(), tmp_path / "recipe.yml"]
+    for page in ("automation", "tables"):
+        [recipe] = re.findall(r"```yaml\n(on:.*?)```", (REPOSITORY / f"docs/{page}.md").read_text(), re.DOTALL)
+        (tmp_path / f"{page}.yml").write_text(recipe)
+    workflows = [*(REPOSITORY / ".github/workflows").iterdir(), *tmp_path.glob("*.yml")]
     assert subprocess.run([TOOLS / "actionlint", "-shellcheck", TOOLS / "shellcheck", *workflows]).returncode == 0
 
 
