@@ -31,6 +31,7 @@ class Finding:
     reason: str | None
     file: str | None
     line: int | None
+    changed: bool = False  # an entry covers it, but the lock has the member as differing in another way
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
         return checker.check_pair(pair, settings)
     by_name = {}
     if named:
-        [loaded] = load.load([pair._replace(left=named[0], right=named[-1])], *settings)
+        [loaded] = load.load([pair._replace(left=named[0], right=named[-1])], settings.timeout, True, settings.progress)
         if isinstance(loaded, CheckError):
             raise loaded
         assert isinstance(loaded, load.Surfaces)
@@ -104,5 +105,5 @@ def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
         load.of_object(name, target) if isinstance(target, type | ModuleType) else by_name[name]
         for name, target in given
     ]
-    result = checker.check_surfaces(pair, surfaces[0], surfaces[1], settings)
+    result = checker.check_surfaces(pair, surfaces[0], surfaces[1], checker.read_lock(pair, settings), settings)
     return result if named else result._replace(leads=load.leads_of_objects(left, right))

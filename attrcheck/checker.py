@@ -1,15 +1,18 @@
 """Pairs in, results out: the one place that joins the steps."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.allowlist import locations, match
+from attrcheck.allowlist.lock import enforce, facts
+from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cache import results as cached
 from attrcheck.cache import store
-from attrcheck.errors import CheckError
+from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
+from attrcheck.model.lock import Lock
 from attrcheck.model.package import Package
-from attrcheck.model.pair import Overrides, Pair, TwinPattern
+from attrcheck.model.pair import Overrides, Pair, Subject, TwinPattern
 from attrcheck.model.report import PairResult
 from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
@@ -19,6 +22,10 @@ from attrcheck.rules.matching import match_up
 from attrcheck.surfaces import load
 from attrcheck.system import files
 from attrcheck.system.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from attrcheck.behaviour.sweep import Evidence
+    from attrcheck.model.observations import Replay
 
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
 _NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
@@ -32,6 +39,7 @@ class Settings(NamedTuple):
     timeout: float = 300
     use_cache: bool = True
     progress: Progress = silent
+    salvages_locks: bool = False  # read what can be read of a damaged lock, and go on
 
 
 def check_files(paths: Sequence[str], overrides: Overrides, settings: Settings) -> list[PairResult]:
@@ -77,16 +85,48 @@ def check_pair(pair: Pair, settings: Settings) -> PairResult:
     return check_file(pair, settings)[-1]
 
 
+def examine(pair: Pair, member: str, settings: Settings) -> tuple["Evidence", tuple[Finding, ...]]:
+    """Probe one member, for a script that shows its differences. Raises CheckError."""
+    from attrcheck.behaviour import history, sweep
+    from attrcheck.model.observations import Replay
+    from attrcheck.rules.behaviour.check import check
+
+    if not pair.runtime.probe:
+        raise CheckError(_failed(pair, _NO_PROBE).error)
+    locked = enforce.Index(read_lock(pair._replace(checks=("behaviour",)), settings))
+    # The planner draws its values from annotations, which only the types check would otherwise have read.
+    matched = [each.twins for each in check_file(pair._replace(checks=("types",)), settings) if each.twins]
+    members = {
+        str(twins.pair.qualified(Subject(spelt))): (twins, shared.name)
+        for twins in matched
+        for shared in twins.shared.values()
+        for spelt in shared.names[::-1]
+    }
+    if member not in members:
+        raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
+    twins, name = members[member]
+    differing, agreeing = _replays(twins, locked).get(name, Replay())
+    recent = history.recall(twins.pair, name) if settings.use_cache else ()
+    evidence = sweep.examine(twins, name, settings.timeout, settings.progress, Replay(differing + recent, agreeing))
+    return evidence, check(twins, [evidence.observation]).findings
+
+
+def read_lock(pair: Pair, settings: Settings) -> Lock | None:
+    """Raises CheckError."""
+    return lock_file.read(pair.allowlist, pair.checks, settings.use_cache, settings.salvages_locks)
+
+
 def check_surfaces(
-    pair: Pair, left: Surface, right: Surface, settings: Settings, needs_probe: bool = True
+    pair: Pair, left: Surface, right: Surface, lock: Lock | None, settings: Settings, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
     if not pair.members and not any(twins.sizes):
         raise CheckError(_NO_MEMBERS)
-    compare = _comparer(pair, [twins], settings, needs_probe)
+    locked = enforce.Index(lock)
+    compare = _comparer(pair, [twins], locked, settings, needs_probe)
     # The environment that is running outranks one that a snapshot recorded.
     first, last = sorted((left, right), key=lambda surface: surface.is_live)
-    [result] = match.apply(compare, pair.direction, {**first.versions, **last.versions})
+    [result] = enforce.apply(locked, match.apply(compare, pair.direction, {**first.versions, **last.versions}))
     return _tidied(result)
 
 
@@ -98,12 +138,17 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
         pairs, load.load(pairs, settings.timeout, settings.use_cache, settings.progress), strict=True
     ):
         try:
+            lock = read_lock(pair, settings)
+        except CheckError as error:
+            results.append([PairResult(pair, str(error))])
+            continue
+        try:
             if isinstance(loaded, CheckError):
                 raise loaded
             if isinstance(loaded, Package):
-                results.append(_check_package(pair, loaded, settings, needs_probe))
+                results.append(_check_package(pair, loaded, lock, settings, needs_probe))
             else:
-                result = check_surfaces(pair, loaded.left, loaded.right, settings, needs_probe)
+                result = check_surfaces(pair, loaded.left, loaded.right, lock, settings, needs_probe)
                 results.append([result._replace(leads=loaded.leads)])
         except CheckError as error:
             results.append([_failed(pair, str(error))])
@@ -111,7 +156,9 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
     return _without_leads_to_checked_pairs(results)
 
 
-def _check_package(whole: Pair, package: Package, settings: Settings, needs_probe: bool) -> list[PairResult]:
+def _check_package(
+    whole: Pair, package: Package, lock: Lock | None, settings: Settings, needs_probe: bool
+) -> list[PairResult]:
     from attrcheck.rules import inherited, packages
 
     if not package.pairs:
@@ -123,7 +170,9 @@ def _check_package(whole: Pair, package: Package, settings: Settings, needs_prob
         else:
             twins = match_up(pair, package.surfaces[pair.left], package.surfaces[pair.right])
             matched.append(twins._replace(counterparts=counterparts))
-    compare_pairs = _comparer(whole, matched, settings, needs_probe)
+    present = [*(left for left, _ in package.pairs), *package.unread_classes]
+    locked = enforce.Index(lock and facts.following_moves(lock, present))
+    compare_pairs = _comparer(whole, matched, locked, settings, needs_probe)
 
     def compare(direction: str) -> list[PairResult]:
         return [*compare_pairs(direction), packages.own_result(whole, package, direction)]
@@ -131,16 +180,19 @@ def _check_package(whole: Pair, package: Package, settings: Settings, needs_prob
     unread = [*package.unread_classes, *(each.pair.left for each in failed)]
     *results, own = match.apply(compare, whole.direction, package.versions, unread)
     results = inherited.report_once(results, lambda each, member: packages.is_selected(whole, each.pair.left, member))
-    if package.unmatched:
+    *results, own = enforce.apply(locked, [*results, own])
+    if lost := enforce.locked_twins(lock, package.unread_classes):
+        own = own._replace(error=_failed(whole, _losing_twins(lost, package)).error)
+    elif package.unmatched:
         own = own._replace(error=_failed(whole, _matching_nothing(package.unmatched, package)).error)
     return [*map(_tidied, packages.selected(whole, results)), *failed, _tidied(own)]
 
 
 def _comparer(
-    file: Pair, matched: Sequence[Twins], settings: Settings, needs_probe: bool
+    file: Pair, matched: Sequence[Twins], locked: enforce.Index, settings: Settings, needs_probe: bool
 ) -> Callable[[str], list[PairResult]]:
     """Return a function that runs the checks in one direction on all of a file's pairs, with no regard to entries."""
-    probed = [_behaviour_check(twins, settings, needs_probe) for twins in matched if "behaviour" in file.checks]
+    probed = [_behaviour_check(twins, locked, settings, needs_probe) for twins in matched if "behaviour" in file.checks]
 
     def compare(direction: str) -> list[PairResult]:
         directed = [twins._replace(pair=twins.pair._replace(direction=direction)) for twins in matched]
@@ -151,6 +203,9 @@ def _comparer(
             "behaviour": lambda: [check(twins) for check, twins in zip(probed, directed, strict=True)],
         }
         verdicts = {name: checks[name]() for name in file.checks}
+        if file.async_side and "signatures" in verdicts and "signatures" in locked.checks:
+            judged = zip(directed, verdicts["signatures"], strict=True)
+            verdicts["signatures"] = [_with_lost_awaitables(twins, verdict, locked) for twins, verdict in judged]
         return [_result(twins, {name: verdicts[name][at] for name in verdicts}) for at, twins in enumerate(directed)]
 
     return compare
@@ -184,23 +239,39 @@ def _check_signatures(twins: Twins) -> Verdict:
     return check(twins)
 
 
+def _with_lost_awaitables(twins: Twins, verdict: Verdict, locked: enforce.Index) -> Verdict:
+    from attrcheck.rules.signatures import awaitable
+
+    return verdict._replace(findings=(*verdict.findings, *awaitable.lost(twins, locked.awaitables(twins))))
+
+
 def _check_types(twins: Twins) -> Verdict:
     from attrcheck.rules.types.check import check
 
     return check(twins)
 
 
-def _behaviour_check(twins: Twins, settings: Settings, needs_probe: bool) -> Callable[[Twins], Verdict]:
+def _behaviour_check(
+    twins: Twins, locked: enforce.Index, settings: Settings, needs_probe: bool
+) -> Callable[[Twins], Verdict]:
     if not twins.pair.runtime.probe:
         if needs_probe:
             raise CheckError(_NO_PROBE)
         unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in twins.shared)
         return lambda _: Verdict((), unprobed, len(unprobed))
-    from attrcheck.behaviour import sweep
+    from attrcheck.behaviour import history, sweep
     from attrcheck.rules.behaviour.check import check
 
-    observations = sweep.observe(twins, settings.timeout, settings.progress, {})
+    observations = sweep.observe(twins, settings.timeout, settings.progress, _replays(twins, locked))
+    if settings.use_cache:
+        history.remember(twins.pair, observations)
     return lambda directed: check(directed, observations)
+
+
+def _replays(twins: Twins, locked: enforce.Index) -> dict[str, "Replay"]:
+    from attrcheck.allowlist.lock import scenarios
+
+    return scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
 
 
 def _failed(pair: Pair, error: str) -> PairResult:
@@ -212,6 +283,16 @@ def _matching_nothing(patterns: Sequence[TwinPattern], package: Package) -> str:
     unread = "".join(f"\n  {each.module} cannot be imported: {each.error}" for each in package.unimported if each.error)
     advice = "`**` is a module path, perhaps empty, and `*` is part of one name."
     return f"no two classes that are not excluded fit {listed}. {advice}{unread}"
+
+
+def _losing_twins(classes: Sequence[str], package: Package) -> str:
+    more = f" and {len(classes) - 1} more" if classes[1:] else ""
+    why = "".join(
+        f"\n  {each.module} " + (f"cannot be imported: {each.error}" if each.error else "now looks like a script")
+        for each in package.unimported
+        if each.error or any(name.startswith(f"{each.module}.") for name in classes)
+    )
+    return f"{classes[0]}{more} had a twin when the lock was written, and can no longer be compared.{why}"
 
 
 def _without_leads_to_checked_pairs(results: list[list[PairResult]]) -> list[list[PairResult]]:

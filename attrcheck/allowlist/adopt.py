@@ -1,4 +1,4 @@
-"""What `init`, `allow` and `prune` change in an allow-list. Each takes the results of one file."""
+"""What `init`, `allow`, `prune` and `lock` change in an allow-list and its lock. Each takes one file's results."""
 
 import os
 import tempfile
@@ -9,13 +9,17 @@ import filelock
 
 from attrcheck.allowlist import edit, match, read, subjects, write
 from attrcheck.allowlist.document import Document
+from attrcheck.allowlist.lock import file as lock_file
+from attrcheck.allowlist.lock import text as lock_text
+from attrcheck.allowlist.lock import update
 from attrcheck.cache import store
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.model.finding import Finding
+from attrcheck.model.lock import Lock
 from attrcheck.model.pair import Entry, Pair, Subject
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import ALLOWABLE, STALE
-from attrcheck.system import files
+from attrcheck.system import together
 
 _HEADER = "# Known differences between {}. `attrcheck diff` fails on any other, and on a stale entry."
 
@@ -44,7 +48,7 @@ def init(path: str, results: Sequence[PairResult]) -> None:
     header = _HEADER.format("a package's twins" if file.patterns else "two twins")
     lines = [header, *write.block({**_settings(file), "allow": allow}, 0)]
     with _turn_to_write(path):
-        files.replace(path, "".join(f"{line}\n" for line in lines).encode())
+        _save(path, "".join(f"{line}\n" for line in lines).encode(), update.whole(None, results, allows_all=True))
 
 
 def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subject], place: str) -> list[list[Found]]:
@@ -64,32 +68,54 @@ def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subjec
     return [[each for each in found if not named or any(_covers(one, each) for one in named)] for found in chosen]
 
 
-def allow(path: str, chosen: Sequence[Found], reason: str) -> None:
-    """One that is listed with no reason gets this reason."""
-    if chosen:
-        with _turn_to_write(path):
-            document = Document.open(path)
-            for rule, found in _by_rule(chosen).items():
-                document = edit.add(document, rule, _subjects(found), reason)
-            files.replace(path, document.encode(document.text))
+def allow(path: str, results: Sequence[PairResult], chosen: Sequence[Found], reason: str | None) -> None:
+    """Add entries for the findings, and lock them. A changed finding's entry gets the reason, if one is given."""
+    if not chosen:
+        return
+    listed = {(entry.rule, entry.subject): entry for entry in results[-1].pair.entries if not entry.when}
+    lacking = [each for each in chosen if not each.finding.changed or reason not in (None, each.finding.reason)]
+    with _turn_to_write(path):
+        document, lock = Document.open(path), lock_file.read(path)
+        for rule, found in _by_rule(lacking).items():
+            outdated = [listed[key] for each in found if (key := (rule, each.subject)) in listed]
+            document = edit.add(document, rule, _subjects(found), reason, outdated)
+        taken = [(result, each.finding) for each in chosen for result in results if result.pair is each.pair]
+        _save(path, document.encode(document.text), lock and update.allowing(lock, results, taken))
+
+
+def lock(path: str, results: Sequence[PairResult]) -> None:
+    with _turn_to_write(path):
+        if set(map(_unplaced, read.read(path).entries)) != set(map(_unplaced, results[-1].pair.entries)):
+            raise CheckError(f"{path}: was edited while it was checked, so no lock was written. Run the command again")
+        _save(path, None, update.whole(lock_file.read(path, salvage=True), results))
 
 
 def prune(path: str, results: Sequence[PairResult]) -> list[Entry]:
     """Return the entries that were removed. The file may have been edited since it was checked, so lines may differ."""
-    stale = {entry._replace(line=None) for entry in results[-1].stale}
+    stale = {_unplaced(entry) for entry in results[-1].stale}
     if not stale:
         return []
     with _turn_to_write(path):
         document = Document.open(path)
-        removed = {entry for entry, _ in read.entries_with_nodes(document) if entry._replace(line=None) in stale}
+        removed = {entry for entry, _ in read.entries_with_nodes(document) if _unplaced(entry) in stale}
         if removed:
             document = edit.remove(document, removed)
-            files.replace(path, document.encode(document.text))
+            remaining, lock = [entry for entry, _ in read.entries_with_nodes(document)], lock_file.read(path)
+            _save(path, document.encode(document.text), lock and update.pruning(lock, results, [*removed], remaining))
     return sorted(removed, key=lambda entry: (entry.line, str(entry.subject)))
 
 
 def differences(results: Sequence[PairResult]) -> list[Found]:
     return [Found(result.pair, each) for result in results for each in result.findings if each.rule != STALE]
+
+
+def _save(path: str, data: bytes | None, lock: Lock | None) -> None:
+    contents = {path: data, lock_file.path_of(path): lock and lock_text.render(lock).encode(errors="backslashreplace")}
+    together.replace({name: each for name, each in contents.items() if each})
+
+
+def _unplaced(entry: Entry) -> Entry:
+    return entry._replace(line=None)
 
 
 def _turn_to_write(path: str) -> filelock.BaseFileLock:

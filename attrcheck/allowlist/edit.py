@@ -20,13 +20,15 @@ _COMMENT = re.compile(r"\s+#[^\r\n]*")
 _COMMA = re.compile(r"(?:\s|#[^\r\n]*)*(,[ \t]*)")
 
 
-def add(document: Document, rule: str, subjects: Sequence[Subject], reason: str | None) -> Document:
-    """With a reason, this takes the place of an entry that lists the same subject with none, and keeps its comment."""
+def add(
+    document: Document, rule: str, subjects: Sequence[Subject], reason: str | None, outdated: Collection[Entry] = ()
+) -> Document:
+    """It takes the place of the `outdated` entries, and of those with the same subject and no reason. Comments stay."""
     bare = {Entry(rule, subject) for subject in subjects} if reason else set()
     if reason and _find(document, bare):
         document, explained = _explain_in_place(document, bare, reason)
         subjects = [subject for subject in subjects if subject not in explained]
-    moved = _find(document, bare)
+    moved = _find(document, bare | {entry._replace(line=None) for entry in outdated})
     comments = {entry.subject: _comments_between(document, node.end, node.end + 1) for entry, node in moved}
     document = remove(document, {entry for entry, _ in moved}) if moved else document
     if subjects:

@@ -30,7 +30,7 @@ def apply(
     file = results[-1].pair
     holding = {when for when in {each.when for each in file.entries} if not when or conditions.holds(when, versions)}
     entries = [each for each in file.entries if each.when in holding and _check(each) in file.checks]
-    index = _Index(entries)
+    index = Index(entries)
     covered = [[(each, index.covering(result.pair, each)) for each in result.findings] for result in results]
     classes: dict[Entry, set[str]] = {}
     for result, found in zip(results, covered, strict=True):
@@ -51,14 +51,15 @@ def apply(
         if _holder(entry) not in names:
             causes[entry] = Fact("stale-ambiguous", values=(" and ".join(names),))
     findings = (*marked[-1].findings, *(_stale_finding(file, entry, cause) for entry, cause in causes.items()))
-    return [*marked[:-1], marked[-1]._replace(findings=findings, stale=frozenset(causes))]
+    dormant = tuple(each for each in file.entries if each.when not in holding)
+    return [*marked[:-1], marked[-1]._replace(findings=findings, stale=frozenset(causes), dormant=dormant)]
 
 
 def covers(entry: Entry, pair: Pair, finding: Finding) -> bool:
-    return bool(_Index([entry]).covering(pair, finding))
+    return bool(Index([entry]).covering(pair, finding))
 
 
-class _Index:
+class Index:
     """Finds the entries that name a member without trying them all: by class, then by member."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
@@ -84,14 +85,16 @@ class _Index:
     def covering(self, pair: Pair, finding: Finding, rule: str | None = None) -> list[Entry]:
         if (rule or finding.rule) == _UNPAIRED:
             return self.of_class(_class_of(pair, finding))
+        return self.about(pair.left, finding.member, finding.parameter, rule or finding.rule)
+
+    def about(self, cls: str, member: str, parameter: str | None, rule: str) -> list[Entry]:
+        if rule == _UNPAIRED:
+            return self.of_class(member)
         return [
             entry
-            for entry in self.naming(pair.left, finding.member)
-            if entry.rule == (rule or finding.rule)
-            and (
-                not entry.subject.parameter
-                or (finding.parameter and matches(entry.subject.parameter, finding.parameter))
-            )
+            for entry in self.naming(cls, member)
+            if entry.rule == rule
+            and (not entry.subject.parameter or (parameter and matches(entry.subject.parameter, parameter)))
         ]
 
 
@@ -116,7 +119,7 @@ def _marked(file: Pair, finding: Finding, covering: list[Entry]) -> Finding:
 
 
 def _stale(unused: Sequence[Entry], results: Sequence[PairResult], unread_classes: Sequence[str]) -> dict[Entry, Fact]:
-    index = _Index(unused)
+    index = Index(unused)
     by_holder = PatternIndex((_holder(entry) or "*", entry) for entry in unused)
     alive = {entry for cls in unread_classes for name in endings(cls) for entry in by_holder.find(name)}
     causes = {entry: Fact("stale-unpaired" if entry.rule == _UNPAIRED else "stale-absent") for entry in unused}
@@ -135,7 +138,7 @@ def _imported(result: PairResult) -> Iterator[str]:
         yield from (name for name, member in surface.members.items() if member.is_imported)
 
 
-def _causes(index: _Index, result: PairResult) -> Iterator[tuple[Entry, Fact]]:
+def _causes(index: Index, result: PairResult) -> Iterator[tuple[Entry, Fact]]:
     """Why an entry may match nothing in this pair. A more exact cause comes after a more general one."""
     if not (twins := result.twins):
         return

@@ -15,7 +15,7 @@ class Budget(NamedTuple):
     set_ups: int  # calls after one that changes the instance
     chains: int  # calls on a result
     writes: int  # writes to a result
-    screened: int  # proposals for each scenario, tried on the left twin alone; with 0, all are run on both
+    screened: int  # proposals that are tried on the left twin alone for each that is run on both; 0 runs all on both
     repeats: int  # of an error, before it is believed
     locked: int  # agreeing scenarios that a lock keeps
 
@@ -26,7 +26,7 @@ class Budget(NamedTuple):
 
 PLAIN = Budget(calls=200, set_ups=120, chains=30, writes=10, screened=0, repeats=5, locked=40)
 COSTLY = Budget(calls=60, set_ups=6, chains=12, writes=4, screened=6, repeats=2, locked=4)
-COSTLY_AND_MANY = Budget(calls=24, set_ups=1, chains=4, writes=2, screened=8, repeats=2, locked=2)
+COSTLY_AND_MANY = Budget(calls=13, set_ups=1, chains=2, writes=1, screened=8, repeats=2, locked=2)
 
 
 def for_pair(outline: Outline, samples: dict[str, Sample], processes: int, members: int) -> Budget:

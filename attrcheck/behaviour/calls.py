@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from keyword import iskeyword
 from typing import NamedTuple
 
 from attrcheck.behaviour.guesses import annotations
@@ -177,7 +178,8 @@ def _slot(parameter: Parameter, at: int, wanted: Wanted, takers: list[spelling.F
         return Slot(parameter.name, wanted, True, position, position is None)
     if parameter.kind == VAR_KEYWORD or (parameter.name.startswith("_") and parameter.by_keyword):
         return None
-    by_keyword = parameter.by_keyword and all(any(_takes(form, parameter.name) for form in side) for side in takers)
+    is_nameable = parameter.by_keyword and not iskeyword(parameter.name)
+    by_keyword = is_nameable and all(any(_takes(form, parameter.name) for form in side) for side in takers)
     by_position = position is not None and all(any(_has_place(form, at) for form in side) for side in takers)
     if not (by_keyword or by_position):
         return None

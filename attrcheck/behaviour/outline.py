@@ -15,8 +15,14 @@ class Outline(NamedTuple):
     calls: dict[str, list[list[dict[str, str]]]]
     skip: dict[str, str]
     settled: list[str]  # the keys of SETTLE
-    has_settle: bool
+    hooks: list[str]  # which of `settle` and `start` it has
+    file: str
+    forks: bool
     places: dict[str, str]  # where the probe holds each value that is no literal
+
+    @property
+    def has_settle(self) -> bool:
+        return "settle" in self.hooks
 
     @property
     def sample_texts(self) -> list[str]:

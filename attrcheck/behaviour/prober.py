@@ -25,7 +25,9 @@ from attrcheck.rules.behaviour.trials import failure
 _FIRST_WAVE, _WAVE = 24, 64
 # Of the scenarios that are chosen by screening, one in this many is a call that the left twin rejects.
 _REJECTED_SHARE = 6
-_MAX_VIEWS = 12
+_MAX_VIEWS = 8
+_MOST_TRIES_AN_ACCEPTANCE = 4
+_ENOUGH_REFUSALS = 7
 
 
 class Context(NamedTuple):
@@ -119,21 +121,50 @@ class MemberProber:
     def _takes_second_steps(self) -> bool:
         only_dies = self.hazards.counts and not self.record.agreements
         only_describes = self.shared.name in eligibility.TEXTS and not self.record.agreements
-        return not (self.why_not or self._is_for_modules or only_dies or only_describes)
+        return not (self.why_not or self._is_for_modules or only_dies or only_describes or self._is_refused_outright())
 
     def _explore(self, runner: Runner, planner: Planner, chance: Chance, count: int) -> None:
-        self._run(runner, [self._alone(call) for call in planner.stated()], planner)
-        screened: list[tuple[Planned, bool]] = []
-        remaining, wave = count * (self._budget.screened or 1), _FIRST_WAVE
-        while remaining > 0 and not self.hazards.exhausted and (proposed := planner.propose(wave, chance)):
-            planned = [self._alone(call) for call in proposed]
-            if self._budget.screened:
-                screened += self._screen(runner, planned, planner)
-            else:
-                self._run(runner, planned, planner)
-            remaining -= len(proposed)
-            wave = min(remaining, _WAVE)
-        self._run(runner, self._choose(screened, count))
+        stated = [self._alone(call) for call in planner.stated()]
+        if self._budget.screened:
+            self._run_the_best(runner, planner, chance, count, stated)
+            return
+        self._run(runner, stated, planner)
+        for planned in self._waves(planner, chance, count):
+            self._run(runner, planned, planner)
+
+    def _run_the_best(
+        self, runner: Runner, planner: Planner, chance: Chance, count: int, stated: list[Planned]
+    ) -> None:
+        """Try many calls on the left twin alone, and run a varied few on both."""
+        self._run(runner, [each for each in stated if each.call.values], planner)
+        screened = self._screen(runner, [each for each in stated if not each.call.values], planner)
+        enough = count * self._budget.screened // 2
+        for planned in self._waves(planner, chance, enough * _MOST_TRIES_AN_ACCEPTANCE):
+            screened += self._screen(runner, planned, planner)
+            if sum(is_accepted for _, is_accepted in screened) >= enough:
+                break
+        chosen = self._choose(screened, count)
+        self._run(runner, chosen[:_ENOUGH_REFUSALS])
+        if not self._is_refused_outright():
+            self._run(runner, chosen[_ENOUGH_REFUSALS:])
+
+    def _is_refused_outright(self) -> bool:
+        """Whether the right twin has failed every call that the left one took, and always with one error."""
+        returned, ways = self.record.returned, self.record.ways
+        return (
+            bool(self._budget.screened)
+            and returned["left"] >= _ENOUGH_REFUSALS
+            and not returned["right"]
+            and len(ways) == 1
+        )
+
+    def _waves(self, planner: Planner, chance: Chance, count: int) -> Iterator[list[Planned]]:
+        """Yield proposals a few at a time, so that the planner can learn between them."""
+        wave = _FIRST_WAVE
+        while count > 0 and not self.hazards.exhausted and (proposed := planner.propose(wave, chance)):
+            yield [self._alone(call) for call in proposed]
+            count -= len(proposed)
+            wave = min(count, _WAVE)
 
     def _alone(self, call: Call) -> Planned:
         # A module's functions never see the instance.
@@ -143,6 +174,8 @@ class MemberProber:
     def _follow(self, runner: Runner, chance: Chance, offered: Iterator[Start], count: int) -> None:
         # Calls that are rejected, or repeat each other, are cheap to weed out, so more are drawn.
         wanted = count * (self._budget.screened or 1)
+        # A member that takes few instances, or none of the samples', may well take another step's result.
+        wanted *= 3 if self._budget.screened and self.record.returned["left"] < _ENOUGH_REFUSALS else 1
         listed = list(itertools.islice(offered, wanted))
         planned = []
         for start in itertools.islice(itertools.cycle(listed), wanted if self.planner.breadth else len(listed)):

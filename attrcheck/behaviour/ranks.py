@@ -31,7 +31,7 @@ class Ranks:
     def start(self) -> Outline:
         places = {name: tempfile.mkdtemp(dir=self._scratch) for name in ("rendezvous", "folder")}
         replies = [] if self._forks else self._spawn(**places)
-        if self._forks or "forks" in replies[0]:
+        if self._forks or "samples" not in replies[0]:
             self._forks = True
             replies = self._set_up({"hand_over": places})
         self._is_started = True
@@ -58,25 +58,33 @@ class Ranks:
     def ask(self, request: dict[str, Any]) -> dict[str, Any]:
         """Return the first rank's answer to a request that runs none of the twins' code."""
         self._send(request)
-        return self._gather(self._probe.timeout + self._import_timeout)[0]
+        return self._gather(self._workers, self._probe.timeout + self._import_timeout)[0]
 
     def run(self, request: dict[str, Any]) -> list[Outcomes]:
         """Return the outcomes of the request's runs, up to the first that forces a restart or is huge."""
         is_alone = self._probe.processes == 1
-        waits = request["looks"] and not is_alone
-        self._send({**request, "waits_after_error": waits, "stops_when_huge": is_alone})
+        keeps_step = request["looks"] and not is_alone
+        self._send({**request, "keeps_step": keeps_step, "stops_when_huge": is_alone})
         found = []
         for _ in request["runs"]:
             self.runs_since_start += 1
-            replies = self._gather(self._probe.timeout)
+            replies = self._gather(self._workers, self._probe.timeout)
+            statuses = [reply["status"] for reply in replies]
+            if "called" in statuses and set(statuses) <= {"called", "raised"}:
+                waiting = [worker for worker, status in zip(self._workers, statuses, strict=True) if status == "called"]
+                for worker in waiting:
+                    worker.send(len(waiting) == len(replies))
+                looked = iter(self._gather(waiting, self._probe.timeout))
+                replies = [next(looked) if reply["status"] == "called" else reply for reply in replies]
             found.append(tuple(Outcome(**reply) for reply in replies))
             if is_disruptive(found[-1]):
                 self._discard(replies)
                 break
             if is_alone and found[-1][0].is_huge:
                 break
-            if waits and found[-1][0].status == "raised":
-                self._send(True)
+            for worker, reply in zip(self._workers, replies, strict=True):
+                if keeps_step and reply["status"] == "raised":
+                    worker.send(True)
         return found
 
     def error(self, message: str, about: str = "") -> CheckError:
@@ -113,7 +121,7 @@ class Ranks:
     def _set_up(self, request: object) -> list[dict[str, Any]]:
         for worker in self._workers:
             worker.send(request)
-        replies = self._gather(self._import_timeout)
+        replies = self._gather(self._workers, self._import_timeout)
         for worker, reply in zip(self._workers, replies, strict=True):
             if reply.get("status") in ("crashed", "hung"):
                 what = "killed the process:" if reply["status"] == "crashed" else "timed out"
@@ -130,8 +138,7 @@ class Ranks:
         self._is_started = False
         self.runs_since_start = 0
 
-    def _gather(self, timeout: float) -> list[dict[str, Any]]:
-        workers = self._workers
+    def _gather(self, workers: list[Worker], timeout: float) -> list[dict[str, Any]]:
         if not workers:
             raise self.error("it was stopped")
         replies: dict[Worker, dict[str, Any]] = {}
@@ -157,7 +164,5 @@ class Ranks:
 
 
 def is_disruptive(outcomes: Outcomes) -> bool:
-    """Whether a process died or hung, or the ranks are no longer in step."""
-    first = outcomes[0]
-    is_in_step = all((each.status, each.stage) == (first.status, first.stage) for each in outcomes[1:])
-    return first.status not in ("returned", "raised") or not is_in_step
+    """Whether a process died, hung, or was left waiting for one that raised."""
+    return any(each.status not in ("returned", "raised") for each in outcomes)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from attrcheck.behaviour import choose
 from attrcheck.behaviour.calls import Call
+from attrcheck.behaviour.guesses.value import STATED
 from attrcheck.behaviour.instances import Instances
 from attrcheck.behaviour.outline import Sample, array_in
 from attrcheck.behaviour.ranks import is_disruptive
@@ -36,7 +37,13 @@ class Sighting(NamedTuple):
         texts = [text for each in self.call.values for text in each.texts]
         # 0 and 1 often behave unlike other numbers, so they make poor examples.
         numbers = [text.replace("0", "9").replace("1", "8") for text in texts]
-        return steps, arguments, sum(each.is_wild for each in self.call.values), length, numbers
+        return (
+            steps,
+            arguments,
+            sum(each.is_wild + (each.origin != STATED) for each in self.call.values),
+            length,
+            numbers,
+        )
 
 
 class Record:
@@ -45,7 +52,8 @@ class Record:
         self._are_stored_alike = instances.are_stored_alike
         self._sorts = {self._sort(trial.sides[0][0], trial.sides[1][0]) for trial in instances.fresh.values()}
         self.sightings: dict[Fact, list[Sighting]] = {}
-        self.returned: Counter[str] = Counter()  # on the left, on either, on both, and with a value other than None
+        self.returned: Counter[str] = Counter()  # left, right, either, agreeing, and with a value other than None
+        self.ways: set[Fact] = set()
         self.doubts: Counter[Fact] = Counter()  # of scenarios that returned on both
         self.failure_doubt: Fact | None = None
         self.has_visible_effect = self.changes_storage = False
@@ -93,6 +101,8 @@ class Record:
     def _count(self, trial: Trial, judgement: Judgement) -> None:
         worked = judgement.worked
         self.returned["left"] += 0 in worked
+        self.returned["right"] += 1 in worked
+        self.ways |= {judgement.difference.way} if judgement.difference and worked else set()
         self.returned["either"] += bool(worked)
         self.returned["agreeing"] += len(worked) == 2 and not judgement.difference
         self.returned["value"] += any(trial.sides[side][0].value is not None for side in worked)

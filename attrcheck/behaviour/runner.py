@@ -35,6 +35,7 @@ class Runner:
     def __init__(self, twins: Twins, ranks: Ranks) -> None:
         self.ranks = ranks
         self.view = View()
+        self.habits: set[str] = set()
         self.twins = twins  # with every shared member, whatever `--member` says
         self._spellings: dict[str, object] = {}
 
@@ -83,6 +84,7 @@ class Runner:
             if any(each.status == "crashed" for each in found[-1]) and not (was_fresh and len(found) == 1):
                 found[-1:] = self.ranks.run({**request, "runs": [pending[len(found) - 1]]})
             outcomes += found
+            self.habits.update(found[-1][0].habits)
         return [outcomes[at : at + len(sides)] for at in range(0, len(outcomes), len(sides))]
 
     def _request(self, scenarios: list[Scenario], looks: bool) -> dict[str, Any]:

@@ -3,18 +3,18 @@
 import contextlib
 import queue
 import tempfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from attrcheck.behaviour import budget, eligibility, instances, starts
 from attrcheck.behaviour.chance import Chance
 from attrcheck.behaviour.guesses.candidates import Guesser
-from attrcheck.behaviour.outline import describe_samples
+from attrcheck.behaviour.outline import Outline, describe_samples
 from attrcheck.behaviour.prober import Context, MemberProber
 from attrcheck.behaviour.ranks import Ranks
 from attrcheck.behaviour.record import is_private
-from attrcheck.behaviour.runner import Runner
+from attrcheck.behaviour.runner import Runner, View
 from attrcheck.behaviour.shrink import Shrinker
 from attrcheck.behaviour.verdict import MemberVerdict
 from attrcheck.errors import CheckError
@@ -41,17 +41,40 @@ class _Member(NamedTuple):
         return self.prober.shared.name
 
 
+class Evidence(NamedTuple):
+    """One member's differences, and what a script needs to know to show them."""
+
+    twins: Twins
+    outline: Outline
+    view: View
+    habits: set[str]
+    observation: Observation
+
+
 def observe(
     twins: Twins, import_timeout: float, progress: Progress, replays: Mapping[str, Replay]
 ) -> list[Observation]:
     """Probe the shared members, and replay the lock's scenarios. Raises CheckError."""
     progress(f"Probing {twins.right.name}", 0, None)
-    with runners_for(twins, import_timeout, min(twins.pair.runtime.jobs, max(len(twins.shared), 1))) as runners:
-        return _Sweep(twins, runners, progress).observe(replays)
+    with _runners(twins, import_timeout, min(twins.pair.runtime.jobs, max(len(twins.shared), 1))) as runners:
+        return _Sweep(_prepare(twins, runners), runners, progress, twins.shared.keys()).observe(replays)
+
+
+def examine(twins: Twins, member: str, import_timeout: float, progress: Progress, known: Replay) -> Evidence:
+    """Probe one member and replay its known scenarios. The others are probed only if that shows no difference."""
+    with _runners(twins, import_timeout, twins.pair.runtime.jobs) as runners:
+        context = _prepare(twins, runners)
+        for focus in ({member}, twins.shared.keys()):
+            observations = _Sweep(context, runners, progress, focus).observe({member: known})
+            [found] = [each for each in observations if each.member == member]
+            if found.differences or eligibility.why_untouched(twins.shared[member], context.outline):
+                break
+        habits = {habit for runner in runners for habit in runner.habits}
+        return Evidence(twins, context.outline, context.instances.view, habits, found)
 
 
 @contextlib.contextmanager
-def runners_for(twins: Twins, import_timeout: float, count: int) -> Iterator[list[Runner]]:
+def _runners(twins: Twins, import_timeout: float, count: int) -> Iterator[list[Runner]]:
     """Give runners whose processes start on first use, and end with the `with` block."""
     if not (twins.left.is_live and twins.right.is_live):
         raise CheckError("a snapshot cannot be probed: the behaviour check needs two live targets")
@@ -65,33 +88,40 @@ def runners_for(twins: Twins, import_timeout: float, count: int) -> Iterator[lis
                 runner.ranks.close()
 
 
-def prepare(twins: Twins, runner: Runner) -> Context:
+def _prepare(twins: Twins, runners: list[Runner]) -> Context:
     """Start the probe, and learn what its instances are like. Raises CheckError."""
     assert twins.pair.runtime.probe
+    runner, *others = runners
     outline = runner.ranks.start()
     if misspelt := eligibility.misspelt_skip(runner.twins, outline):
         message = "SKIP has {!r}, which is no member, and {!r} would be called".format(*misspelt)
         raise runner.ranks.error(message, "SKIP")
     seen = instances.study(runner, runner.twins, twins, outline)
+    for each in others:
+        each.view = seen.view
     samples = describe_samples(outline, {sample: seen.state(sample) for sample in seen.fresh})
     allowance = budget.for_pair(outline, samples, twins.pair.runtime.probe.processes, len(runner.twins.shared))
     return Context(twins, outline, seen, Guesser(twins, outline, samples), allowance)
 
 
 class _Sweep:
-    def __init__(self, twins: Twins, runners: list[Runner], progress: Progress) -> None:
+    def __init__(self, context: Context, runners: list[Runner], progress: Progress, focus: Set[str]) -> None:
+        twins = context.twins
         assert twins.pair.runtime.probe
-        self._twins, self._runners, self._progress = twins, runners, progress
-        self._context = prepare(twins, runners[0])
-        for runner in runners:
-            runner.view = self._context.instances.view
-        probers = [MemberProber(self._context, each) for each in twins.shared.values() if each.name != _CONSTRUCTOR]
+        self._context, self._twins, self._runners, self._progress, self._focus = (
+            context,
+            twins,
+            runners,
+            progress,
+            focus,
+        )
+        probers = [MemberProber(context, twins.shared[name]) for name in sorted(focus) if name != _CONSTRUCTOR]
         self._members = [_Member(prober, MemberVerdict(self._context, prober)) for prober in probers]
         self._effort = twins.pair.runtime.probe.effort
         self._done = 0
 
     def observe(self, replays: Mapping[str, Replay]) -> list[Observation]:
-        found = [self._construction()] if _CONSTRUCTOR in self._twins.shared else []
+        found = [self._construction()] if _CONSTRUCTOR in self._focus else []
         # A round depends only on those before it, so a greater effort includes a lesser one.
         for number in range(self._effort):
             self._round(number)

@@ -7,6 +7,7 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import adopt, handwritten, locations
+from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cli import options, output
 from attrcheck.discovery import conventions
 from attrcheck.errors import CheckError
@@ -59,6 +60,10 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
         raise CheckError(f"{destination}: already exists. `attrcheck allow` adds to it, and --force replaces it")
+    if os.path.lexists(lock := lock_file.path_of(destination)) and not force and not lock_file.is_ours(lock):
+        raise CheckError(
+            f"{lock}: is no lock of attrcheck's, and would be replaced. Choose another name, or give --force"
+        )
     carried = tuple(
         Entry(rule, subject, f"Listed in {name} in {os.path.basename(test)}.")
         for rule, name in lists.items()
@@ -77,7 +82,8 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         _say_what_changed(results[-1], test)
     if convention:
         _say_what_was_paired(results, convention)
-    output.say(f"Wrote {destination}: {count(len(adopt.differences(results)), 'difference')} allowed. Check it with:")
+    output.say(f"Wrote {destination}: {count(len(adopt.differences(results)), 'difference')} allowed.")
+    output.say(f"Commit it with {lock}, which records how they differ. Check it with:")
     output.say(f"  attrcheck diff {shlex.quote(destination)}")
 
 

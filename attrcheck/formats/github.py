@@ -32,6 +32,8 @@ def _annotations(result: PairResult, verbose: bool) -> Iterator[str]:
         lines = wording.details(result, finding) + wording.what_next(result, finding)
         level = "notice" if finding.allowed else "error"
         yield _command(level, wording.place_in_project(result, finding), f"{finding.rule}: {title}", lines)
+    if newly := wording.newly_uncompared(result):
+        yield _command("warning", None, f"newly uncompared: {title}", newly)
 
 
 def _summary(file: list[PairResult]) -> Iterator[str]:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from attrcheck.formats import members, sentences, wording
+from attrcheck.formats import members, scenarios, sentences, wording
 from attrcheck.model.finding import Finding
-from attrcheck.model.pair import Pair
+from attrcheck.model.pair import SIDES, Pair
 from attrcheck.model.report import PairResult
 
 VERSION = 1
@@ -33,6 +33,8 @@ def _pair(result: PairResult) -> dict[str, object]:
             {"rule": each.rule, "member": each.member, "parameter": each.parameter, "reported_on": home}
             for each, home in result.inherited
         ],
+        "unlocked": result.unlocked,
+        "newly_uncompared": [{"check": each.check, "member": each.member} for each in result.newly_uncompared],
         "other_twins": [lead._asdict() for lead in result.leads],
     }
     return {
@@ -65,9 +67,14 @@ def public_fields(pair: Pair, finding: Finding) -> dict[str, Any]:
         "reason": finding.reason,
         "file": finding.file,
         "line": finding.line,
+        **({"changed": True} if finding.changed else {}),
     }
 
 
 def _finding(pair: Pair, finding: Finding) -> dict[str, object]:
     call = wording.call(finding)
-    return public_fields(pair, finding) | ({"call": call} if call else {})
+    ways = [
+        {"call": scenarios.call(each), **dict(zip(SIDES, scenarios.outcomes(each), strict=True))}
+        for each in finding.differences
+    ]
+    return public_fields(pair, finding) | ({"call": call, "ways": ways} if call else {})

@@ -52,6 +52,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     coverage = wording.behaviour_coverage(result)
     note = totals.other_twins(result)
     if result.ok and not (verbose and (result.findings or result.uncompared)):
+        yield from _newly_uncompared(result)
         yield from ([(note[0], "")], [(f"  {note[1]}", "cyan")]) if note else ()
         yield [_verdict([result]), title, (f"  {total}" + f" · {coverage}" * bool(coverage), "dim")]
         return
@@ -82,16 +83,25 @@ def _package(results: list[PairResult], verbose: bool) -> Iterator[Line]:
 
 
 def _body(result: PairResult, verbose: bool, heirs: Mapping[tuple[str, str, Subject], int] = {}) -> Iterator[Line]:
-    for group in grouped(result.failing, lambda finding: finding.rule):
+    for group in grouped(result.failing, lambda finding: (finding.rule, finding.changed)):
+        rule, changed = group[0].rule, group[0].changed
         yield []
-        yield [(group[0].rule, "bold red"), (f": {heading(group[0].rule, result.pair.labels)}", "")]
-        yield from _findings(result, group, verbose)
+        yield [(rule + ", changed" * changed, "bold red"), (f": {heading(rule, result.pair.labels)}", "")]
+        for findings in [[each] for each in group] if changed else [group]:
+            yield from _findings(result, findings, verbose)
+            yield from [[(f"    {sentences.change(result.pair, findings[0])}", "")]] if changed else ()
         if most := max(heirs.get((result.pair.prefix, each.rule, each.subject), 0) for each in group):
             which = "this" if len(group) == 1 else "some or all of these"
             yield [(f"  {wording.count(most, 'more pair')} {'inherits' if most == 1 else 'inherit'} {which}", "dim")]
     if verbose:
         yield from _allowed(result)
         yield from _uncompared(result)
+    yield from [[]] if result.newly_uncompared else ()
+    yield from _newly_uncompared(result)
+
+
+def _newly_uncompared(result: PairResult) -> Iterator[Line]:
+    return ([(sentence, "blue")] for sentence in wording.newly_uncompared(result))
 
 
 def _advice(ways: Iterable[tuple[str, str]]) -> Iterator[Line]:

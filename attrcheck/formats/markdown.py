@@ -42,6 +42,7 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
     ways = wording.ways_out(own, (each for _, each in found if not each.allowed))
     for advice, command in filter(None, [*ways, totals.other_twins(own)]):
         yield f"{escaped(advice)}\n\n    {wording.printable(command)}"
+    yield from (escaped(each) for result in results for each in wording.newly_uncompared(result))
     if verbose:
         allowed = [
             (each.rule, name(wording.subject(result, each)), escaped(each.reason or ""))

@@ -23,6 +23,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     found = [(result, each) for result in results for each in (result.findings if verbose else result.failing)]
     found.sort(key=lambda row: row[1].allowed)
     notes = [("error", result.error) for result in results if result.error]
+    notes += [("warning", each) for result in results for each in wording.newly_uncompared(result)]
     for file in by_file(results):
         own = file[-1]
         notes += [("note", f"{wording.title(own)}: {', '.join(totals.of(file))}")] if file[0].twins else []
@@ -60,7 +61,7 @@ def _rule(name: str) -> dict[str, object]:
 def _result(result: PairResult, finding: Finding) -> dict[str, object]:
     message = sentences.message(result.pair, finding)
     # No line number, so that an alert survives edits above it. Two overloads or stale entries may share a subject.
-    detail = message if finding.rule in ("overload", STALE) else ""
+    detail = message if finding.rule in ("overload", STALE) else "changed" * finding.changed
     identity = json.dumps([result.pair.left, result.pair.right, finding.rule, str(finding.subject), detail])
     outside = (files.installed_part(finding.file or "") or finding.file or result.pair.left, finding.line or 1)
     file, line = wording.place_in_project(result, finding) or outside

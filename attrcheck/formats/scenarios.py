@@ -25,6 +25,11 @@ def call(difference: Difference) -> str:
     return readable(text + f" with {made}" * bool(made))
 
 
+def heading(difference: Difference) -> str:
+    """Return the scenario, and which value is looked at afterwards if it is not the result."""
+    return call(difference) + f", then a look at {readable(difference.part)}" * bool(difference.part)
+
+
 def sentence(difference: Difference, labels: tuple[str, str]) -> str:
     left, right = outcomes(difference)
     return f"{call(difference)}: {labels[0]} {left}; {labels[1]} {right}"

@@ -1,8 +1,9 @@
 """The words for each kind of fact."""
 
 from attrcheck.formats import behaviour_sentences, scenarios, signature_sentences
-from attrcheck.model.finding import Fact, Finding, Uncompared
-from attrcheck.model.pair import Pair
+from attrcheck.model.finding import Fact, Finding, Locked, Uncompared
+from attrcheck.model.pair import Pair, Subject
+from attrcheck.model.scenario import readable
 from attrcheck.rules.catalogue import STALE
 
 _MAX_NAMED = 3
@@ -29,6 +30,7 @@ _TEMPLATES = {
     "script": "looks like a script, and was not run",
     **signature_sentences.TEMPLATES,
     **behaviour_sentences.TEMPLATES,
+    "other-position": "is at another position on each twin",
     # Why an entry is stale. {0} is its rule.
     "stale-absent": "under {0}, but now on neither twin",
     "stale-one-sided": "under {0}, but now on {this} alone",
@@ -50,14 +52,32 @@ def predicate(fact: Fact, labels: tuple[str, str]) -> str:
 
 
 def message(pair: Pair, finding: Finding) -> str:
-    """Word a finding as one sentence."""
+    """Word a finding as one sentence, or as two if it has changed since it was locked."""
     if finding.differences:
-        return scenarios.sentence(finding.differences[0], pair.labels)
-    said = predicate(finding.fact, pair.labels)
-    hint = near_name(pair, finding)
-    return f"{pair.qualified(finding.subject)} {'is listed ' * (finding.rule == STALE)}{said}" + f"; {hint}" * bool(
-        hint
-    )
+        said = scenarios.sentence(finding.differences[0], pair.labels)
+    else:
+        listed, hint = "is listed " * (finding.rule == STALE), near_name(pair, finding)
+        said = f"{pair.qualified(finding.subject)} {listed}{predicate(finding.fact, pair.labels)}"
+        said += f"; {hint}" * bool(hint)
+    return f"{said}. {change(pair, finding)}" if finding.changed else said
+
+
+def change(pair: Pair, finding: Finding) -> str:
+    """Say what the lock allows of a member that has changed."""
+    ways = [_locked_way(pair, finding, each) for each in finding.locked[:_MAX_NAMED]]
+    more = f"; and {len(finding.locked) - _MAX_NAMED} more" if len(finding.locked) > _MAX_NAMED else ""
+    agreed = ", when this scenario agreed" * any(each.once_agreed for each in finding.differences[:1])
+    return f"It has changed since it was locked{agreed}. What was allowed: {'; '.join(ways)}{more}"
+
+
+def _locked_way(pair: Pair, finding: Finding, locked: Locked) -> str:
+    fact = locked.fact._replace(kind="other-position") if locked.fact.kind == "positions" else locked.fact
+    try:
+        said = predicate(fact, pair.labels)
+    except LookupError:  # The lock was edited by hand.
+        said = " ".join([fact.kind, *fact.values])
+    subject = Subject(finding.member, locked.parameter)
+    return f"{subject} {said}" + f" in `{readable(locked.scenario)}`" * bool(locked.scenario)
 
 
 def near_name(pair: Pair, finding: Finding) -> str:

@@ -7,6 +7,7 @@ TEMPLATES = {
     "writable": "can be assigned on {this}, and is read-only on {other}",
     "async": "is `async def` on {this}, not on {other}",
     "async-on-sync-side": "is `async def` on {this}, though {other} is the `async-side`",
+    "no-longer-awaitable": "was awaitable on {this} when the lock was written, and no longer is",
     "only-raises": "only raises on {this}, and does work on {other}",
     "required": "is required by {this}, not by {other}",
     "taken": "is taken by {this}, not by {other}",

@@ -17,15 +17,20 @@ def of(results: Sequence[PairResult]) -> list[str]:
     pairs = [result for result in results if result.twins]
     unread = sum(len(result.uncompared) for result in results if result.pair.is_package)
     uncompared = sum(len(result.uncompared) for result in results)
+    newly = sum(len(result.newly_uncompared) for result in results)
+    unlocked = sum(result.unlocked for result in results)
+    changed = sum(finding.changed for finding in findings)
     errors = sum(bool(result.error) for result in results)
     counts = [
-        (failing, count(failing, "finding")),
+        (failing, count(failing, "finding") + f", {changed} changed since locked" * bool(changed)),
         (errors, f"{errors} not checked"),
         (len(findings) - failing - ignored, f"{len(findings) - failing - ignored} allowed"),
         (ignored, f"{ignored} stale, ignored"),
         (len(results) > 1, _pairs(pairs)),
         (True, count(sum(len(result.twins.shared) for result in pairs if result.twins), "shared member")),
         (uncompared, f"{uncompared} uncompared" + f", with {count(unread, 'module')} not read" * bool(unread)),
+        (newly, f"{newly} newly uncompared"),
+        (unlocked, f"{unlocked} unlocked"),
     ]
     return [phrase for is_shown, phrase in counts if is_shown]
 

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 from attrcheck.formats import repository, scenarios, sentences
 from attrcheck.model.finding import Finding
+from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES, STALE
 from attrcheck.system import files
 
+_MOST_NAMED = 5
 # Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
 _SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
 # CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
@@ -121,11 +123,24 @@ def what_next(result: PairResult, finding: Finding) -> list[str]:
     return [" ".join(way) for way in ways_out(result, [finding])]
 
 
+def newly_uncompared(result: PairResult) -> list[str]:
+    pair = result.pair
+    return [
+        f"{pair.qualified(Subject(each.member))} has become uncompared in {each.check}: {sentences.why(pair, each)}"
+        for each in result.newly_uncompared
+    ]
+
+
+def _without_checks(options: str) -> str:
+    return re.sub(r" --checks \S+", "", options)
+
+
 def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str, str]]:
     """Advice, each with its command."""
     import shlex
 
-    pair, rules = result.pair, {finding.rule for finding in findings}
+    findings = list(findings)
+    pair, rules = result.pair, {finding.rule for finding in findings if not finding.changed}
     file = shlex.quote(pair.allowlist or "")
     options = "".join(f" {shlex.quote(word)}" for word in pair.runtime.options)
     lacking = [target for rule, target in (("only-left", pair.right), ("only-right", pair.left)) if rule in rules]
@@ -137,6 +152,12 @@ def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str,
     elif rules - {STALE} and "<locals>" not in pair.left + pair.right:
         command = shlex.join(["attrcheck", "init", pair.left, pair.right]) + f"{options} -o allowlists/pair.yaml"
         advice.append((f"{fix}, or allow today's differences and guard against new ones:", command))
+    if changed := list(dict.fromkeys(shlex.quote(subject(result, each)) for each in findings if each.changed)):
+        named = " ".join(changed) if len(changed) <= _MOST_NAMED and not pair.is_package else "SUBJECT..."
+        advice.append(("Undo what has changed, or accept it:", f"attrcheck allow {file} {named}{options}"))
+    if probed := [each for each in findings if each.differences and pair.allowlist and not pair.is_package]:
+        command = f"attrcheck repro {file} {shlex.quote(subject(result, probed[0]))}{_without_checks(options)}"
+        advice.insert(0, ("For a script that shows a difference:", command))
     if STALE in rules:
         advice.append(("Remove the stale entries:", f"attrcheck prune {file}{options}"))
     return advice

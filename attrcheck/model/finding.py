@@ -33,8 +33,17 @@ class Difference(NamedTuple):
     part: str = ""  # what differs, if not the result: a variable or an argument
     where: str = ""  # the path within it, such as `.items[0]`
     left_out: tuple[str, ...] = ()  # fields or keys that were not compared, since they differ in new instances
+    is_lazy: bool = False  # the last step gives an iterator or a context manager, which has to be used
     is_of_modules: bool = False  # both twins are modules, so `x` stands for the module
     once_agreed: bool = False  # the lock has this scenario as agreeing
+
+
+class Locked(NamedTuple):
+    """One way in which a member differed when it was allowed."""
+
+    parameter: str | None
+    fact: Fact
+    scenario: str = ""  # as Python
 
 
 class Finding(NamedTuple):
@@ -50,6 +59,13 @@ class Finding(NamedTuple):
     reason: str | None = None
     near_name: str | None = None  # a name of the other twin that a missing member may be a misspelling of
     differences: tuple[Difference, ...] = ()  # of a behaviour finding, the shortest first
+    locked: tuple[
+        Locked, ...
+    ] = ()  # what the lock allows instead, if an entry covers the finding and the lock does not
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.locked)
 
     @property
     def subject(self) -> Subject:

@@ -26,6 +26,7 @@ class Outcome(NamedTuple):
     makeup: str = ""  # the classes that a twin result is built from
     is_whole: bool = True  # whether all of the result could be read
     is_huge: bool = False
+    habits: Sequence[str] = ()  # what the process has had to do so far: awaits, yields, enters
 
 
 Outcomes = tuple[Outcome, ...]  # one for each rank

@@ -27,6 +27,9 @@ class PairResult(NamedTuple):
     compared: Mapping[str, int] = MappingProxyType({})
     probed: Mapping[str, Probed] = MappingProxyType({})  # by member; empty without the behaviour check
     stale: frozenset[Entry] = frozenset()
+    dormant: tuple[Entry, ...] = ()  # the entries whose `when` does not hold here
+    unlocked: int = 0  # allowed findings that no lock holds to a way of differing
+    newly_uncompared: tuple[Uncompared, ...] = ()  # of `uncompared`, those that the lock does not list
     inherited: tuple[Inherited, ...] = ()
     leads: tuple[Lead, ...] = ()  # to twins that this run did not compare
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import random
 from typing import Any
 
 
+@functools.cache
 def numbers(dtype: str, shape: tuple[int, ...], variant: object = 0) -> list[Any]:
     """Return a flat list, the same on every machine. Another `variant` gives other numbers.
 

@@ -21,16 +21,13 @@ SAMPLES = [
     ("float32", (4, 4), "Replicate"),
     ("float32", (4, 4), "Partial"),
     ("float32", (4,), "Shard(0)"),
-    ("float32", (4,), "Partial"),
-    ("float32", (3,), "Shard(0)"),
     ("float32", (3, 3), "Shard(-1)"),
     ("float32", (5, 5, 5), "Shard(0)"),
     ("float32", (5, 1, 1), "Shard(-1)"),
     ("float32", (1,), "Shard(0)"),
-    ("float64", (2, 4, 4), "Shard(-1)"),
+    ("float32", (2, 4, 4), "Shard(-1)"),
     ("int64", (4, 4), "Shard(0)"),
     ("int64", (4,), "Shard(0)"),
-    ("int64", (4,), "Replicate"),
     ("bool", (4, 4), "Shard(0)"),
 ]
 

@@ -5,31 +5,8 @@ import textwrap
 
 import pytest
 
+from tests.behaviour.twins import BASE, methods, set_up
 from tests.support import COMMAND, eventually, failing, is_running, uncompared
-
-PROBE = """
-from twins import *
-SAMPLES = [[3, 1, 2], []]
-def left(sample): return Left(sample)
-def right(sample): return Right(sample)
-"""
-BASE = """
-import asyncio, ctypes, itertools, math, os, random, time
-class Base:
-    def __init__(self, items): self._items = items
-    def __iter__(self): return iter(self._items)
-"""
-
-
-def set_up(project, left, right, probe="", settings="", base=BASE):
-    bodies = [textwrap.indent(textwrap.dedent(body) + "\npass", "    ") for body in (left, right)]
-    source = f"{base}\nclass Left(Base):\n{bodies[0]}\nclass Right(Base):\n{bodies[1]}\n"
-    project.pair(source, f"checks: behaviour\nbehaviour: {{probe: probe, {settings}}}")
-    project.write("probe.py", PROBE + textwrap.dedent(probe))
-
-
-def methods(**bodies):
-    return "\n".join(f"def {name}(self): {body}" for name, body in bodies.items())
 
 
 def test_each_rule_and_its_near_misses(project):

@@ -53,12 +53,18 @@ def main() -> None:
 
 
 def _run_batch(channel: Channel, executor: Executor, restorer: Restorer, request: dict[str, Any]) -> None:
+    def may_look() -> bool:
+        # Settling may be a collective, which a rank that has raised would never join.
+        if request["keeps_step"]:
+            channel.send({"status": "called"})
+        return not request["keeps_step"] or bool(channel.receive())
+
     for index, side in request["runs"]:
-        outcome = executor.run(request, request["scenarios"][index][0], side)
+        outcome = executor.run(request, request["scenarios"][index][0], side, may_look)
         restorer.after_scenario()
         channel.send(outcome)
         # Other ranks may still be in a collective, which this rank's next one would be taken to answer.
-        if request["waits_after_error"] and outcome.get("status") == "raised":
+        if request["keeps_step"] and outcome.get("status") == "raised":
             channel.receive()
         if request["stops_when_huge"] and outcome.get("is_huge"):
             break

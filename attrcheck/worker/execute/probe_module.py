@@ -73,7 +73,9 @@ class Tables:
             },
             "skip": _skip(probe),
             "settled": list(_settle(probe)),
-            "has_settle": hasattr(probe, "settle"),
+            "hooks": [name for name in ("settle", "start") if hasattr(probe, name)],
+            "file": getattr(probe, "__file__", None) or "",
+            "forks": bool(getattr(probe, "FORK", False)),
             "places": self._places,
             "lines": {name: where(probe, name) for name in ("left", "right", "settle", "SKIP")},
         }

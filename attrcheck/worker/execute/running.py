@@ -32,6 +32,7 @@ class Executor:
 
     def __init__(self, twins: list[Any], probe: ModuleType, home: str) -> None:
         self.twins, self.probe = twins, probe
+        self._habits: dict[str, None] = {}
         self._classes = [twin for twin in twins if is_a(twin, type)]
         self._loop = asyncio.new_event_loop()
         asyncio.set_event_loop(self._loop)
@@ -42,8 +43,10 @@ class Executor:
         # Freed memory is handed out again, which would make an address look like a steady result.
         self.recent: collections.deque[object] = collections.deque(maxlen=_KEPT_ALIVE)
 
-    def run(self, request: dict[str, Any], steps: list[list[Any]], side: int) -> dict[str, Any]:
-        """Return the fields of an Outcome, or an `error` if the probe is at fault."""
+    def run(
+        self, request: dict[str, Any], steps: list[list[Any]], side: int, may_look: Callable[[], bool]
+    ) -> dict[str, Any]:
+        """Return an Outcome's fields, or an `error` if the probe is at fault. `may_look` is asked after the steps."""
         outcome, sample = None, ""
         uses = [step for step in steps if step[0] != "make"]
         try:
@@ -51,12 +54,16 @@ class Executor:
                 instances = {}
                 for _, variable, sample, *_ in steps[: len(steps) - len(uses)]:
                     instances[variable] = self._make(side, sample, stack)
-                outcome = _Run(self, request, side, instances, stack).outcome(uses)
+                outcome = _Run(self, request, side, instances, stack).outcome(uses, may_look)
         except BaseException as error:
             # A call such as `close` can leave an instance that its teardown trips over.
             if outcome is None or not uses:
                 return self._failure(error, side, sample, is_teardown=outcome is not None, is_alone=not uses)
-        return outcome
+        return {**outcome, "habits": list(self._habits)} if self._habits else outcome
+
+    def note(self, habit: str) -> None:
+        """Remember something that a script will have to do too."""
+        self._habits[habit] = None
 
     def settle(self, value: Any) -> Any:
         return self.wait(self.probe.settle(value)) if hasattr(self.probe, "settle") else value
@@ -67,6 +74,8 @@ class Executor:
             return value
         if is_a(value, *self._classes) or has_slot(value, "__array__"):
             return value
+
+        self.note("awaits")
 
         async def awaited() -> Any:
             return await value
@@ -93,6 +102,8 @@ class Executor:
         else:
             data = eval(expressions.compiled(sample), dict(expressions.NAMES))
         made = self.wait(getattr(self.probe, _SIDES[side])(data))
+        if inspect.isgenerator(made) or inspect.isasyncgen(made):
+            self.note("yields")
         if inspect.isgenerator(made):
             stack.callback(next, made, None)
             made = next(made)
@@ -130,7 +141,7 @@ class _Run:
         self._variables = {**expressions.NAMES, "__builtins__": {}, "given": executor.tables.given, **instances}
         self._arguments: dict[str, Any] = {}
 
-    def outcome(self, uses: list[list[Any]]) -> dict[str, Any]:
+    def outcome(self, uses: list[list[Any]], may_look: Callable[[], bool]) -> dict[str, Any]:
         looks = self._request["looks"]
         before = Walk(self._instances["x"]).digest() if looks and len(uses) == 1 else ""
         result = None
@@ -142,7 +153,7 @@ class _Run:
             except BaseException as error:
                 return _raised(error, "call" if number == len(uses) else "set-up")
         self._executor.recent.append((self._instances, result))
-        if not looks:
+        if not looks or not may_look():
             return {"status": "returned"}
         try:
             return self._look(result, uses[-1][2] if uses else "", before)
@@ -202,6 +213,8 @@ class _Run:
             outcome["result_is"] = "container"
         elif not member:
             outcome["makeup"] = Walk(instance).makeup()
+        if type(result).__module__ == "contextlib":
+            executor.note("enters")
         twin = self._target if is_a(self._target, type) else type(instance)
         hidden = executor.twin_names if "y" in self._instances else None
         lens = Lens(twin, request["view"][self._side], request["private"], executor.skipped, hidden)
@@ -220,7 +233,7 @@ class _Run:
         try:
             return converter.state(value) if is_a(value, lens.twin) else converter.result(value)
         except Exception as error:
-            if self._request["waits_after_error"]:
+            if self._request["keeps_step"]:
                 raise  # Other ranks may be waiting for this one.
             return {"kind": "broken", "type": summarise(error), "value": None}
 

@@ -1,0 +1,99 @@
+"""Holds allowed findings to the lock: one that differs in a way that the lock lacks is no longer allowed."""
+
+from collections.abc import Sequence
+
+from attrcheck.allowlist.lock import facts
+from attrcheck.model.finding import Finding, Locked
+from attrcheck.model.lock import AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.report import Inherited, PairResult
+from attrcheck.model.twins import Twins
+from attrcheck.rules.catalogue import RULES, STALE
+
+# A parameter that was required on one twin, and is now only taken there, differs less.
+_LESSER_THAN = {"taken": "required"}
+
+
+class Index:
+    """A lock's lines by class and member."""
+
+    def __init__(self, lock: Lock | None) -> None:
+        self.checks = lock.checks if lock else ()
+        self.classes: dict[str, list[Line]] = {}
+        self._members: dict[tuple[str, str], list[Line]] = {}
+        for line in lock.lines if lock else ():
+            self.classes.setdefault(line.cls, []).append(line)
+            self._members.setdefault((line.cls, line.member), []).append(line)
+
+    def differences(self, result: PairResult, member: str) -> list[Line]:
+        """Return the member's own or, if it has none, those of the nearest base that has."""
+        for cls in lineage(result.twins):
+            if found := [line for line in self._members.get((cls, member), ()) if facts.is_difference(line)]:
+                return found
+        return []
+
+    def awaitables(self, twins: Twins) -> set[str]:
+        return {line.member for cls in lineage(twins) for line in self.classes.get(cls, ()) if line.rule == AWAITABLE}
+
+    def lacks(self, line: Line) -> bool:
+        return line not in self._members.get((line.cls, line.member), ())
+
+
+def lineage(twins: Twins | None) -> tuple[str, ...]:
+    """Return the names under which a lock may hold a pair's lines."""
+    return (twins.pair.left, *twins.left.lineage) if twins and twins.pair.prefix else ("",)
+
+
+def locked_twins(lock: Lock | None, classes: Sequence[str]) -> list[str]:
+    return sorted({line.cls for line in (lock.lines if lock else ()) if line.rule == TWIN}.intersection(classes))
+
+
+def apply(index: Index, results: Sequence[PairResult]) -> list[PairResult]:
+    """Take all of one file's results."""
+    judged = [_apply(index, result) for result in results]
+    changed = {
+        (each.pair.prefix, one.rule, one.subject): one for each in judged for one in each.findings if one.changed
+    }
+    if not changed:
+        return judged
+
+    def inherited(each: Inherited) -> Inherited:
+        at_home = changed.get((each.reported_on, each.finding.rule, each.finding.subject))
+        return each._replace(finding=each.finding._replace(allowed=False, locked=at_home.locked)) if at_home else each
+
+    return [result._replace(inherited=tuple(map(inherited, result.inherited))) for result in judged]
+
+
+def _apply(index: Index, result: PairResult) -> PairResult:
+    findings, unlocked = [], 0
+    for finding in result.findings:
+        if finding.allowed and finding.rule != STALE:
+            lines, check = index.differences(result, finding.member), RULES[finding.rule].check
+            if lines and (check in index.checks or any(facts.check_of(line) == check for line in lines)):
+                finding = _held_to(lines, finding)
+            else:
+                unlocked += 1
+        findings.append(finding)
+    new = {(line.fact.kind, line.member) for line in facts.of_uncompared(result) if index.lacks(line)}
+    newly = (each for each in result.uncompared if each.check in index.checks and (each.check, each.member) in new)
+    return result._replace(findings=tuple(findings), unlocked=unlocked, newly_uncompared=tuple(newly))
+
+
+def _held_to(lines: list[Line], finding: Finding) -> Finding:
+    known = {(line.rule, line.parameter, line.fact) for line in lines if line.rule != UNCOMPARED}
+
+    def is_known(line: Line) -> bool:
+        greater = line.fact._replace(kind=_LESSER_THAN.get(line.fact.kind, line.fact.kind))
+        return any((line.rule, line.parameter, fact) in known for fact in (line.fact, greater))
+
+    new = {line.fact for line in facts.of_finding("", finding) if not is_known(line)}
+    if not new and not any(each.once_agreed for each in finding.differences):
+        return finding
+    differences = sorted(finding.differences, key=lambda each: not (each.once_agreed or each.way in new))
+    same_rule = [line for line in lines if line.rule == finding.rule] or lines
+    nearest = [line for line in same_rule if line.parameter == finding.parameter] or same_rule
+    return finding._replace(
+        allowed=False,
+        fact=differences[0].way if differences else finding.fact,
+        differences=tuple(differences),
+        locked=tuple(Locked(line.parameter, line.fact, line.scenario) for line in nearest),
+    )

@@ -1,0 +1,152 @@
+"""A lock to and from its text. `docs/lock.md` gives the format."""
+
+import itertools
+import json
+import re
+import shlex
+from collections.abc import Iterable, Iterator
+
+from attrcheck.allowlist.lock import scenarios
+from attrcheck.errors import CheckError
+from attrcheck.model.finding import Fact
+from attrcheck.model.lock import AGREES, AWAITABLE, NO_FACT, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.pair import CHECKS, SIDES, Subject
+from attrcheck.patterns import shortest_endings
+from attrcheck.rules.catalogue import ALLOWABLE
+
+VERSION = 1
+HEADER = (
+    "# Written by attrcheck: how each allowed member differs. Review it, and leave the editing to `attrcheck lock`."
+)
+_WIDTH = 160
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_BARE = r"[\w.()*]+"
+_SETTING = re.compile(r"(version|checks)\s*:\s*(.*)", re.IGNORECASE)
+_LINE = re.compile(
+    rf"(?P<subject>{_BARE}|{_STRING})\s+(?P<rule>[a-z-]+)"
+    rf"(?:\s*:\s*(?P<kind>[\w.-]+)(?:\s+on\s+(?P<side>left|right))?(?P<values>(?:\s+{_STRING})*))?"
+    r"(?:\s*\|\s*(?P<scenarios>.+))?"
+)
+_ALTERNATIVE = re.compile(rf"""(?:{_STRING}|'(?:[^'\\]|\\.)*'|[^|])+""")
+_CONFLICT = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
+
+
+def render(lock: Lock) -> str:
+    prefixes = shortest_endings(line.cls for line in lock.lines if line.rule == TWIN)
+
+    def subject(line: Line) -> str:
+        return str(Subject(".".join(filter(None, (prefixes.get(line.cls), line.member))), line.parameter))
+
+    def order(line: Line) -> tuple[object, ...]:
+        return prefixes.get(line.cls, ""), line.member, line.rule == AGREES, subject(line), line.rule, _fact(line)
+
+    rows: list[str] = []
+    for _, group in itertools.groupby(sorted(set(lock.lines), key=lambda line: (order(line), line.scenario)), order):
+        lines = list(group)
+        name = subject(lines[0])
+        head = f"{name if re.fullmatch(_BARE, name) else _quoted(name)} {lines[0].rule}{_fact(lines[0])}"
+        if lines[0].rule == AGREES:
+            rows += _agreements(head, [line.scenario for line in lines])
+        else:
+            rows.append(head + f" | {lines[0].scenario}" * bool(lines[0].scenario))
+    checks = " ".join(check for check in CHECKS if check in lock.checks)
+    return "\n".join([HEADER, f"version: {VERSION}", f"checks: {checks}".strip(), *[""] * bool(rows), *rows]) + "\n"
+
+
+def parse(data: bytes, path: str, allowlist: str, salvage: bool = False) -> Lock:
+    """Raises CheckError for the first line that cannot be read. With `salvage`, such lines are left out."""
+    settings: dict[str, list[str]] = {}
+    numbered: list[tuple[int, Line]] = []
+
+    def refuse(number: int, problem: str) -> None:
+        if not salvage:
+            raise CheckError(f"{path}:{number}: {problem}. Write it anew with: attrcheck lock {shlex.quote(allowlist)}")
+
+    rows = [row.strip() for row in re.split(r"\r\n?|\n", data.decode("utf-8-sig", "surrogateescape"))]
+    for number, row in enumerate(rows, 1):
+        try:
+            if row.startswith(_CONFLICT):
+                raise ValueError("has a merge conflict")
+            if setting := _SETTING.fullmatch(row):
+                settings[setting[1].lower()] = _setting(setting[1].lower(), setting[2])
+            elif row and not row.startswith("#"):
+                numbered += ((number, line) for line in _lines(row, "version" in settings))
+        except ValueError as problem:
+            refuse(number, str(problem))
+    if "version" not in settings:
+        refuse(1, "has no `version`")
+    classes = {line.member: line.fact.kind for _, line in numbered if line.rule == TWIN}
+    lines = []
+    for number, line in numbered:
+        prefix, _, member = (line.member, "", "") if line.rule == TWIN else line.member.rpartition(".")
+        if prefix in classes:
+            lines.append(
+                line._replace(cls=classes[prefix], member=member, fact=NO_FACT if line.rule == TWIN else line.fact)
+            )
+        elif not classes or line.rule in ("unpaired", UNCOMPARED):
+            lines.append(line)
+        else:
+            refuse(number, f"is damaged: it has no `{prefix} twin` line")
+    return Lock(tuple(settings.get("checks", ())), tuple(lines))
+
+
+def _setting(name: str, value: str) -> list[str]:
+    words = value.lower().replace(",", " ").split()
+    if name == "version" and re.fullmatch(r"[0-9]{1,9}", value) and int(value) > VERSION:
+        raise ValueError(
+            f"has version {value}, and this attrcheck reads up to {VERSION}. Upgrade attrcheck, if you can"
+        )
+    if words != [str(VERSION)] if name == "version" else not set(words) <= set(CHECKS):
+        raise ValueError(f"is damaged: its `{name}` cannot be read")
+    return words
+
+
+def _lines(row: str, has_version: bool) -> list[Line]:
+    found = _LINE.fullmatch(row) if row.replace("\t", " ").isprintable() else None
+    if not found or found["rule"] not in (*ALLOWABLE, AGREES, AWAITABLE, TWIN, UNCOMPARED):
+        raise ValueError("is damaged: this line cannot be read")
+    if not has_version:
+        raise ValueError("has no `version` before its first fact")
+    rule, kind = found["rule"], found["kind"] or ""
+    if bool(kind) == (rule in (AGREES, AWAITABLE)) or (rule == UNCOMPARED and kind not in CHECKS):
+        raise ValueError("is damaged: this line is not complete")
+    try:
+        name = json.loads(found["subject"]) if found["subject"][0] == '"' else found["subject"]
+        values = tuple(map(json.loads, re.findall(_STRING, found["values"] or "")))
+        member, parameter = name.removesuffix(")").split("(", 1) if name.endswith(")") else (name, None)
+        line = Line(
+            "", member, parameter, rule, Fact(kind, SIDES.index(found["side"]) if found["side"] else None, values)
+        )
+        first, *others = [each.strip() for each in _ALTERNATIVE.findall(found["scenarios"] or " ")]
+        texts = [f"{first}; {each}" for each in others] or [first]
+        for text in filter(None, texts):
+            scenarios.parse(text)
+    except ValueError as problem:
+        raise ValueError(f"is damaged: {problem}") from None
+    return [line._replace(scenario=text) for text in texts]
+
+
+def _fact(line: Line) -> str:
+    kind, side, values, _ = line.fact._replace(kind=line.cls) if line.rule == TWIN else line.fact
+    words = [kind, *([] if side is None else ["on", SIDES[side]]), *map(_quoted, values)]
+    return ": " + " ".join(words) if kind else ""
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _agreements(head: str, texts: Iterable[str]) -> Iterator[str]:
+    """Scenarios that start with the same instance share a line."""
+    by_instance: dict[str, list[str]] = {}
+    for text in texts:
+        first = scenarios.parse(text).steps[0].spell()
+        by_instance.setdefault(first, []).append(text.removeprefix(f"{first}; "))
+    for first, rests in by_instance.items():
+        row = start = f"{head} | {first}"
+        for rest in rests:
+            if row != start and len(row) + len(rest) > _WIDTH:
+                yield row
+                row = start
+            row += f" | {rest}"
+        yield row

@@ -1,0 +1,122 @@
+"""A lock brought up to date: as a whole, or for the subjects that `allow` and `prune` touch."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrcheck.allowlist import match
+from attrcheck.allowlist.lock import enforce, facts, scenarios
+from attrcheck.model.finding import Finding
+from attrcheck.model.lock import AGREES, AWAITABLE, TWIN, Line, Lock
+from attrcheck.model.pair import Entry
+from attrcheck.model.report import PairResult
+from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.rules.signatures import awaitable
+
+
+def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = False) -> Lock:
+    """Lock what the entries allow today, and keep the old lines that this run says nothing against."""
+    file = results[-1].pair
+    ran = [check for check in file.checks if check != "behaviour" or file.runtime.probe]
+    old = _in_step(old, results)
+    lines = [*_twins(results), *_awaitables(results)]
+    for result in results:
+        allowed = [each for each in result.findings if allows_all or each.allowed or each.changed]
+        lines += [*_of_findings(result, allowed), *facts.of_uncompared(result)]
+    dormant, listed = match.Index(results[-1].dormant), match.Index(file.entries)
+    unjudged = {(facts.class_of(each.pair), one.member, one.check) for each in results for one in each.uncompared}
+    recorded = {(line.cls, line.member, line.parameter, line.rule) for line in lines}
+
+    def is_kept(line: Line) -> bool:
+        check = facts.check_of(line)
+        if not facts.is_difference(line):
+            return check is not None and check not in ran
+        was_overlooked = file.direction != "both" or (line.cls, line.member, check) in unjudged
+        return (
+            check not in ran
+            or _covers(dormant, line)
+            or (was_overlooked and line[:4] not in recorded and _covers(listed, line))
+        )
+
+    present = {"", *(line.cls for line in lines)}
+    kept = [line for line in old.lines if line.cls in present and is_kept(line)]
+    probed = {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+    agreements = [line for line in old.lines if line.rule == AGREES and line[:2] not in probed]
+    return Lock(tuple({*old.checks, *ran}), _without_idle_agreements([*_unrepeated(lines, kept), *agreements]))
+
+
+def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[PairResult, Finding]]) -> Lock:
+    """Lock the chosen findings in place of what their subjects had. Other members' lines stay as they are."""
+    old = _in_step(old, results)
+    taken = {id(finding) for _, finding in chosen}
+    members = {(id(result), finding.member) for result, finding in chosen}
+    lines: list[Line] = []
+    for result in {id(result): result for result, _ in chosen}.values():
+        # A member is locked in all its ways or in none.
+        own = [each for each in result.findings if (id(result), each.member) in members]
+        lines += [*_of_findings(result, [each for each in own if each.allowed or id(each) in taken]), *_twins([result])]
+    replaced = {line[:4] for result, each in chosen for line in facts.of_finding(facts.class_of(result.pair), each)}
+    replaced |= {(cls, member, None, AGREES) for cls, member, _, rule in replaced if RULES[rule].check == "behaviour"}
+    agreed = {line[:2] for line in old.lines if line.rule == AGREES and line[:4] not in replaced}
+    dormant = match.Index(results[-1].dormant)
+    kept = [line for line in old.lines if line[:4] not in replaced or _covers(dormant, line)]
+    new = [line for line in lines if line.rule != AGREES or line[:2] not in agreed]
+    return old._replace(lines=tuple(_unrepeated(kept, new)))
+
+
+def pruning(old: Lock, results: Sequence[PairResult], removed: Sequence[Entry], remaining: Sequence[Entry]) -> Lock:
+    old, gone, left = _in_step(old, results), match.Index(removed), match.Index(remaining)
+    # A finding about several parameters has one entry, and a line for each.
+    found = {
+        line[:4]
+        for each in results
+        for one in each.findings
+        for line in facts.of_finding(facts.class_of(each.pair), one)
+    }
+    kept = [line for line in old.lines if not _covers(gone, line) or _covers(left, line) or line[:4] in found]
+    return old._replace(lines=_without_idle_agreements(kept))
+
+
+def _in_step(old: Lock | None, results: Sequence[PairResult]) -> Lock:
+    return facts.following_moves(old or Lock(), (result.pair.left for result in results if result.pair.prefix))
+
+
+def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Line]:
+    cls = facts.class_of(result.pair)
+    for finding in (each for each in findings if each.rule != STALE):
+        lines = list(facts.of_finding(cls, finding))
+        shown = [scenarios.spell(each.scenario) for each in finding.differences] or [""] * len(lines)
+        yield from (line._replace(scenario=text) for line, text in zip(lines, shown, strict=True))
+        if finding.fact.kind == awaitable.LOST:
+            yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
+        for scenario in result.probed[finding.member].agreeing if finding.differences else ():
+            if text := scenarios.spell(scenario):
+                yield Line(cls, finding.member, None, AGREES, scenario=text)
+
+
+def _twins(results: Sequence[PairResult]) -> Iterator[Line]:
+    return (Line(result.pair.left, "", None, TWIN) for result in results if result.pair.prefix)
+
+
+def _awaitables(results: Sequence[PairResult]) -> Iterator[Line]:
+    matched = [result.twins for result in results if result.twins and "signatures" in result.pair.checks]
+    found = {enforce.lineage(twins)[0]: awaitable.members(twins) for twins in matched}
+    for twins in matched:
+        cls, *bases = enforce.lineage(twins)
+        inherited = {name for base in bases if base != cls for name in found.get(base, ())}
+        yield from (Line(cls, name, None, AWAITABLE) for name in found[cls] - inherited)
+
+
+def _covers(entries: match.Index, line: Line) -> bool:
+    return facts.is_difference(line) and bool(entries.about(line.cls, line.member, line.parameter, line.rule))
+
+
+def _unrepeated(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
+    """Join the lines. Of two that differ only in the scenario that shows a difference, the first stays."""
+    found: dict[Line, Line] = {}
+    for line in (*first, *second):
+        found.setdefault(line if line.rule == AGREES else line._replace(scenario=""), line)
+    return list(found.values())
+
+
+def _without_idle_agreements(lines: list[Line]) -> tuple[Line, ...]:
+    probed = {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+    return tuple(line for line in lines if line.rule != AGREES or line[:2] in probed)

@@ -1,0 +1,25 @@
+"""The scenarios that last showed each member's differences, so that `repro` need not search for them again."""
+
+import os
+from collections.abc import Sequence
+
+from attrcheck.cache import codec, store
+from attrcheck.model.observations import Observation
+from attrcheck.model.pair import Pair
+from attrcheck.model.scenario import Scenario
+
+
+def remember(pair: Pair, observations: Sequence[Observation]) -> None:
+    """Members that were not probed this time keep what they had."""
+    known = store.get(_key(pair), store.code_version()) or {}
+    for each in observations:
+        known[each.member] = codec.encode(tuple(difference.scenario for difference in each.differences))
+    store.put(_key(pair), {member: each for member, each in known.items() if each}, store.code_version())
+
+
+def recall(pair: Pair, member: str) -> tuple[Scenario, ...]:
+    return tuple(codec.decode((store.get(_key(pair), store.code_version()) or {}).get(member, [])))
+
+
+def _key(pair: Pair) -> object:
+    return ["scenarios", os.getcwd(), pair.targets]

@@ -1,0 +1,1 @@
+"""Writes the standalone script that shows one member's differences."""

@@ -1,0 +1,77 @@
+"""Copies what a script needs out of a ready probe, so that the script runs without attrcheck."""
+
+import ast
+import functools
+from collections.abc import Iterable
+from importlib import resources
+from typing import NamedTuple
+
+READY = "attrcheck.probes."
+
+
+class Carried(NamedTuple):
+    imports: list[str]
+    definitions: list[str]
+
+
+def carry(probe: str, names: Iterable[str]) -> Carried:
+    """Return the statements that define these names in the probe, after those that they depend on."""
+    carrier = _Carrier()
+    for name in names:
+        carrier.take(probe.removeprefix(READY), name)
+    return Carried(sorted(carrier.imports), list(carrier.definitions))
+
+
+class _Carrier:
+    def __init__(self) -> None:
+        self.imports: set[str] = set()
+        self.definitions: dict[str, None] = {}
+        self._taken: set[tuple[str, str]] = set()
+
+    def take(self, module: str, name: str) -> None:
+        if (module, name) in self._taken:
+            return
+        self._taken.add((module, name))
+        for statement in _statements(module):
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                self._take_import(statement, name)
+            elif name in _defined_by(statement):
+                for node in (each for each in ast.walk(statement) if isinstance(each, ast.Name)):
+                    self.take(module, node.id)
+                self.definitions[ast.unparse(statement)] = None
+
+    def _take_import(self, statement: ast.Import | ast.ImportFrom, name: str) -> None:
+        for alias in (each for each in statement.names if (each.asname or each.name).partition(".")[0] == name):
+            if isinstance(statement, ast.Import):
+                self.imports.add(f"import {ast.unparse(alias)}")
+            elif not statement.level:
+                self.imports.add(f"from {statement.module} import {ast.unparse(alias)}")
+            else:
+                self.take(statement.module or "", alias.name)
+                self.definitions.update({f"{alias.asname} = {alias.name}": None} if alias.asname else {})
+
+
+class _WithoutAnnotations(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        return self.generic_visit(node)
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        return ast.arg(node.arg)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        return ast.copy_location(ast.Assign([node.target], node.value), node) if node.value else None
+
+
+@functools.cache
+def _statements(module: str) -> list[ast.stmt]:
+    source = (resources.files(READY.rstrip(".")) / f"{module}.py").read_text("utf-8")
+    tree: ast.Module = _WithoutAnnotations().visit(ast.parse(source))
+    return tree.body
+
+
+def _defined_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    targets = statement.targets if isinstance(statement, ast.Assign) else []
+    return {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name)}

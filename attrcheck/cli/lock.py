@@ -1,0 +1,50 @@
+from typing import Any
+
+import click
+
+from attrcheck import checker
+from attrcheck.allowlist import adopt, locations
+from attrcheck.allowlist.lock import file as lock_file
+from attrcheck.cli import options, output
+from attrcheck.errors import CheckError
+from attrcheck.formats.wording import count
+from attrcheck.model.report import PairResult, by_file
+
+
+@click.command("lock", short_help="Record how each allowed member differs.")
+@click.argument("given_paths", metavar="[FILE]...", nargs=-1, type=click.Path())
+@options.comparing
+def command(given_paths: tuple[str, ...], **given: Any) -> None:
+    """Write x.lock beside each x.yaml, for what its entries allow today. With no FILE, for all in allowlists/.
+
+    From then on, a member that differs in another way fails the run. Lines of checks that do not run, and of entries
+    whose `when` does not hold here, are kept.
+
+    \b
+    Example:
+      attrcheck lock --checks names,signatures,behaviour
+    """
+    paths = locations.find(given_paths)
+    with options.settings(given) as settings:
+        results = checker.check_files(paths, options.overrides(given), settings._replace(salvages_locks=True))
+    written = [_lock(path, each) for path, each in zip(paths, by_file(results), strict=True)]
+    raise click.exceptions.Exit(0 if all(written) else 2)
+
+
+def _lock(path: str, results: list[PairResult]) -> bool:
+    try:
+        if failure := next((result.error for result in results if result.error), None):
+            raise CheckError(failure)
+        adopt.lock(path, results)
+    except CheckError as error:
+        output.error(str(error))
+        return False
+    found = adopt.differences(results)
+    changed = [each for each in found if each.finding.changed]
+    failing = sum(not each.finding.allowed for each in found) - len(changed)
+    output.say(f"{lock_file.path_of(path)}: locked {count(len(found) - failing, 'difference')}")
+    for each in changed:
+        output.say(f"  {each.subject} ({each.finding.rule}) had changed, and is now allowed as it is")
+    if failing:
+        output.say(f"No entry allows {count(failing, 'more finding')}, which `attrcheck diff` shows.")
+    return True

@@ -1,0 +1,25 @@
+"""A lock: how each allowed member differed when it was allowed."""
+
+from typing import NamedTuple
+
+from attrcheck.model.finding import Fact
+
+# Besides the rules, a line can say one of these.
+AGREES, UNCOMPARED, AWAITABLE, TWIN = "agrees", "uncompared", "awaitable", "twin"
+NO_FACT = Fact("")
+
+
+class Line(NamedTuple):
+    """One fact about one member."""
+
+    cls: str  # in a package, the left twin's dotted name
+    member: str
+    parameter: str | None
+    rule: str
+    fact: Fact = NO_FACT  # under `uncompared`, its kind is the check
+    scenario: str = ""  # as Python
+
+
+class Lock(NamedTuple):
+    checks: tuple[str, ...] = ()  # those that it has been written for in full
+    lines: tuple[Line, ...] = ()
