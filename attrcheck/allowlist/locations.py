@@ -35,3 +35,22 @@ def none_found(folder: str) -> str:
         f"no allow-list (*.yaml, *.yml) found in {os.path.join(folder, '')}. Write one with "
         f"`attrcheck init PACKAGE -o {os.path.join(folder, 'twins.yaml')}`, or with LEFT RIGHT for one pair"
     )
+
+
+def lock_of(allowlist: str) -> str:
+    return os.path.splitext(allowlist)[0] + ".lock"
+
+
+def are_targets(arguments: Sequence[str]) -> bool:
+    """Whether the arguments of `diff` name twins, and not files or folders."""
+    if any(argument.lower().endswith(SUFFIXES) for argument in arguments):
+        return False
+    # A package's folder has the name of a module target.
+    folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
+    if len(arguments) >= 2 and not any(name.endswith(SUFFIXES) for each in folders for name in os.listdir(each)):
+        return True
+    if unknown := [argument for argument in arguments if not os.path.exists(argument)]:
+        raise CheckError(
+            f"{unknown[0]}: no such file or folder. To compare targets, give two: attrcheck diff LEFT RIGHT"
+        )
+    return False

@@ -1,6 +1,7 @@
 """Workers' replies, kept for as long as nothing that the import depended on has changed."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from attrcheck import __version__
@@ -11,6 +12,7 @@ from attrcheck.system import interpreter
 _TICK_NANOSECONDS = 10_000_000
 _AFFECTS_IMPORTS = (".pth", ".dist-info", ".egg-info", ".egg-link", ".egg")
 Batch = dict[str, Any]  # the replies of one worker, by request, and what they depend on
+_by_origin: dict[str, Batch] = {}  # the batches that this process has taken from the cache or put in it
 
 
 class Entry:
@@ -19,7 +21,8 @@ class Entry:
     def __init__(self, python: interpreter.Interpreter, name: object) -> None:
         surroundings = [__version__, __file__, python, store.stamp(python.executable), interpreter.environment()]
         self._key = store.digest([surroundings, name])
-        self._batches: list[Batch] = [each for each in store.get(self._key) or [] if _is_current(each)]
+        self._batches: list[Batch] = [each for each in store.get(self._key) or [] if is_current(each)]
+        _note(self._batches)
 
     def replies(self) -> dict[str, Any]:
         return {request: reply for each in self._batches for request, reply in each["replies"].items()}
@@ -27,6 +30,7 @@ class Entry:
     def add(self, batches: list[Batch]) -> None:
         if batches:
             self._batches += batches
+            _note(batches)
             store.put(self._key, self._batches)
 
 
@@ -46,7 +50,13 @@ def batch(replies: dict[str, Any], depended_on: dict[str, Any], started: int) ->
     return {**kept, "files": stamps, "folders": folders, "replies": replies}
 
 
-def _is_current(entry: Batch) -> bool:
+def conditions(origins: Iterable[str]) -> list[Batch] | None:
+    """Return, without their replies, the batches that surfaces came from; or None if one could not be cached."""
+    found = {id(each): each for each in map(_by_origin.get, origins)}
+    return None if id(None) in found else [each for each in found.values() if each]
+
+
+def is_current(entry: Batch) -> bool:
     if any(store.stamp(path) != stamp for path, stamp in entry["files"].items()):
         return False
     if any(os.path.isdir(path) != is_folder for path, is_folder in entry["is_folder"].items()):
@@ -56,6 +66,12 @@ def _is_current(entry: Batch) -> bool:
         if store.stamp(path) != stamp and _digest(_listing(path), None if in_full else sought) != digest:
             return False
     return True
+
+
+def _note(batches: list[Batch]) -> None:
+    for each in batches:
+        bare = {**each, "replies": {}}
+        _by_origin.update((reply["origin"], bare) for reply in each["replies"].values())
 
 
 def _listing(folder: str) -> list[str] | None:

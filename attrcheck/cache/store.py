@@ -15,7 +15,7 @@ MAX_BYTES = 256 * 2**20
 _BLOCK_BYTES = 4096  # the least that a file takes on disk
 _SUFFIX = ".attrcheck-cache"
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_UNCACHED_FOLDERS = ("__pycache__", "cli", "probes", "reference", "scaffold", "worker")
+_UNCACHED_FOLDERS = ("__pycache__", "probes", "reference", "scaffold", "worker")
 _used: set[str] = set()  # the entries that this process has read or written
 _grown: set[str] = set()  # the folders that it has written to since they were last trimmed
 

@@ -25,9 +25,9 @@ def main() -> NoReturn:
 def _run(arguments: list[str]) -> int:
     # The run of every commit has no option to parse, and loading click would add half to its time.
     if arguments[:1] == ["diff"] and not any(argument.startswith("-") for argument in arguments):
-        from attrcheck.cli import checking
+        from attrcheck.cli import plain_diff
 
-        return checking.with_defaults(arguments[1:])
+        return plain_diff.run(arguments[1:])
     from attrcheck.cli.group import attrcheck
 
     return int(attrcheck(prog_name="attrcheck"))

@@ -16,16 +16,10 @@ from attrcheck.system import files
 STANDARD_OUTPUT = "-"
 
 
-def with_defaults(arguments: Sequence[str]) -> int:
-    with output.progress() as progress:
-        results = check(arguments, None, Overrides(), checker.Settings(progress=progress))
-    return report(results, [("text", STANDARD_OUTPUT)], verbose=False)
-
-
 def check(
     arguments: Sequence[str], allowlist: str | None, overrides: Overrides, settings: checker.Settings
 ) -> list[PairResult]:
-    if not allowlist and not _are_targets(arguments):
+    if not allowlist and not locations.are_targets(arguments):
         return checker.check_files(locations.find(arguments), overrides, settings)
     from attrcheck.allowlist import read
 
@@ -43,34 +37,31 @@ def check(
 
 def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
     """Writes each format to its destination, and returns the exit code."""
-    for result in results:
-        if result.error:
-            output.error(result.error)
+    say_errors(results)
     for name, destination in reports:
         if destination != STANDARD_OUTPUT:
             _refuse_to_overwrite_input(destination, results)
             files.replace(destination, formats.render(name, results, verbose).encode(errors="backslashreplace"))
-        elif name == "text" and output.wants_colour():
-            output.write(text.render_in_colour(results, verbose))
         else:
-            output.write(formats.render(name, results, verbose))
+            output.write(shown(name, results, verbose))
+    return exit_code(results)
+
+
+def say_errors(results: list[PairResult]) -> None:
+    for result in results:
+        if result.error:
+            output.error(result.error)
+
+
+def shown(name: str, results: list[PairResult], verbose: bool) -> str:
+    """The report as it goes to standard output."""
+    if name == "text" and output.wants_colour():
+        return text.render_in_colour(results, verbose)
+    return formats.render(name, results, verbose)
+
+
+def exit_code(results: list[PairResult]) -> int:
     return max(2 if result.error else int(not result.ok) for result in results)
-
-
-def _are_targets(arguments: Sequence[str]) -> bool:
-    if any(argument.lower().endswith(locations.SUFFIXES) for argument in arguments):
-        return False
-    # A package's folder has the name of a module target.
-    folders = [each for each in arguments if os.path.isdir(each) and not os.path.exists(f"{each}/__init__.py")]
-    if len(arguments) >= 2 and not any(
-        name.endswith(locations.SUFFIXES) for each in folders for name in os.listdir(each)
-    ):
-        return True
-    if unknown := [argument for argument in arguments if not os.path.exists(argument)]:
-        raise CheckError(
-            f"{unknown[0]}: no such file or folder. To compare targets, give two: attrcheck diff LEFT RIGHT"
-        )
-    return False
 
 
 def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:

@@ -1,6 +1,5 @@
 """A scenario: the steps that are taken on each twin, and whose outcomes are compared."""
 
-import ast
 import itertools
 import re
 from typing import NamedTuple
@@ -84,6 +83,8 @@ def sample_size(sample: str) -> int:
 
 def readable(source: str) -> str:
     """Replace each `given('text')`, which names one of the probe's values, with the text."""
+    import ast
+
     return _GIVEN.sub(lambda match: str(ast.literal_eval(match[1])), source)
 
 

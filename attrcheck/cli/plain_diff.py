@@ -1,0 +1,30 @@
+"""`attrcheck diff` with no option. It runs on every commit, so it loads as little as it can."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from attrcheck.allowlist import locations
+from attrcheck.cache import reports
+from attrcheck.cli import output
+from attrcheck.model.pair import Overrides
+from attrcheck.model.report import PairResult
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Print the text report, and return the exit code."""
+    paths = [] if locations.are_targets(arguments) else locations.find(arguments)
+    name = ["report", sys.executable, os.getcwd(), arguments, paths, output.wants_colour()]
+    report = reports.remembered(name, [*paths, *map(locations.lock_of, paths)], lambda: _check(arguments))
+    output.write(report.text)
+    return report.exit_code
+
+
+def _check(arguments: Sequence[str]) -> tuple[reports.Report, list[PairResult]]:
+    from attrcheck import checker
+    from attrcheck.cli import checking
+
+    with output.progress() as progress:
+        results = checking.check(arguments, None, Overrides(), checker.Settings(progress=progress))
+    checking.say_errors(results)
+    return reports.Report(checking.shown("text", results, verbose=False), checking.exit_code(results)), results
