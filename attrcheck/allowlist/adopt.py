@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import filelock
 
-from attrcheck.allowlist import edit, match, read, subjects, write
+from attrcheck.allowlist import edit, locations, match, read, subjects, write
 from attrcheck.allowlist.document import Document
 from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.allowlist.lock import text as lock_text
@@ -110,7 +110,7 @@ def differences(results: Sequence[PairResult]) -> list[Found]:
 
 
 def _save(path: str, data: bytes | None, lock: Lock | None) -> None:
-    contents = {path: data, lock_file.path_of(path): lock and lock_text.render(lock).encode(errors="backslashreplace")}
+    contents = {path: data, locations.lock_of(path): lock and lock_text.render(lock).encode(errors="backslashreplace")}
     together.replace({name: each for name, each in contents.items() if each})
 
 

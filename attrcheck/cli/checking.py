@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from attrcheck import checker, formats
 from attrcheck.allowlist import locations
-from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cli import output
 from attrcheck.errors import CheckError
 from attrcheck.formats import text
@@ -66,7 +65,7 @@ def exit_code(results: list[PairResult]) -> int:
 
 def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
     paths = [path for result in results for path in (*result.pair.targets, result.pair.allowlist)]
-    paths += [lock_file.path_of(result.pair.allowlist) for result in results if result.pair.allowlist]
+    paths += [locations.lock_of(result.pair.allowlist) for result in results if result.pair.allowlist]
     paths += [surface.file for result in results if result.twins for surface in (result.twins.left, result.twins.right)]
     inputs = {os.path.realpath(path) for path in paths if path and os.path.isfile(path)}
     if os.path.realpath(destination) in inputs:

@@ -60,7 +60,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
         raise CheckError(f"{destination}: already exists. `attrcheck allow` adds to it, and --force replaces it")
-    if os.path.lexists(lock := lock_file.path_of(destination)) and not force and not lock_file.is_ours(lock):
+    if os.path.lexists(lock := locations.lock_of(destination)) and not force and not lock_file.is_ours(lock):
         raise CheckError(
             f"{lock}: is no lock of attrcheck's, and would be replaced. Choose another name, or give --force"
         )

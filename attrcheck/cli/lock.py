@@ -4,7 +4,6 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import adopt, locations
-from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
@@ -42,7 +41,7 @@ def _lock(path: str, results: list[PairResult]) -> bool:
     found = adopt.differences(results)
     changed = [each for each in found if each.finding.changed]
     failing = sum(not each.finding.allowed for each in found) - len(changed)
-    output.say(f"{lock_file.path_of(path)}: locked {count(len(found) - failing, 'difference')}")
+    output.say(f"{locations.lock_of(path)}: locked {count(len(found) - failing, 'difference')}")
     for each in changed:
         output.say(f"  {each.subject} ({each.finding.rule}) had changed, and is now allowed as it is")
     if failing:

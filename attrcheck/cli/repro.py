@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from attrcheck import checker
-from attrcheck.allowlist.lock import file as lock_file
+from attrcheck.allowlist import locations
 from attrcheck.behaviour.script import write
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
@@ -37,7 +37,7 @@ def command(path: str, member: str, destination: str | None, **given: Any) -> No
     if not destination or destination == "-":
         output.write(text)
         return
-    inputs = (path, lock_file.path_of(path), evidence.outline.file, evidence.twins.left.file, evidence.twins.right.file)
+    inputs = (path, locations.lock_of(path), evidence.outline.file, evidence.twins.left.file, evidence.twins.right.file)
     if os.path.realpath(destination) in {os.path.realpath(each) for each in inputs if each}:
         raise CheckError(f"{destination}: is an input of this run, and the script would overwrite it")
     files.replace(destination, text.encode())

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from attrcheck.allowlist import locations
 from attrcheck.allowlist.lock import facts
 from attrcheck.cache import results as cached
 from attrcheck.cache import store
@@ -11,10 +12,6 @@ from attrcheck.model.pair import CHECKS
 from attrcheck.system import files
 
 MAX_BYTES = 32 * 2**20
-
-
-def path_of(allowlist: str) -> str:
-    return os.path.splitext(allowlist)[0] + ".lock"
 
 
 def is_ours(path: str) -> bool:
@@ -29,7 +26,7 @@ def read(
 
     Raises CheckError if it is damaged, unless `salvage` asks for whatever lines can be read.
     """
-    if not allowlist or not os.path.lexists(path := path_of(allowlist)):
+    if not allowlist or not os.path.lexists(path := locations.lock_of(allowlist)):
         return None
     data = files.read(path, MAX_BYTES)
 
