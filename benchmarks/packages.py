@@ -51,11 +51,16 @@ class Accuracy(NamedTuple):
     missed: list[seeding.Break]
     modules: list[str]  # that hold twins
 
+    def caught(self, absorbed: bool = False) -> tuple[int, int]:
+        """How many were caught, and of how many."""
+        planted = sum(number for kind, number in self.planted.items() if (kind == seeding.ABSORBED) == absorbed)
+        return planted - sum((each.kind == seeding.ABSORBED) == absorbed for each in self.missed), planted
+
     @property
     def is_met(self) -> bool:
-        is_caught = len(self.missed) <= (1 - LEAST_CAUGHT) * self.planted.total()
+        caught, planted = self.caught()
         is_paired = self.paired >= LEAST_PAIRED * self.twins and not self.false_pairs
-        return is_caught and is_paired and self.patterns <= MOST_PATTERNS
+        return caught >= LEAST_CAUGHT * planted and is_paired and self.patterns <= MOST_PATTERNS
 
 
 def install(folder: Path) -> Path:
@@ -131,16 +136,24 @@ def plant(package: Path, sources: dict[Path, str], rights: set[str], seed: int) 
 
 
 def show_accuracy(measured: dict[str, Accuracy]) -> None:
-    print("| package | twins paired | false pairs | patterns | findings | of them, types | breaks caught |")
-    print("| --- " * 7 + "|")
+    columns = "twins paired | false pairs | patterns | findings | of them, types | breaks caught"
+    print(f"| package | {columns} | keywords facing `**kwargs` caught |")
+    print("| --- " * 8 + "|")
     for name, each in measured.items():
         types = sum(each.findings[rule] for rule in ("parameter-type", "return-type", "deprecated"))
-        caught = f"{each.planted.total() - len(each.missed)} of {each.planted.total()}"
+        caught = " | ".join("{} of {}".format(*each.caught(absorbed)) for absorbed in (False, True))
         cells = [f"{each.paired} of {each.twins}", len(each.false_pairs), each.patterns, each.findings.total(), types]
         print(f"| {name} {RELEASES[name]} | {' | '.join(map(str, cells))} | {caught} |")
     for each in measured.values():
         print(*(f"\nnot twins: {pair}" for pair in each.false_pairs), end="")
-        print(*(f"\nmissed: {one.kind} in {one.cls.path}.{one.name}" for one in each.missed), end="")
+        print(
+            *(
+                f"\nmissed: {one.kind} in {one.cls.path}.{one.name}"
+                for one in each.missed
+                if one.kind != seeding.ABSORBED
+            ),
+            end="",
+        )
 
 
 def time_openai(python: Path, scratch: Path, modules: list[str], rounds: int) -> None:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+# Every call still binds on both twins, so attrcheck calls this uncompared. It is counted apart from the breaks.
+ABSORBED = "keyword facing **kwargs"
 _MODULE_MARK = re.compile(r"\.(_?a?sync|a?synchronous|asyncio)(?=\.|$)|(?<=\.)async_(?=connections)")
 _ASYNC_MODULE = re.compile(r"\.(_async|asynchronous|asyncio|async_connections)(\.|$)")
 
@@ -110,7 +112,7 @@ def _changes(
     arguments = function.args
     yield "method renamed", lambda: [setattr(form, "name", f"{form.name}_seeded") for form in forms]
     if not any("property" in ast.unparse(each) for each in function.decorator_list):
-        yield "parameter", lambda: [_add_parameter(form) for form in forms]
+        yield ABSORBED if twin.args.kwarg else "parameter", lambda: [_add_parameter(form) for form in forms]
     shared = {each.arg: each for each in (*twin.args.args, *twin.args.kwonlyargs)}
     with_defaults = [(arguments.defaults, arguments.args[::-1]), (arguments.kw_defaults, arguments.kwonlyargs[::-1])]
     defaults = [
