@@ -58,7 +58,7 @@ def names(cls: type) -> tuple[str, str]:
 
 
 def full_name(cls: type) -> str:
-    return ".".join(names(cls))
+    return sys.intern(".".join(names(cls)))
 
 
 def annotations_of(holder: Any) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import enum
+import functools
 import inspect
 import numbers
 import os
@@ -38,7 +39,7 @@ class _UnreadableError(Exception):
 
 def from_value(value: object) -> dict[str, str | None]:
     if value is None or type(value) is bool or (type(value) is int and abs(value) < sys.maxsize):
-        return {"text": repr(value), "key": _key(value, 0)}  # Nearly every default, so it takes the short way.
+        return _of_constant(value)  # Nearly every default, so it takes the short way.
     # Keyed by identity, since a value need not be hashable. Holding it keeps its id from being reused.
     if id(value) not in _described:
         _described[id(value)] = value, _describe(value)
@@ -47,6 +48,11 @@ def from_value(value: object) -> dict[str, str | None]:
 
 def forget() -> None:
     _described.clear()
+
+
+@functools.lru_cache(maxsize=1024, typed=True)
+def _of_constant(value: int | None) -> dict[str, str | None]:
+    return {"text": sys.intern(repr(value)), "key": sys.intern(_key(value, 0))}
 
 
 def _describe(value: object) -> dict[str, str | None]:
