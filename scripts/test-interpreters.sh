@@ -6,10 +6,8 @@ cd "$(dirname "$0")/.."
 
 home=${ATTRCHECK_INTERPRETERS:-$PWD/.interpreters}
 of_the_worker=(tests/worker/describe tests/rules)
-of_the_checker=(tests/allowlist tests/cli tests/released tests/surfaces tests/test_api.py)
-# What the tests' twins import, then what the tests themselves do.
-for_twins=(attrs numpy pydantic typing-extensions)
-for_tests=(hypothesis jsonschema pytest pytest-xdist)
+of_the_checker=(tests/{allowlist,cli,discovery,released,surfaces,system,test_api.py})
+requirements=scripts/requirements-without-frameworks.txt
 
 if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
     echo "This needs micromamba, mamba or conda, to install Python from conda-forge." >&2
@@ -18,23 +16,26 @@ fi
 
 install() {
     local prefix=$home/$1
-    if [ "$prefix/.installed" -nt pyproject.toml ] && [ "$prefix/.installed" -nt "scripts/$(basename "$0")" ]; then
+    local recipe
+    recipe=$(cat pyproject.toml "$requirements" | cksum)$PWD
+    if [ -f "$prefix/.installed" ] && [ "$(cat "$prefix/.installed")" = "$recipe" ]; then
         return
     fi
     rm -rf "$prefix"
     "$conda" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "python=$1" pip
     if [ "$1" = 3.9 ]; then
-        "$prefix/bin/python" -m pip install --quiet "${for_twins[@]}"
+        # Only what the tests' twins import.
+        "$prefix/bin/python" -m pip install --quiet attrs numpy pydantic typing-extensions
     else
-        "$prefix/bin/python" -m pip install --quiet --editable . "${for_twins[@]}" "${for_tests[@]}"
+        "$prefix/bin/python" -m pip install --quiet --editable . --requirement "$requirements"
     fi
-    touch "$prefix/.installed"
+    echo "$recipe" >"$prefix/.installed"
 }
 
 run() {
     local version=$1
     shift
-    "$home/$version/bin/python" -m pytest --quiet --numprocesses auto "$@"
+    "$home/$version/bin/python" -m pytest --quiet --numprocesses auto -m "not tools" "$@"
 }
 
 # Each test starts attrcheck several times, which takes twice as long without bytecode.

@@ -17,6 +17,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "since(major, minor): the twins need this Python or a later one")
+    config.addinivalue_line("markers", "tools: needs what scripts/install-test-tools.sh installs")
     config.addinivalue_line("markers", "posix: needs signals, file modes or a POSIX shell")
 
 

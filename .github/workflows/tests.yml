@@ -15,3 +15,34 @@ jobs:
         with:
           python-version: "3.11"
       - run: bash .ci/run
+  # These have not been run yet; see docs/development.md.
+  without-frameworks:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - os: macos-latest
+            # These files use signals, pseudo-terminals or process groups throughout.
+            more: tests/behaviour tests/cache tests/cli/test_diff.py tests/cli/test_editing.py tests/surfaces/test_importing.py
+          - os: windows-latest
+            more: ""
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      # The tests compare files byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --editable . --requirement scripts/requirements-without-frameworks.txt
+      - run: >-
+          python -m pytest --numprocesses auto -m "not tools"
+          tests/allowlist tests/discovery tests/formats tests/released tests/rules tests/system tests/worker/describe
+          tests/cli/test_explain.py tests/cli/test_packages.py tests/cli/test_sync.py tests/surfaces/test_snapshot.py
+          ${{ matrix.more }}

@@ -81,6 +81,7 @@ def test_an_environment_variable(project):
     assert project.failing(env={"FLAG": "new"}) == ["only-left new"]
 
 
+@pytest.mark.tools
 def test_a_shared_library_that_is_no_module(project):
     library = shutil.copy(next((REPOSITORY / ".tools/lib").glob("libz.so*")), project.root / "libcopy.so")
     warm(project, "import ctypes; ctypes.CDLL('./libcopy.so'); name = ''")
@@ -101,6 +102,7 @@ def test_a_stub_that_appears_or_changes(project):
         assert project.failing() == [f"parameter-only-left log({parameter})"]
 
 
+@pytest.mark.tools
 def test_the_interpreter_and_what_is_installed_in_it(project):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", project.root / "env"], check=True)
     [site] = project.root.glob("env/lib/*/site-packages")
@@ -231,6 +233,7 @@ def test_a_tested_folder_becomes_a_file_and_a_folder_again(project, test):
     assert project.failing() == []
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("python", [sys.executable, REPOSITORY / ".tools"])
 def test_watching_does_not_change_how_os_stat_binds(project, python):
     project.pair(

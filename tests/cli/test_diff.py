@@ -143,6 +143,7 @@ def test_verbose_lists_the_allowed_and_the_uncompared(project):
     assert "hide what it accepts\n    shared" in report
 
 
+@pytest.mark.tools
 def test_python_3_9_with_nothing_installed(project):
     overloads = "    @overload\n    def shared(self, x: int): ...\n    @overload\n    def shared(self, x: str): ...\n"
     project.pair(

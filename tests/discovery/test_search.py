@@ -82,6 +82,7 @@ def test_an_excluded_module_is_not_run(project):
     assert not (project.root / "ran").exists()
 
 
+@pytest.mark.tools
 def test_namespace_packages_links_and_python_3_9(project):
     project.write("sdk/space/client.py", CLIENT)
     project.write("allowlists/sdk.yaml", HEAD)

@@ -67,6 +67,7 @@ def test_github_annotates_the_defining_line(drifted):
     ]
 
 
+@pytest.mark.tools
 def test_a_member_of_an_installed_package_is_annotated_on_the_allow_list(project):
     project.write("allowlists/p.yaml", "# A comment\nleft: fractions.Fraction\nright: builtins.object\nchecks: names")
     assert set(re.findall(r"file=(.*?),line=(\d+)", report(project, "github"))) == {("allowlists/p.yaml", "2")}
@@ -120,6 +121,7 @@ def test_markdown_has_a_row_for_each_finding(drifted):
     assert "<code>limit_denominator(max_denominator)</code>" in page
 
 
+@pytest.mark.tools
 def test_users_text_stays_text_in_every_format(nasty, browser):
     done = nasty.run("diff", "-v", *(f"--also={name}=out.{name}" for name in FORMATS), exits=2)
     reports = {name: nasty.read(f"out.{name}") for name in FORMATS}

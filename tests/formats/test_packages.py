@@ -92,6 +92,7 @@ def test_no_two_junit_cases_share_a_name(project):
     assert len(set(names)) == len(names) == 8
 
 
+@pytest.mark.tools
 def test_the_page_of_600_pairs_opens_on_what_fails_and_finds_the_rest(project, browser):
     source = "".join(twins(f"Resource{number}") for number in range(599)) + twins("Runs", right="...")
     sdk.write(project, {"m": source})

@@ -91,6 +91,7 @@ def test_names_and_reasons_stay_text_in_a_cell(project):
     assert rendered(shown).count("[bold]b[/bold] a|b") == 2
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("width", [390, 1400])
 def test_the_page(stacks, browser, width):
     stacks.run("diff", "--format", "html", "-o", "page.html", exits=2)
