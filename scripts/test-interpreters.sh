@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 home=${ATTRCHECK_INTERPRETERS:-$PWD/.interpreters}
-of_the_worker=(tests/worker/describe tests/rules)
+of_the_worker=(tests/worker tests/rules)
 of_the_checker=(tests/{allowlist,cli,discovery,released,surfaces,system,test_api.py})
 requirements=scripts/requirements-without-frameworks.txt
 

@@ -15,7 +15,7 @@ from attrcheck.system import files, interpreter
 @click.option("-o", "--output", "destination", metavar="FILE", required=True, type=click.Path(), help="Ends in .json.")
 @options.importing
 def command(target: str, destination: str, **given: Any) -> None:
-    """Save what is known of TARGET's members. The file can stand wherever a target does.
+    """Save TARGET's members, signatures and types. The file can stand wherever a target does.
 
     \b
     Example:

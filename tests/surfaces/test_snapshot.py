@@ -86,3 +86,18 @@ def test_a_damaged_snapshot_is_compared_or_refused(tmp_path_factory, data, junk)
     path.write_text(json.dumps(content))
     with contextlib.suppress(attrcheck.CheckError):
         assert not attrcheck.diff(path, SAMPLE).ok
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"classes": []},
+        {"classes": {"a.B": {"bases": [1]}}},
+        {"classes": {"a.B": {"bases": ["list[int"]}}},
+        {"lineage": [None]},
+        {"members": {"f": {"kind": "value", "type": "int |"}}},
+    ],
+)
+def test_damaged_types_are_refused(project, damage):
+    project.write("old.json", json.dumps({"version": 1, "kind": "class", "name": "A", "members": {}, **damage}))
+    assert "old.json: is not a snapshot" in project.run("diff", "old.json", "builtins.int", exits=2).stderr

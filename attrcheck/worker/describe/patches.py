@@ -10,6 +10,7 @@ from typing import Any
 
 from ..static import is_a, mro, names, namespace
 
+_ADDED_BY_PYTHON = ("__annotate__", "__annotate_func__", "__annotations__", "__annotations_cache__", "__slotnames__")
 _OF_FUNCTIONS = ["__code__", "__defaults__", "__kwdefaults__", "__dict__"]
 if sys.version_info < (3, 14):  # Later versions evaluate annotations when they are read.
     _OF_FUNCTIONS.append("__annotations__")
@@ -79,7 +80,7 @@ def _state(holder: Any) -> int:
     found: list[object] = []
     for name, value in list(stored.items()):
         # Importing a submodule binds it in its package, and Python adds these when it first needs them.
-        if is_a(value, ModuleType) or name in ("__annotations__", "__slotnames__", "__annotations_cache__"):
+        if is_a(value, ModuleType) or name in _ADDED_BY_PYTHON:
             continue
         function = value.__func__ if type(value) in (staticmethod, classmethod) else value
         found += [name, id(value)]
