@@ -31,7 +31,7 @@ KEYS = (
     *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
     *("twins", "exclude", "rename", "behaviour", "allow"),
 )
-BEHAVIOUR_KEYS = ("probe", "processes", "timeout", "effort")
+BEHAVIOUR_KEYS = ("probe", "processes", "effort", "timeout")
 GROUP_KEYS = ("names", "reason", "when")
 MAX_TIMEOUT = 86_400
 

@@ -6,6 +6,7 @@ from attrcheck.model.finding import Fact
 
 # Besides the rules, a line can say one of these.
 AGREES, UNCOMPARED, AWAITABLE, TWIN = "agrees", "uncompared", "awaitable", "twin"
+NOT_AWAITABLE = "not-awaitable"  # a plain override of a member that is awaitable on a base
 NO_FACT = Fact("")
 
 

@@ -182,7 +182,7 @@ def test_the_schema_has_the_reader_s_keys():
     "content",
     [
         EVERY_KEY,
-        *(path.read_text() for path in sorted((REPOSITORY / "allowlists").iterdir())),
+        *(path.read_text() for path in sorted((REPOSITORY / "allowlists").glob("*.yaml"))),
         *(
             HEAD + tail
             for tail in [

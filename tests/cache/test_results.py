@@ -19,7 +19,7 @@ BOTH = ["parameter-only-left f(dim)", "parameter-only-right f(axis)"]
 
 
 @pytest.mark.parametrize(
-    "path", [*(REPOSITORY / "allowlists").iterdir(), REPOSITORY / "tests/released/v1/allowlist.yaml"]
+    "path", [*(REPOSITORY / "allowlists").glob("*.yaml"), REPOSITORY / "tests/released/v1/allowlist.yaml"]
 )
 def test_a_kept_allow_list_is_the_one_that_was_read(path):
     checker.read_allowlist(str(path), use_cache=True)

@@ -1,5 +1,6 @@
 """Files saved with a release open, whole, in every later one. Never edit the samples."""
 
+import shutil
 from pathlib import Path
 
 from tests.discovery import sdk
@@ -34,3 +35,12 @@ def test_version_2_allow_list():
         ("BaseSyncPage", ["return-type size"]),
         (None, ["unpaired AsyncWatcher"]),
     ]
+
+
+def test_version_1_lock(project):
+    shutil.copytree(Path(__file__).parent / "lock-v1", project.root, dirs_exist_ok=True)
+    pair = project.report("allowlist.yaml", exits=0)
+    assert not {"unlocked", "newly_uncompared"} & set(pair)
+    source = project.read("twins.py").replace("size=100", "size=99").replace("async def push", "def push")
+    project.write("twins.py", source.replace("/ len(self.items)\n", "/ 0\n"))
+    assert project.failing("allowlist.yaml") == ["async push", "parameter-default scan(size)", "raises mean"]

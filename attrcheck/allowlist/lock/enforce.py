@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrcheck.allowlist.lock import facts
 from attrcheck.model.finding import Finding, Locked
-from attrcheck.model.lock import AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.model.twins import Twins
 from attrcheck.rules.catalogue import RULES, STALE
@@ -32,7 +32,9 @@ class Index:
         return []
 
     def awaitables(self, twins: Twins) -> set[str]:
-        return {line.member for cls in lineage(twins) for line in self.classes.get(cls, ()) if line.rule == AWAITABLE}
+        lines = (line for cls in reversed(lineage(twins)) for line in self.classes.get(cls, ()))
+        nearest = {line.member: line.rule for line in lines if line.rule in (AWAITABLE, NOT_AWAITABLE)}
+        return {member for member, rule in nearest.items() if rule == AWAITABLE}
 
     def lacks(self, line: Line) -> bool:
         return line not in self._members.get((line.cls, line.member), ())

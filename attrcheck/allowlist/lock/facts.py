@@ -6,14 +6,14 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.model.finding import Fact, Finding
-from attrcheck.model.lock import AGREES, AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES
 
 _ADDRESS = r"0x[0-9a-fA-F]{6,}"
 _TIME = r"datetime\((?:\d+, ){6}\d+[^()]*\)|\b1\d{9}\.\d+"
-_CHECKS = {AGREES: "behaviour", AWAITABLE: "signatures", TWIN: None}
+_CHECKS = {AGREES: "behaviour", AWAITABLE: "signatures", NOT_AWAITABLE: "signatures", TWIN: None}
 
 
 def class_of(pair: Pair) -> str:

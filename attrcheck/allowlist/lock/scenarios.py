@@ -1,10 +1,11 @@
 """Scenarios to and from the Python in which a lock holds them."""
 
 import ast
-from collections.abc import Iterable
 
-from attrcheck.model.lock import AGREES, Line
+from attrcheck.allowlist.lock import enforce, facts
+from attrcheck.model.lock import AGREES
 from attrcheck.model.observations import Replay
+from attrcheck.model.pair import Pair
 from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, MAKE, READ, RESULT, Scenario, Step
 from attrcheck.worker.execute import expressions
 
@@ -39,9 +40,10 @@ def parse(text: str) -> Scenario:
     return scenario
 
 
-def replays(lines: Iterable[Line]) -> dict[str, Replay]:
+def replays(lock: enforce.Index, pair: Pair) -> dict[str, Replay]:
+    """Return a pair's stored scenarios, by member."""
     found: dict[str, tuple[list[Scenario], list[Scenario]]] = {}
-    for line in (line for line in lines if line.scenario):
+    for line in (line for line in lock.classes.get(facts.class_of(pair), ()) if line.scenario):
         found.setdefault(line.member, ([], []))[line.rule == AGREES].append(parse(line.scenario))
     return {member: Replay(tuple(differing), tuple(agreeing)) for member, (differing, agreeing) in found.items()}
 

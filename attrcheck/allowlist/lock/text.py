@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from attrcheck.allowlist.lock import scenarios
 from attrcheck.errors import CheckError
 from attrcheck.model.finding import Fact
-from attrcheck.model.lock import AGREES, AWAITABLE, NO_FACT, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.lock import AGREES, AWAITABLE, NO_FACT, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
 from attrcheck.model.pair import CHECKS, SIDES, Subject
 from attrcheck.patterns import shortest_endings
 from attrcheck.rules.catalogue import ALLOWABLE
@@ -103,12 +103,12 @@ def _setting(name: str, value: str) -> list[str]:
 
 def _lines(row: str, has_version: bool) -> list[Line]:
     found = _LINE.fullmatch(row) if row.replace("\t", " ").isprintable() else None
-    if not found or found["rule"] not in (*ALLOWABLE, AGREES, AWAITABLE, TWIN, UNCOMPARED):
+    if not found or found["rule"] not in (*ALLOWABLE, AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED):
         raise ValueError("is damaged: this line cannot be read")
     if not has_version:
         raise ValueError("has no `version` before its first fact")
     rule, kind = found["rule"], found["kind"] or ""
-    if bool(kind) == (rule in (AGREES, AWAITABLE)) or (rule == UNCOMPARED and kind not in CHECKS):
+    if bool(kind) == (rule in (AGREES, AWAITABLE, NOT_AWAITABLE)) or (rule == UNCOMPARED and kind not in CHECKS):
         raise ValueError("is damaged: this line is not complete")
     try:
         name = json.loads(found["subject"]) if found["subject"][0] == '"' else found["subject"]

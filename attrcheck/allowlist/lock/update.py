@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrcheck.allowlist import match
 from attrcheck.allowlist.lock import enforce, facts, scenarios
 from attrcheck.model.finding import Finding
-from attrcheck.model.lock import AGREES, AWAITABLE, TWIN, Line, Lock
+from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.pair import Entry
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES, STALE
@@ -37,7 +37,9 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
         )
 
     present = {"", *(line.cls for line in lines)}
-    kept = [line for line in old.lines if line.cls in present and is_kept(line)]
+    # A class may exist only where an entry's `when` holds.
+    kept = [line for line in old.lines if is_kept(line) and (line.cls in present or _covers(dormant, line))]
+    kept += (Line(cls, "", None, TWIN) for cls in {line.cls for line in kept} - present)
     probed = {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
     agreements = [line for line in old.lines if line.rule == AGREES and line[:2] not in probed]
     return Lock(tuple({*old.checks, *ran}), _without_idle_agreements([*_unrepeated(lines, kept), *agreements]))
@@ -99,10 +101,15 @@ def _twins(results: Sequence[PairResult]) -> Iterator[Line]:
 def _awaitables(results: Sequence[PairResult]) -> Iterator[Line]:
     matched = [result.twins for result in results if result.twins and "signatures" in result.pair.checks]
     found = {enforce.lineage(twins)[0]: awaitable.members(twins) for twins in matched}
-    for twins in matched:
+    written: dict[str, dict[str, str]] = {}
+    for twins in sorted(matched, key=lambda each: len(each.left.lineage)):
         cls, *bases = enforce.lineage(twins)
-        inherited = {name for base in bases if base != cls for name in found.get(base, ())}
-        yield from (Line(cls, name, None, AWAITABLE) for name in found[cls] - inherited)
+        above = {name: rule for base in reversed(bases) if base != cls for name, rule in written.get(base, {}).items()}
+        inherited = {name for name, rule in above.items() if rule == AWAITABLE} & twins.shared.keys()
+        written[cls] = dict.fromkeys(found[cls] - inherited, AWAITABLE) | dict.fromkeys(
+            inherited - found[cls], NOT_AWAITABLE
+        )
+        yield from (Line(cls, name, None, rule) for name, rule in written[cls].items())
 
 
 def _covers(entries: match.Index, line: Line) -> bool:
