@@ -18,6 +18,7 @@ from .site import Site
 
 # Where `property`, `cached_property` and their look-alikes keep the getter.
 _GETTERS = ("fget", "func", "__wrapped__", "wrapped")
+_MATCHED_BY_PLACE = ({forms.POSITIONAL_ONLY}, set(forms.KINDS[:2]))
 
 
 def from_stub(form: Form, declared: stubs.Declaration, has_receiver: bool) -> Form:
@@ -80,7 +81,7 @@ def _matched(live_parameters: list[dict[str, Any]], listed: list[Any]) -> Iterat
             yield each["name"], each["name"]
         elif each["kind"] in (forms.VAR_POSITIONAL, forms.VAR_KEYWORD):
             yield from ((each["name"], node.arg) for node, kind, _ in listed if kind == each["kind"])
-        elif each["kind"] == forms.POSITIONAL_ONLY and at < len(listed) and listed[at][1] in forms.KINDS[:2]:
+        elif at < len(listed) and {each["kind"], listed[at][1]} in _MATCHED_BY_PLACE:
             yield each["name"], listed[at][0].arg
 
 
