@@ -105,5 +105,5 @@ def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
         load.of_object(name, target) if isinstance(target, type | ModuleType) else by_name[name]
         for name, target in given
     ]
-    result = checker.check_surfaces(pair, surfaces[0], surfaces[1], checker.read_lock(pair, settings), settings)
+    result = checker.check_surfaces(pair, surfaces[0], surfaces[1], settings, checker.read_lock(pair, settings))
     return result if named else result._replace(leads=load.leads_of_objects(left, right))

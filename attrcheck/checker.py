@@ -1,18 +1,18 @@
 """Pairs in, results out: the one place that joins the steps."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attrcheck.allowlist import locations, match
 from attrcheck.allowlist.lock import enforce, facts
 from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cache import results as cached
 from attrcheck.cache import store
-from attrcheck.errors import CheckError, did_you_mean
+from attrcheck.errors import CheckError
 from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
 from attrcheck.model.lock import Lock
 from attrcheck.model.package import Package
-from attrcheck.model.pair import Overrides, Pair, Subject, TwinPattern
+from attrcheck.model.pair import Overrides, Pair, TwinPattern
 from attrcheck.model.report import PairResult
 from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
@@ -23,12 +23,8 @@ from attrcheck.surfaces import load
 from attrcheck.system import files
 from attrcheck.system.progress import Progress, silent
 
-if TYPE_CHECKING:
-    from attrcheck.behaviour.sweep import Evidence
-    from attrcheck.model.observations import Replay
-
 _RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
-_NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
+NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
 _NO_MEMBERS = (
     "neither twin has a member to compare. To compare the classes inside two packages, write them under `twins`; "
     "`attrcheck init PACKAGE -o FILE` does"
@@ -85,39 +81,13 @@ def check_pair(pair: Pair, settings: Settings) -> PairResult:
     return check_file(pair, settings)[-1]
 
 
-def examine(pair: Pair, member: str, settings: Settings) -> tuple["Evidence", tuple[Finding, ...]]:
-    """Probe one member, for a script that shows its differences. Raises CheckError."""
-    from attrcheck.behaviour import history, sweep
-    from attrcheck.model.observations import Replay
-    from attrcheck.rules.behaviour.check import check
-
-    if not pair.runtime.probe:
-        raise CheckError(_failed(pair, _NO_PROBE).error)
-    locked = enforce.Index(read_lock(pair._replace(checks=("behaviour",)), settings))
-    # The planner draws its values from annotations, which only the types check would otherwise have read.
-    matched = [each.twins for each in check_file(pair._replace(checks=("types",)), settings) if each.twins]
-    members = {
-        str(twins.pair.qualified(Subject(spelt))): (twins, shared.name)
-        for twins in matched
-        for shared in twins.shared.values()
-        for spelt in shared.names[::-1]
-    }
-    if member not in members:
-        raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
-    twins, name = members[member]
-    differing, agreeing = _replays(twins, locked).get(name, Replay())
-    recent = history.recall(twins.pair, name) if settings.use_cache else ()
-    evidence = sweep.examine(twins, name, settings.timeout, settings.progress, Replay(differing + recent, agreeing))
-    return evidence, check(twins, [evidence.observation]).findings
-
-
 def read_lock(pair: Pair, settings: Settings) -> Lock | None:
     """Raises CheckError."""
     return lock_file.read(pair.allowlist, pair.checks, settings.use_cache, settings.salvages_locks)
 
 
 def check_surfaces(
-    pair: Pair, left: Surface, right: Surface, lock: Lock | None, settings: Settings, needs_probe: bool = True
+    pair: Pair, left: Surface, right: Surface, settings: Settings, lock: Lock | None = None, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
     if not pair.members and not any(twins.sizes):
@@ -148,7 +118,7 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
             if isinstance(loaded, Package):
                 results.append(_check_package(pair, loaded, lock, settings, needs_probe))
             else:
-                result = check_surfaces(pair, loaded.left, loaded.right, lock, settings, needs_probe)
+                result = check_surfaces(pair, loaded.left, loaded.right, settings, lock, needs_probe)
                 results.append([result._replace(leads=loaded.leads)])
         except CheckError as error:
             results.append([_failed(pair, str(error))])
@@ -256,22 +226,17 @@ def _behaviour_check(
 ) -> Callable[[Twins], Verdict]:
     if not twins.pair.runtime.probe:
         if needs_probe:
-            raise CheckError(_NO_PROBE)
+            raise CheckError(NO_PROBE)
         unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in twins.shared)
         return lambda _: Verdict((), unprobed, len(unprobed))
+    from attrcheck.allowlist.lock import scenarios
     from attrcheck.behaviour import history, sweep
     from attrcheck.rules.behaviour.check import check
 
-    observations = sweep.observe(twins, settings.timeout, settings.progress, _replays(twins, locked))
+    observations = sweep.observe(twins, settings.timeout, settings.progress, scenarios.replays(locked, twins.pair))
     if settings.use_cache:
         history.remember(twins.pair, observations)
     return lambda directed: check(directed, observations)
-
-
-def _replays(twins: Twins, locked: enforce.Index) -> dict[str, "Replay"]:
-    from attrcheck.allowlist.lock import scenarios
-
-    return scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
 
 
 def _failed(pair: Pair, error: str) -> PairResult:

@@ -19,20 +19,20 @@ class Budget(NamedTuple):
     repeats: int  # of an error, before it is believed
     locked: int  # agreeing scenarios that a lock keeps
 
-    def calls_for(self, parameters: int) -> int:
-        """Each further parameter adds a quarter, up to twice as many."""
-        return self.calls * min(parameters + 3, 8) // 4
+    def calls_for(self, parameters: int, is_about_shape: bool) -> int:
+        """Each further parameter adds a quarter, up to twice as many. Arrays differ most in axes and shapes."""
+        return self.calls * min(parameters + 3, 8) // 4 * (2 if is_about_shape and self.screened else 1)
 
 
-PLAIN = Budget(calls=200, set_ups=120, chains=30, writes=10, screened=0, repeats=5, locked=40)
-COSTLY = Budget(calls=60, set_ups=6, chains=12, writes=4, screened=6, repeats=2, locked=4)
-COSTLY_AND_MANY = Budget(calls=13, set_ups=1, chains=2, writes=1, screened=8, repeats=2, locked=2)
+PLAIN = Budget(calls=200, set_ups=120, chains=30, writes=10, screened=0, repeats=5, locked=48)
+COSTLY = Budget(calls=24, set_ups=3, chains=6, writes=2, screened=6, repeats=2, locked=4)
+COSTLY_AND_MANY = Budget(calls=9, set_ups=0, chains=1, writes=0, screened=6, repeats=1, locked=2)
 
 
 def for_pair(outline: Outline, samples: dict[str, Sample], processes: int, members: int) -> Budget:
     """A scenario is taken to be costly if it needs ranks, or if an instance is large or an array that is settled."""
     is_costly = processes > 1 or any(
-        (outline.has_settle and each.shape is not None) or sum(1 for _ in values.leaves(each.state)) > _LARGE_STATE
+        (outline.has_settle and each.is_array) or sum(1 for _ in values.leaves(each.state)) > _LARGE_STATE
         for each in samples.values()
     )
     return PLAIN if not is_costly else COSTLY if members <= _MANY_MEMBERS else COSTLY_AND_MANY

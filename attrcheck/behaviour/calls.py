@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from keyword import iskeyword
 from typing import NamedTuple
 
-from attrcheck.behaviour.guesses import annotations
+from attrcheck.behaviour.guesses import annotations, arrays
 from attrcheck.behaviour.guesses.candidates import Guesser, Wanted
 from attrcheck.behaviour.guesses.value import STATED, Value
 from attrcheck.behaviour.outline import Outline
@@ -34,6 +34,10 @@ class Slot(NamedTuple):
     is_required: bool = True
     position: int | None = None  # None if it cannot be passed by position
     prefers_keyword: bool = False
+
+    @property
+    def is_about_shape(self) -> bool:
+        return arrays.is_about_shape(self.wanted.names[0])
 
 
 class Form(NamedTuple):
@@ -102,7 +106,11 @@ def forms(twins: Twins, shared: Shared, outline: Outline, constants: tuple[str, 
     """Empty where there is no signature to go by: a blind call to a C function can kill the process."""
     if not is_called(shared, outline):
         return [Form(shared.name, READ)]
-    built = [Form(shared.name, CALL, slots) for slots in dict.fromkeys(_slot_lists(twins, shared, constants))]
+    left_out = {name for name, listed in outline.arguments.items() if not listed}
+    built = [
+        Form(shared.name, CALL, tuple(slot for slot in slots if slot.is_required or slot.name not in left_out))
+        for slots in dict.fromkeys(_slot_lists(twins, shared, constants))
+    ]
     stated = next((outline.calls[name] for name in shared.names if name in outline.calls), None)
     if stated is not None:
         return [Form(shared.name, CALL, _left_open(call, built), tuple(call)) for call in stated]

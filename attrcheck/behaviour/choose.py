@@ -7,8 +7,11 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 
-def varied(items: Sequence[tuple[Item, Set[Hashable]]], count: int) -> list[Item]:
-    """Return up to `count` items, each time the first of those with the most features that are not yet covered."""
+def varied(items: Sequence[tuple[Item, Set[Hashable]]], count: int, pads: bool = True) -> list[Item]:
+    """Return up to `count` items, each time the first of those with the most features that are not yet covered.
+
+    Unless it `pads`, it stops once all features are covered.
+    """
     chosen: list[Item] = []
     covered: set[Hashable] = set()
     waiting = [(-len(features), at) for at, (_, features) in enumerate(items)]
@@ -19,7 +22,7 @@ def varied(items: Sequence[tuple[Item, Set[Hashable]]], count: int) -> list[Item
         gain = len(features - covered)
         if gain < -promised:
             heapq.heappush(waiting, (-gain, at))
-        else:
+        elif gain or pads:
             chosen.append(item)
             covered |= features
     return chosen

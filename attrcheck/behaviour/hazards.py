@@ -42,9 +42,9 @@ class Hazards:
 
 
 def _suspects(scenario: Scenario) -> list[object]:
+    """Return its sample, then its last arguments, then their look."""
+    first, *operands = scenario.makes
     last = scenario.steps[-1]
-    exact = repr((last.arguments, last.keywords))
-    sample = ("sample", scenario.steps[0].name)
-    return (
-        [sample, ("exact", exact), ("look", _NUMBER.sub("1", exact))] if last.arguments or last.keywords else [sample]
-    )
+    texts, samples = repr((last.arguments, last.keywords)), tuple(step.name for step in operands)
+    arguments = [("exact", texts, samples), ("look", _NUMBER.sub("1", texts), samples)]
+    return [("sample", first.name), *(arguments if last.arguments or last.keywords else ())]

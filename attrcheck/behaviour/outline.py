@@ -35,8 +35,9 @@ class Sample(NamedTuple):
     text: str
     parts: tuple[dict[str, str], ...]  # the sample itself, then its first items
     state: Any  # of a new left instance, in plain form
-    shape: tuple[int, ...] | None = None  # None unless the instance is an array
+    shape: tuple[int, ...] | None = None
     dtype: str = ""
+    is_array: bool = False  # else it may still be an object that has a shape
 
     @property
     def size(self) -> int:
@@ -48,9 +49,15 @@ def describe_samples(outline: Outline, states: dict[str, Any]) -> dict[str, Samp
     for each in outline.samples:
         state = states[each["text"]]
         array = array_in(state) if outline.has_settle or values.kind(state) == "array" else None
-        shape, dtype = (tuple(array["shape"]), array["type"]) if array else (None, "")
-        samples[each["text"]] = Sample(each["text"], tuple(each["parts"]), state, shape, dtype)
+        shape, dtype = (tuple(array["shape"]), array["type"]) if array else (_shape_field(state), "")
+        samples[each["text"]] = Sample(each["text"], tuple(each["parts"]), state, shape, dtype, bool(array))
     return samples
+
+
+def _shape_field(state: Any) -> tuple[int, ...] | None:
+    field: Any = values.parts(state).get("shape")
+    lengths = field["value"] if values.kind(field) == "items" else None
+    return tuple(lengths) if lengths and all(type(each) is int for each in lengths) else None
 
 
 def array_in(value: Any) -> Any:

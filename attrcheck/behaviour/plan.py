@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from attrcheck.behaviour import calls
 from attrcheck.behaviour.calls import Call, Form, Slot
 from attrcheck.behaviour.chance import Chance
+from attrcheck.behaviour.guesses import arrays
 from attrcheck.behaviour.guesses.candidates import SENSELESS, Candidates, Guesser
 from attrcheck.behaviour.guesses.value import STATED, UNTYPED, Value
 
 _MAX_STATED_COMBINATIONS = 256
 _MAX_REPEATS_IN_A_ROW = 40
+_OPENING_KINDS, _OPENING_VALUES = 2, 3
 Chosen = dict[str, tuple[Slot, Value]]
 
 
@@ -26,6 +28,7 @@ class Planner:
         # By parameter and kind of value.
         self._tries: Counter[tuple[str, str]] = Counter()
         self._successes: Counter[tuple[str, str]] = Counter()
+        self._float_refusals: Counter[str] = Counter()  # by parameter, of float operands that broadcast
         self._used: set[tuple[str, object]] = set()
         self._odds: dict[tuple[int, str], tuple[list[str], list[float]]] = {}  # kinds and their running weights
         self._turn = 0
@@ -50,6 +53,34 @@ class Planner:
             for call in calls.stated_calls(form, self._guesser, sample, _MAX_STATED_COMBINATIONS)
             if self._is_new(call)
         ]
+
+    def openings(self) -> list[Call]:
+        """Return, on every sample, the first few values of a leading axis, shape or index, with no other argument."""
+        found = []
+        for form in (each for each in self.forms if each.slots and each.slots[0].is_about_shape and not each.fixed):
+            first, *others = form.slots
+            for sample in self._samples if not any(slot.is_required for slot in others) else ():
+                kinds = sorted(self._options(first, sample).values(), key=lambda values: bool(values[0].operands))
+                values = [value for values in kinds[:_OPENING_KINDS] for value in values[:_OPENING_VALUES]]
+                found += [Call(form, sample, ((first, value),)) for value in values]
+        return [call for call in found if self._is_new(call)]
+
+    def pairings(self) -> list[Call]:
+        """Return each sample with each other of its dtype, given for all the required parameters."""
+        found = []
+        for form, sample in itertools.product(self.forms, self._samples):
+            required = [slot for slot in form.slots if slot.is_required]
+            options = [self._options(slot, sample) for slot in required]
+            kinds = [kind for kind in options[0] if all(kind in each for each in options)] if options else []
+            for kind in (kind for kind in kinds if kind.startswith("twin") and "dtype" not in kind and not form.fixed):
+                found += [Call(form, sample, tuple((slot, value) for slot in required)) for value in options[0][kind]]
+        return [call for call in found if self._is_new(call)]
+
+    @property
+    def is_elementwise(self) -> bool:
+        """Whether it has taken its operands as an element-wise operation does: all that broadcast, and no others."""
+        required = {slot.name for form in self.forms for slot in form.slots if slot.is_required}
+        return not any(self._successes[name, arrays.UNRELATED] or self._float_refusals[name] for name in required)
 
     def propose(self, count: int, chance: Chance) -> list[Call]:
         """Return calls that were not proposed before. There are fewer once the choices run out."""
@@ -80,6 +111,9 @@ class Planner:
     def learn(self, call: Call, is_accepted: bool) -> None:
         self._odds.clear()
         keys = [(slot.name, value.kind) for slot, value in call.chosen]
+        broadcasts = all(kind in ("twin", arrays.SPREADS) for _, kind in keys)
+        if broadcasts and not is_accepted and "float" in self._guesser.samples[call.sample].dtype:
+            self._float_refusals.update(name for name, _ in keys)
         if is_accepted:
             self._successes.update(keys)
             if not any(value is SENSELESS for value in call.values):

@@ -1,49 +1,29 @@
 """Probes one member: alone, after other members' steps, and with writes to its results."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
 
-from attrcheck.behaviour import calls, choose, eligibility, starts
-from attrcheck.behaviour.budget import Budget
+from attrcheck.behaviour import calls, eligibility, screening, starts
 from attrcheck.behaviour.calls import Call
 from attrcheck.behaviour.chance import Chance
-from attrcheck.behaviour.guesses.candidates import Guesser
+from attrcheck.behaviour.context import Context
 from attrcheck.behaviour.hazards import Hazards
-from attrcheck.behaviour.instances import Instances
-from attrcheck.behaviour.outline import Outline
 from attrcheck.behaviour.plan import Planner
 from attrcheck.behaviour.record import Record
 from attrcheck.behaviour.runner import Runner
+from attrcheck.behaviour.screening import Planned
 from attrcheck.behaviour.starts import Start, Starts
 from attrcheck.model.finding import Fact
 from attrcheck.model.scenario import ASSIGN, CLEAR, INSTANCE, READ, RESULT, Scenario, Step
-from attrcheck.model.twins import Shared, Twins
+from attrcheck.model.twins import Shared
 from attrcheck.rules.behaviour import values
 from attrcheck.rules.behaviour.trials import failure
 
 _FIRST_WAVE, _WAVE = 24, 64
-# Of the scenarios that are chosen by screening, one in this many is a call that the left twin rejects.
-_REJECTED_SHARE = 6
-_MAX_VIEWS = 8
-_MOST_TRIES_AN_ACCEPTANCE = 4
+_MAX_VIEWS = 5
+_MOST_TRIES_AN_ACCEPTANCE = 6
 _ENOUGH_REFUSALS = 7
-
-
-class Context(NamedTuple):
-    """What all members' probers share."""
-
-    twins: Twins
-    outline: Outline
-    instances: Instances
-    guesser: Guesser
-    budget: Budget
-
-
-class Planned(NamedTuple):
-    scenario: Scenario
-    call: Call  # this member's step
-    start: Start | None = None
+_FEW_SAMPLES = 4
 
 
 class MemberProber:
@@ -61,6 +41,10 @@ class MemberProber:
         if shared.name in eligibility.TEXTS and shared.name not in context.outline.calls and self._budget.screened:
             self.why_not = self.why_not or Fact("about-the-object")
 
+    @property
+    def is_about_shape(self) -> bool:
+        return any(slot.is_about_shape for form in self.planner.forms for slot in form.slots)
+
     def planner_of(self, call: Call) -> Planner:
         return self._assigner if self._assigner and call.form.action == ASSIGN else self.planner
 
@@ -69,7 +53,8 @@ class MemberProber:
             self._prepare(runner)
         if self.why_not:
             return
-        self._explore(runner, self.planner, chance, self._budget.calls_for(self.planner.breadth))
+        count = self._budget.calls_for(self.planner.breadth, self.is_about_shape)
+        self._explore(runner, self.planner, chance, max(count, len(self._context.guesser.samples)))
         if not self._assigner and self._is_assigned():
             examples = tuple(self.record.read_values)[:6]
             self._assigner = Planner([calls.assignment(self.shared, examples)], self._context.guesser)
@@ -79,15 +64,20 @@ class MemberProber:
     def call_after(self, runner: Runner, chance: Chance, known: Starts) -> None:
         if not self._takes_second_steps():
             return
-        budget = self._budget
-        self._follow(runner, chance, starts.in_turn(known.set_ups, chance), budget.set_ups)
-        self._follow(runner, chance, starts.results_in_turn(known.results, chance), budget.chains)
+        set_ups, chains = self._budget.set_ups, self._budget.chains
+        if self._budget.screened and self.record.returned["left"] < _FEW_SAMPLES:
+            # A member that suits few of the samples may well suit what another step makes of them.
+            set_ups, chains = set_ups + 2, chains + 4
+        elif not self._budget.screened and not known.set_ups:
+            chains *= 2  # Results are the only way to other states.
+        self._follow(runner, chance, starts.in_turn(known.set_ups, chance), set_ups)
+        self._follow(runner, chance, starts.results_in_turn(known.results, chance), chains)
         self._call_around(runner, chance, known)
         self._write_to_results(runner, chance, known)
 
     def call_after_suspects(self, runner: Runner, chance: Chance, suspects: list[list[Start]]) -> None:
         if self._takes_second_steps():
-            self._follow(runner, chance, starts.in_turn(suspects, chance), self._budget.set_ups)
+            self._follow(runner, chance, starts.in_turn(suspects, chance), self._budget.set_ups or 1)
 
     @property
     def was_always_refused(self) -> bool:
@@ -99,9 +89,8 @@ class MemberProber:
 
     def _prepare(self, runner: Runner) -> None:
         twins, outline, _, guesser, _ = self._context
-        is_plain = all(sample.shape is None for sample in guesser.samples.values())
         forms = calls.forms(twins, self.shared, outline, ())
-        if is_plain and any(form.slots for form in forms):
+        if not self._budget.screened and any(form.slots for form in forms):
             forms = calls.forms(twins, self.shared, outline, runner.constants(self.shared))
         self.planner = Planner(forms, guesser)
         if not self.planner.forms:
@@ -138,12 +127,21 @@ class MemberProber:
         """Try many calls on the left twin alone, and run a varied few on both."""
         self._run(runner, [each for each in stated if each.call.values], planner)
         screened = self._screen(runner, [each for each in stated if not each.call.values], planner)
-        enough = count * self._budget.screened // 2
+        screened += self._screen(runner, [self._alone(call) for call in planner.openings()], planner)
+        opened, enough = len(screened), count * self._budget.screened // 3
         for planned in self._waves(planner, chance, enough * _MOST_TRIES_AN_ACCEPTANCE):
             screened += self._screen(runner, planned, planner)
-            if sum(is_accepted for _, is_accepted in screened) >= enough:
+            if sum(is_accepted for _, is_accepted in screened[opened:]) >= enough:
                 break
-        chosen = self._choose(screened, count)
+        if not planner.is_elementwise:
+            # Few operands suit it, or their shapes decide what it does.
+            screened += self._screen(runner, [self._alone(call) for call in planner.pairings()], planner)
+            count *= 1 if self.is_about_shape else 2
+        # The call with no argument is the commonest, so it is made on every sample.
+        bare = [each for each in screened if not each[0].call.values]
+        others = self._choose([each for each in screened if each[0].call.values], max(count - len(bare), count // 2))
+        chosen = [each for each, is_accepted in bare if is_accepted] + others
+        chosen += [each for each, is_accepted in bare if not is_accepted]
         self._run(runner, chosen[:_ENOUGH_REFUSALS])
         if not self._is_refused_outright():
             self._run(runner, chosen[_ENOUGH_REFUSALS:])
@@ -151,12 +149,8 @@ class MemberProber:
     def _is_refused_outright(self) -> bool:
         """Whether the right twin has failed every call that the left one took, and always with one error."""
         returned, ways = self.record.returned, self.record.ways
-        return (
-            bool(self._budget.screened)
-            and returned["left"] >= _ENOUGH_REFUSALS
-            and not returned["right"]
-            and len(ways) == 1
-        )
+        is_refused = returned["left"] >= _ENOUGH_REFUSALS and not returned["right"] and len(ways) == 1
+        return is_refused and bool(self._budget.screened)
 
     def _waves(self, planner: Planner, chance: Chance, count: int) -> Iterator[list[Planned]]:
         """Yield proposals a few at a time, so that the planner can learn between them."""
@@ -174,8 +168,6 @@ class MemberProber:
     def _follow(self, runner: Runner, chance: Chance, offered: Iterator[Start], count: int) -> None:
         # Calls that are rejected, or repeat each other, are cheap to weed out, so more are drawn.
         wanted = count * (self._budget.screened or 1)
-        # A member that takes few instances, or none of the samples', may well take another step's result.
-        wanted *= 3 if self._budget.screened and self.record.returned["left"] < _ENOUGH_REFUSALS else 1
         listed = list(itertools.islice(offered, wanted))
         planned = []
         for start in itertools.islice(itertools.cycle(listed), wanted if self.planner.breadth else len(listed)):
@@ -202,11 +194,14 @@ class MemberProber:
             if writer := starts.writer_for(result, known.writers, chance):
                 planned.append(Planned(calls.extend(result.scenario, RESULT, writer.call), result.call))
         count = self._budget.writes
-        if self._budget.screened:
+        if self._budget.screened and self.record.has_visible_effect:
+            planned = []  # Its result is most likely the instance itself.
+        elif self._budget.screened:
             # A write that reaches the instance on the left twin is worth more than one that goes to a copy.
-            views = self._reaching_the_instance(runner, planned[: count * self._budget.screened])
+            may_be_view = self.is_about_shape or self._reaching_the_instance(runner, planned[:1])
+            views = self._reaching_the_instance(runner, planned[: 2 * _MAX_VIEWS]) if may_be_view else []
             planned = views[:_MAX_VIEWS] or planned[:count]
-        for result in chance.shuffled(self.record.containers)[:count]:
+        for result in chance.shuffled(self.record.containers)[: count or 1]:
             planned.append(Planned(Scenario((*result.scenario.steps, Step(CLEAR, RESULT))), result.call))
         self._run(runner, planned, is_write=True)
 
@@ -214,41 +209,18 @@ class MemberProber:
         found = []
         for at, ([left, *_],) in runner.run([each.scenario for each in planned], (0,), self.hazards):
             before = self._context.instances.state(planned[at].scenario.steps[0].name)
-            is_itself = (
-                repr(left.states.get(RESULT)) == repr(left.states.get(INSTANCE)) and self.record.has_visible_effect
-            )
-            if left.status == "returned" and not is_itself and values.compare(before, left.states[INSTANCE]):
+            if left.status == "returned" and values.compare(before, left.states[INSTANCE]):
                 found.append(planned[at])
         return found
 
     def _screen(
         self, runner: Runner, planned: Sequence[Planned], planner: Planner | None = None
     ) -> list[tuple[Planned, bool]]:
-        """Return each scenario with whether the left twin accepts it."""
-        found = []
-        for at, (left,) in runner.run([each.scenario for each in planned], (0,), self.hazards, looks=False):
-            failed = failure(left)
-            if planner:
-                planner.learn(planned[at].call, not failed)
-            if not failed or (failed.status == "raised" and failed.stage == "call"):
-                found.append((planned[at], not failed))
-        return found
+        return screening.screen(runner, planned, self.hazards, planner)
 
     def _choose(self, screened: Iterable[tuple[Planned, bool]], count: int) -> list[Planned]:
-        accepted, rejected = [], []
-        for planned, is_accepted in screened:
-            planner = self.planner_of(planned.call)
-            if planned.scenario in self._ran or planner.is_senseless(planned.call):
-                continue
-            if is_accepted:
-                accepted.append((planned, _features(planned)))
-            elif not planner.is_ill_typed(planned.call):
-                rejected.append((planned, _features(planned)))
-        # The plainest come first: they are likeliest to be wrong in one way only.
-        rejected.sort(key=lambda each: each[0].scenario.size[1])
-        few = choose.varied([each for each in rejected if each[0].scenario.size[1] <= 1] or rejected, count)
-        few = few[: count // _REJECTED_SHARE]
-        return choose.varied(accepted, count - len(few)) + few
+        new = [each for each in screened if each[0].scenario not in self._ran]
+        return screening.choose_from(new, self.planner_of, count, len(self._context.guesser.samples))
 
     def _run(
         self, runner: Runner, planned: Sequence[Planned], planner: Planner | None = None, is_write: bool = False
@@ -262,16 +234,3 @@ class MemberProber:
                 planner.learn(call, not failure(trial.sides[0]))
             if not self.planner_of(call).is_senseless(call):
                 self.record.add(trial, call, start, is_write)
-
-
-def _features(planned: Planned) -> set[Hashable]:
-    """Return what a scenario would try, for choosing those that try the most between them."""
-    call, start = planned.call, planned.start
-    if start:
-        return {("start", start.group), ("new", start.is_new_sort and start.group), ("member", start.member)}
-    sample = call.sample
-    found: set[Hashable] = {("sample", sample), ("form", id(call.form))}
-    # Only the first two arguments count in full, or calls with many would crowd out the plain ones.
-    for slot, value in call.chosen[:2]:
-        found |= {("value", slot.name, value.identity), ("kind", slot.name, value.kind, sample)}
-    return found | {("kind", slot.name, value.kind) for slot, value in call.chosen}

@@ -1,8 +1,9 @@
 """What one member's trials have shown so far: differences, agreement, and first steps for other members."""
 
+import itertools
 import re
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
 from attrcheck.behaviour import choose
@@ -14,11 +15,13 @@ from attrcheck.behaviour.ranks import is_disruptive
 from attrcheck.behaviour.starts import Start
 from attrcheck.model.finding import Difference, Fact
 from attrcheck.model.observations import Outcome, Trial
-from attrcheck.model.scenario import INSTANCE, READ, RESULT, Scenario
+from attrcheck.model.scenario import ASSIGN, INSTANCE, READ, RESULT, Scenario
 from attrcheck.rules.behaviour import values
 from attrcheck.rules.behaviour.trials import Judgement, error_name, judge
 
-_MAX_STARTS = 48
+_MAX_STARTS, _MAX_WILD_STARTS = 48, 4
+_MANY = 10
+_RETURNS = "returns"
 _FIELD = re.compile(r"\.(\w+)")
 
 
@@ -30,20 +33,14 @@ class Sighting(NamedTuple):
     is_disruptive: bool
     is_deliberate: tuple[bool, ...]  # on each twin, whether a `raise` statement raised
 
-    @property
-    def oddness(self) -> tuple[int, int, int, int, list[str]]:
+    def oddness(self, sample_order: Mapping[str, int]) -> tuple[object, ...]:
         """Orders sightings from the best example to the worst."""
         steps, arguments, length = self.difference.scenario.size
         texts = [text for each in self.call.values for text in each.texts]
         # 0 and 1 often behave unlike other numbers, so they make poor examples.
         numbers = [text.replace("0", "9").replace("1", "8") for text in texts]
-        return (
-            steps,
-            arguments,
-            sum(each.is_wild + (each.origin != STATED) for each in self.call.values),
-            length,
-            numbers,
-        )
+        guesses = sum(each.is_wild + (each.origin != STATED) for each in self.call.values)
+        return steps, arguments, guesses, sample_order[self.difference.scenario.steps[0].name], length, numbers
 
 
 class Record:
@@ -59,6 +56,7 @@ class Record:
         self.has_visible_effect = self.changes_storage = False
         self.first_return: Trial | None = None
         self.read_values: dict[str, None] = {}
+        self._read_types: set[str] = set()
         self._agreeing: list[tuple[Scenario, set[Hashable]]] = []
         self._starts: dict[Hashable, tuple[Start, set[Hashable]]] = {}
         self.containers: list[Start] = []  # calls that return a plain list, set or dict
@@ -93,10 +91,17 @@ class Record:
         return self.returned["agreeing"]
 
     def starts(self) -> list[Start]:
-        return choose.varied(list(self._starts.values()), _MAX_STARTS)
+        """An instance that holds a wild guess says little of the next step, so such starts are fewer."""
+        by_wildness: tuple[list[tuple[Start, set[Hashable]]], ...] = [], []
+        for start, features in self._starts.values():
+            by_wildness[any(value.is_wild for value in start.call.values)].append((start, features))
+        tame, wild = by_wildness
+        return choose.varied(tame, _MAX_STARTS) + choose.varied(wild, _MAX_WILD_STARTS if tame else _MAX_STARTS)
 
     def agreeing(self, count: int) -> tuple[Scenario, ...]:
-        return tuple(choose.varied(self._agreeing, count))
+        """Of a few, all are plain calls that return, if there are such."""
+        plain = [each for each in self._agreeing if len(each[0].uses) == 1 and _RETURNS in each[1]]
+        return tuple(choose.varied(plain if plain and count < _MANY else self._agreeing, count, pads=False))
 
     def _count(self, trial: Trial, judgement: Judgement) -> None:
         worked = judgement.worked
@@ -147,6 +152,9 @@ class Record:
         is_visible = bool(change and change.is_certain)
         self.has_visible_effect |= is_visible
         self.changes_storage |= left.changed or right.changed
+        # What is assigned without a check can be anything, and only a value of the usual type is a fair start.
+        if call.form.action == ASSIGN and not self._read_types & {values.type_name(left.value), "None"}:
+            return
         features = _features(trial, call)
         if is_visible or left.changed or right.changed or (left.value is None and call.form.action != READ):
             changes_values = is_visible and _shape(before) == _shape(after)
@@ -154,23 +162,29 @@ class Record:
             self._offer(Start(scenario, call, INSTANCE, sample, state, changes_values=changes_values), features)
         if left.result_is == right.result_is == "twin":
             sort = self._sort(left, right)
-            start = Start(scenario, call, RESULT, self._most_like(left.value, sample), sort, sort not in self._sorts)
+            like, makeup = self._most_like(left.value, sample), (left.makeup, right.makeup)
+            start = Start(scenario, call, RESULT, like, sort, makeup, self._rank(sort, left.value))
             self._offer(start, features | {sort, ("sort", sort), ("result", left.stored[RESULT])})
         elif left.result_is == right.result_is == "container":
             self.containers.append(Start(scenario, call, RESULT, sample))
-        if call.form.action == READ and values.kind(left.value) == "plain":
-            self.read_values[repr(left.value)] = None
+        if call.form.action == READ:
+            self._read_types.add(values.type_name(left.value))
+            self.read_values.update({repr(left.value): None} if values.kind(left.value) == "plain" else {})
 
     def _offer(self, start: Start, features: set[Hashable]) -> None:
         key = (start.on, start.group) if start.on == INSTANCE else start.scenario
-        # An instance that holds a wild guess says little of the next step.
-        is_wild = any(each.is_wild for each in start.call.values)
-        if key not in self._starts:
-            self._starts[key] = start, {("wild", each.kind) for each in start.call.values[:1]} if is_wild else features
+        self._starts.setdefault(key, (start, features))
 
     def _sort(self, left: Outcome, right: Outcome) -> Hashable:
         array = array_in(left.value if left.value is not None else left.states.get(INSTANCE))
         return left.makeup, right.makeup, array and (len(array["shape"]), array["type"], len(array["value"]) == 1)
+
+    def _rank(self, sort: Hashable, value: Any) -> int:
+        """Results that are built unlike any sample come first, and those of a dtype that no sample has come last."""
+        array, dtypes = array_in(value), [each.dtype for each in self._samples.values()]
+        if array and array["type"] not in dtypes:
+            return 4
+        return 2 * (sort in self._sorts) + bool(array and array["type"] != dtypes[0])
 
     def _most_like(self, value: Any, sample: str) -> str:
         array = array_in(value)
@@ -201,8 +215,18 @@ def _features(trial: Trial, call: Call) -> set[Hashable]:
     found: set[Hashable] = {("sample", sample), ("outcome", outcome), ("sample", sample, outcome)}
     if left.status == "returned":
         names = tuple(slot.name for slot, _ in call.chosen)
-        found |= {("names", names), ("returned", sample), ("value", repr(left.value)[:200], left.stored[INSTANCE])}
+        found |= {
+            _RETURNS,
+            ("names", names),
+            ("returned", sample),
+            ("value", repr(left.value)[:200], left.stored[INSTANCE]),
+        }
         found |= {("argument", slot.name, value.identity) for slot, value in call.chosen}
         found |= {("kind", slot.name, value.kind, value.is_likely and sample) for slot, value in call.chosen}
+        # An argument that equals the instance is where `<` and `<=` part.
+        found |= {
+            ("equal", each.kind, sample in (*each.texts, *each.operands), repr(left.value)[:5]) for each in call.values
+        }
+        found |= {("pair", one.identity, other.kind) for one, other in itertools.permutations(call.values[:3], 2)}
         found |= {("before", step.name) for step in trial.scenario.uses[:-1]}
     return found

@@ -42,8 +42,9 @@ class Shrinker:
         """Whether each twin does the same every time."""
         if difference.rule != "result" or difference.way.values[0] != "value":
             return all(self.shows_again(difference) for _ in range(self._repeats))
-        outcomes = self._runner.repeat(difference.scenario, _VALUE_REPEATS)
-        again = zip(_VALUE_REPEATS[2:], outcomes[2:], strict=True)
+        sides = _VALUE_REPEATS[: 4 + 3 * self._repeats]
+        outcomes = self._runner.repeat(difference.scenario, sides)
+        again = zip(sides[2:], outcomes[2:], strict=True)
         return all(is_repeat(outcomes[side], each, difference) for side, each in again) and self.shows_again(difference)
 
     def starts_alike(self, scenario: Scenario) -> bool:

@@ -1,7 +1,7 @@
 """First steps that agree on both twins, for other members' calls to follow."""
 
 import itertools
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from attrcheck.behaviour.calls import Call
@@ -16,7 +16,8 @@ class Start(NamedTuple):
     on: str  # the variable that the next step uses
     like: str  # the sample that is most like that variable's value
     group: Hashable = None  # equal for starts that lead to much the same state, or the same sort of result
-    is_new_sort: bool = False  # a result that is built unlike any sample's instance
+    makeup: Hashable = None  # the classes of which a result is built, on each twin
+    rank: int = 0  # of a result: those of the lowest are followed first
     changes_values: bool = False  # it visibly changes the instance's contents, and not its shape
     # A difference in the twins' state that may be no fault of this step, until another step shows what it means.
     unconfirmed: Difference | None = None
@@ -34,7 +35,7 @@ class Starts(NamedTuple):
     writers: list[Start]
 
 
-def gather(offered: Iterable[Start], differing: set[str]) -> Starts:
+def gather(offered: Iterable[Start], differing: set[str], sample_order: Mapping[str, int]) -> Starts:
     """Sort all members' starts. `differing` names those with findings, which are used only for want of others."""
     set_ups: dict[str, list[Start]] = {}
     results: dict[Hashable, list[Start]] = {}
@@ -45,15 +46,25 @@ def gather(offered: Iterable[Start], differing: set[str]) -> Starts:
             results.setdefault(start.group, []).append(start)
 
     def rank(start: Start) -> tuple[object, ...]:
-        return start.member in differing, start.member.startswith("_"), start.scenario.size
+        _, arguments, length = start.scenario.size
+        return (
+            start.member in differing,
+            start.member.startswith("_"),
+            arguments,
+            sample_order[start.call.sample],
+            length,
+        )
 
     sorts = [sorted(group, key=rank) for group in results.values()]
     writers = [[start for start in group if start.changes_values] for group in set_ups.values()]
-    # The writer that works on the most samples is likeliest to work on a result.
-    writers.sort(key=lambda group: (-len({start.like for start in group}), *(rank(group[0]) if group else ())))
+    # A writer that needs no other instance, and works on most samples, is likeliest to work on a result.
+    writers = [[start for start in group if len(start.scenario.makes) == 1] or group for group in writers if group]
+    writers.sort(
+        key=lambda group: (len(group[0].scenario.makes), -len({start.like for start in group}), rank(group[0]))
+    )
     return Starts(
         list(set_ups.values()),
-        sorted(sorts, key=lambda group: not group[0].is_new_sort),
+        sorts,
         [start for group in writers[:3] for start in group],
     )
 
@@ -65,9 +76,9 @@ def in_turn(groups: Sequence[Sequence[Start]], chance: Chance) -> Iterator[Start
 
 
 def results_in_turn(groups: Sequence[Sequence[Start]], chance: Chance) -> Iterator[Start]:
-    """Yield the plainest start of each sort of result, the new sorts first, and then the others."""
+    """Yield the plainest start of each sort of result, by rank, and then the others."""
     plainest = chance.shuffled([group[0] for group in groups])
-    yield from sorted(plainest, key=lambda start: not start.is_new_sort)
+    yield from sorted(plainest, key=lambda start: (start.rank, bool(start.call.values)))
     yield from in_turn([group[1:] for group in groups], chance)
 
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from attrcheck.behaviour import budget, eligibility, instances, starts
 from attrcheck.behaviour.chance import Chance
+from attrcheck.behaviour.context import Context
 from attrcheck.behaviour.guesses.candidates import Guesser
 from attrcheck.behaviour.outline import Outline, describe_samples
-from attrcheck.behaviour.prober import Context, MemberProber
+from attrcheck.behaviour.prober import MemberProber
 from attrcheck.behaviour.ranks import Ranks
 from attrcheck.behaviour.record import is_private
 from attrcheck.behaviour.runner import Runner, View
@@ -131,8 +132,10 @@ class _Sweep:
     def _round(self, number: int) -> None:
         self._for_each(lambda runner, each: each.prober.call_alone(runner, Chance(each.name, number, "alone")), True)
         steady = [each for each in self._members if not each.verdict.varies and not self._is_settled_apart(each)]
-        differing = {each.name for each in self._members if each.verdict.differences}
-        known = starts.gather((start for each in steady for start in each.prober.record.starts()), differing)
+        differing = {each.name for each in self._members if each.verdict.differs_in_a_good_call}
+        known = starts.gather(
+            (start for each in steady for start in each.prober.record.starts()), differing, self._context.sample_order
+        )
         self._for_each(lambda runner, each: each.prober.call_after(runner, Chance(each.name, number), known), True)
         self._follow_suspects([each for each in steady if not each.verdict.varies], number)
 

@@ -1,9 +1,11 @@
 """Decides which of a member's differences to believe, and whether the member can be said to agree."""
 
+import itertools
 from collections.abc import Sequence
 
-from attrcheck.behaviour import eligibility
-from attrcheck.behaviour.prober import Context, MemberProber
+from attrcheck.behaviour import eligibility, noise
+from attrcheck.behaviour.context import Context
+from attrcheck.behaviour.prober import MemberProber
 from attrcheck.behaviour.ranks import is_disruptive
 from attrcheck.behaviour.record import Sighting
 from attrcheck.behaviour.runner import Runner
@@ -12,9 +14,7 @@ from attrcheck.model.finding import Difference, Fact
 from attrcheck.model.observations import Observation
 from attrcheck.model.scenario import CALL, Scenario
 from attrcheck.rules.behaviour.trials import is_repeat, judge
-from attrcheck.worker.static import ADDRESS
 
-_WRONG_TYPE = {"TypeError", "AttributeError"}
 _SHRINKS, _SHRINKS_IF_COSTLY = 24, 4
 _MAX_CANDIDATES = 3
 # A member is uncompared if more than one in this many of its results could not be compared.
@@ -34,17 +34,30 @@ class MemberVerdict:
     def varies(self) -> bool:
         return bool(self._varying)
 
+    @property
+    def differs_in_a_good_call(self) -> bool:
+        return any(each.rule != "error" for each in self.differences.values())
+
     def weigh(self, runner: Runner) -> None:
         """Shrink and repeat the differences that were sighted since the last time."""
-        sightings, self._record.sightings = self._record.sightings, {}
+        sightings, self._record.sightings, order = self._record.sightings, {}, self._context.sample_order
         for way in sorted(sightings.keys() - self.differences.keys(), key=repr):
-            meaningful = [each for each in sightings[way] if self._is_meaningful(each)]
-            for sighting in sorted(meaningful, key=lambda each: each.oddness)[:_MAX_CANDIDATES]:
-                if _chance_key(way) in self._varying or self._believe(runner, sighting):
-                    break
+            planner_of, twins = self._prober.planner_of, self._context.twins
+            sensible = [each for each in sightings[way] if not noise.is_noise(each, planner_of(each.call), twins)]
+            ours = (
+                each
+                for each in sorted(sensible, key=lambda each: each.oddness(order))
+                if self._is_to_blame(runner, each)
+            )
+            best = list(itertools.islice(ours, 1 if _is_of_value(way) else _MAX_CANDIDATES))
+            if _chance_key(way) not in self._varying and best and not any(self._believe(runner, each) for each in best):
+                self._varying.add(_chance_key(way))
         if (trial := self._record.first_return) and not self._is_checked_for_chance:
             self._is_checked_for_chance = True
-            if not is_repeat(trial.sides[0], runner.repeat(trial.scenario, (0,))[0]) and not self._left_out():
+            has_unsteady_parts = (
+                trial.sides[0][0].result_is == "twin" and self._context.instances.baseline.unsteady_anywhere
+            )
+            if not is_repeat(trial.sides[0], runner.repeat(trial.scenario, (0,))[0]) and not has_unsteady_parts:
                 self._varying.add("result")
 
     def adopt(self, runner: Runner, difference: Difference) -> None:
@@ -53,16 +66,14 @@ class MemberVerdict:
             self.differences[difference.way] = difference
 
     def replay(self, runner: Runner, differing: Sequence[Scenario], agreeing: Sequence[Scenario]) -> None:
-        """Run a lock's scenarios. One that differed is shown as it was locked, so that the two can be compared."""
+        """Run a lock's scenarios. One that still differs stays its way's example, which keeps the lock steady."""
         shrinker, scenarios = self._shrinker(runner), [*differing, *agreeing]
         for at, trial in runner.trials(scenarios):
             found = judge(trial, self._context.instances.baseline).difference
             if not found or _chance_key(found.way) in self._varying or (at >= len(differing) and self._once_agreed):
                 continue
             is_fatal = any(map(is_disruptive, trial.sides))
-            is_own = (
-                found.way.kind == "lost-write" or found.scenario.uses[-1:] == () or self._is_last_in(found.scenario)
-            )
+            is_own = found.way.kind == "lost-write" or self._is_last_in(found.scenario)
             if not is_own or not shrinker.starts_alike(found.scenario) or not (is_fatal or shrinker.is_steady(found)):
                 continue
             if at >= len(differing):
@@ -99,41 +110,19 @@ class MemberVerdict:
 
     def _believe(self, runner: Runner, sighting: Sighting) -> bool:
         shrinker, difference = self._shrinker(runner), sighting.difference
-        if len(difference.scenario.uses) > 2 and not shrinker.starts_alike(difference.scenario):
-            return False
         if sighting.is_disruptive:
             self._disruptive.add(difference.way)
         else:
             difference = shrinker.shrink(difference, _SHRINKS_IF_COSTLY if self._context.budget.screened else _SHRINKS)
             if not shrinker.is_steady(difference):
-                self._varying.add(_chance_key(difference.way))
                 return False
         self.differences[difference.way] = difference
         return True
 
-    def _is_meaningful(self, sighting: Sighting) -> bool:
-        difference, call, _, is_deliberate = sighting
-        texts = [seen.text for seen in difference.sides]
-        if self._prober.shared.name in eligibility.TEXTS:
-            return not any(ADDRESS.search(text) or self._names_a_twin(text) for text in texts)
-        way, planner = difference.way, self._prober.planner_of(call)
-        is_about_type = bool(_WRONG_TYPE.intersection(way.values))
-        if difference.rule == "raises":
-            # The left twin merely trips over a guess of the wrong type, which the right one happens to bear.
-            return (
-                way.side == 1
-                or is_deliberate[0]
-                or not (is_about_type and planner.is_ill_typed(call, unless_all_are=True))
-            )
-        if difference.rule != "error" or texts[0].partition(": ")[2] == texts[1].partition(": ")[2]:
-            return True
-        # Twins need not agree on how to refuse a guess of the wrong type.
-        return not planner.is_ill_typed(call, unless_all_are=not is_about_type)
-
-    def _names_a_twin(self, text: str) -> bool:
-        twins = self._context.twins
-        left, right = (set("".join(each.lineage[:1]).split(".")) - {""} for each in (twins.left, twins.right))
-        return any(name in text for name in left ^ right)
+    def _is_to_blame(self, runner: Runner, sighting: Sighting) -> bool:
+        """Shorter scenarios start with steps that are known to agree. Longer ones have to be checked."""
+        scenario = sighting.difference.scenario
+        return len(scenario.uses) < 3 or self._shrinker(runner).starts_alike(scenario)
 
     def _only_describes(self) -> bool:
         name = self._prober.shared.name
@@ -159,19 +148,18 @@ class MemberVerdict:
         return Fact("no-visible-effect") if is_called and not returned["value"] and not is_seen else None
 
     def _is_last_in(self, scenario: Scenario) -> bool:
-        return scenario.uses[-1].name == self._prober.shared.name
-
-    def _left_out(self) -> bool:
-        trial = self._record.first_return
-        return bool(
-            trial and trial.sides[0][0].result_is == "twin" and self._context.instances.baseline.unsteady_anywhere
-        )
+        return scenario.steps[-1].name == self._prober.shared.name
 
     def _shrinker(self, runner: Runner) -> Shrinker:
         context = self._context
-        return Shrinker(runner, context.instances.baseline, list(context.guesser.samples), context.budget.repeats)
+        samples = [] if context.budget.screened else list(context.guesser.samples)
+        return Shrinker(runner, context.instances.baseline, samples, context.budget.repeats)
+
+
+def _is_of_value(way: Fact) -> bool:
+    return way.values[:1] == ("value",)
 
 
 def _chance_key(way: Fact) -> str:
     """Ways with one key are all put down to chance once one of them fails to repeat."""
-    return way.kind if way.values[:1] == ("value",) else " ".join((way.kind, *way.values[:1]))
+    return way.kind if _is_of_value(way) else " ".join((way.kind, *way.values[:1]))

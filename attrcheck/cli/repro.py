@@ -6,19 +6,25 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import locations
+from attrcheck.allowlist.lock import enforce
+from attrcheck.allowlist.lock.scenarios import replays
+from attrcheck.behaviour import history, sweep
 from attrcheck.behaviour.script import write
 from attrcheck.cli import options, output
-from attrcheck.errors import CheckError
+from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import scenarios, sentences
+from attrcheck.model.observations import Replay
+from attrcheck.model.pair import Pair, Subject
+from attrcheck.rules.behaviour.check import check
 from attrcheck.system import files
 
 
 @click.command("repro", short_help="Write a script that shows how a member's behaviour differs.")
-@click.argument("path", metavar="FILE", type=click.Path())
+@click.argument("allowlist", metavar="FILE", type=click.Path())
 @click.argument("member")
 @click.option("-o", "--output", "destination", metavar="SCRIPT", type=click.Path(), help="Default: standard output.")
 @options.comparing
-def command(path: str, member: str, destination: str | None, **given: Any) -> None:
+def command(allowlist: str, member: str, destination: str | None, **given: Any) -> None:
     """Write a script for a bug report. It needs no attrcheck, prints both outcomes, and exits 1 while they differ.
 
     \b
@@ -26,20 +32,48 @@ def command(path: str, member: str, destination: str | None, **given: Any) -> No
       attrcheck repro allowlists/torch-dtensor.yaml item -o item.py
     """
     with options.settings(given) as settings:
-        pair = options.overrides(given).applied_to(checker.read_allowlist(path, settings.use_cache))
-        evidence, findings = checker.examine(pair, member, settings)
+        pair = options.overrides(given).applied_to(checker.read_allowlist(allowlist, settings.use_cache))
+        evidence = _examine(pair, member, settings)
+    findings = check(evidence.twins, [evidence.observation]).findings
     if not findings:
         doubt = evidence.observation.doubt
         why = f"is uncompared: {sentences.predicate(doubt, pair.labels)}" if doubt else "agrees in every scenario"
-        raise CheckError(f"{path}: {member} {why}. There is no difference to show")
+        raise CheckError(f"{allowlist}: {member} {why}. There is no difference to show")
     titles = {each: scenarios.heading(each) for finding in findings for each in finding.differences}
     text = write.script(evidence, titles, destination)
     if not destination or destination == "-":
         output.write(text)
         return
-    inputs = (path, locations.lock_of(path), evidence.outline.file, evidence.twins.left.file, evidence.twins.right.file)
+    inputs = (
+        allowlist,
+        locations.lock_of(allowlist),
+        evidence.outline.file,
+        evidence.twins.left.file,
+        evidence.twins.right.file,
+    )
     if os.path.realpath(destination) in {os.path.realpath(each) for each in inputs if each}:
         raise CheckError(f"{destination}: is an input of this run, and the script would overwrite it")
     files.replace(destination, text.encode())
     output.say(f"Wrote {destination}. Run it with:")
     output.say(f"  python {shlex.quote(destination)}")
+
+
+def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evidence:
+    """Probe one member, with the scenarios that the lock and the last run have for it."""
+    if not pair.runtime.probe:
+        raise CheckError(f"{pair.allowlist}:{pair.line}: {checker.NO_PROBE}")
+    lock = enforce.Index(checker.read_lock(pair._replace(checks=("behaviour",)), settings))
+    # The planner draws its values from annotations, which are read for the types check.
+    matched = [each.twins for each in checker.check_file(pair._replace(checks=("types",)), settings) if each.twins]
+    members = {
+        str(twins.pair.qualified(Subject(shared.names[side]))): (twins, shared.name)
+        for side in (1, 0)
+        for twins in matched
+        for shared in twins.shared.values()
+    }
+    if member not in members:
+        raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
+    twins, name = members[member]
+    differing, agreeing = replays(lock, twins.pair).get(name, Replay())
+    recent = history.recall(twins.pair, name) if settings.use_cache else ()
+    return sweep.examine(twins, name, settings.timeout, settings.progress, Replay(differing + recent, agreeing))

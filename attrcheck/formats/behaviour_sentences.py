@@ -8,7 +8,7 @@ TEMPLATES = {
     "hung": "never finishes on {this}",
     "result": "returns another {0}",
     "state": "leaves the instance with another {0}",
-    "argument": "leaves an argument with another {0}",
+    "argument": "leaves an argument otherwise",
     "lost-write": "gives a result that writes through to the instance on one twin alone",
     # Why a member is uncompared
     "no-probe": "the allow-list names no probe",

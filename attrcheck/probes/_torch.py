@@ -9,7 +9,7 @@ from typing import Any
 import torch
 import torch.distributed
 
-from ._samples import numbers
+from ._samples import contents
 
 
 def join_ranks() -> None:
@@ -23,9 +23,8 @@ def join_ranks() -> None:
     torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=count)
 
 
-def left(sample: tuple[str, tuple[int, ...], str]) -> Any:
-    dtype, shape, _ = sample
-    return torch.tensor(numbers(*sample), dtype=getattr(torch, dtype)).view(shape).clone()
+def left(sample: tuple[Any, ...]) -> Any:
+    return torch.tensor(contents(sample), dtype=getattr(torch, sample[0]))
 
 
 def own_chunk(whole: Any, dim: int) -> Any:
@@ -34,10 +33,10 @@ def own_chunk(whole: Any, dim: int) -> Any:
     return whole.narrow(dim, start, min(size, whole.shape[dim] - start)).clone(memory_format=torch.contiguous_format)
 
 
-ARGUMENTS = {"reduce": ["sum", "amax", "prod"]}
+ARGUMENTS = {"reduce": ["sum", "add"]}
+# These have no signature.
+CALLS: dict[str, list[tuple[Any, ...]]] = {"cdouble": [()], "cfloat": [()], "set_": [(left,)]}
 SKIP = {
-    **dict.fromkeys(
-        ("new", "new_empty", "new_empty_strided", "resize_", "resize_as_"), "May return uninitialised memory."
-    ),
+    **dict.fromkeys(("new", "new_empty", "new_empty_strided"), "Returns uninitialised memory."),
     **dict.fromkeys(("data_ptr", "const_data_ptr"), "Returns an address."),
 }

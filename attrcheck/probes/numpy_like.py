@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy
 
-from ._samples import numbers
+from ._samples import contents
 
 __all__ = ["SAMPLES", "SKIP", "left", "settle"]
 
@@ -29,7 +29,7 @@ SKIP = {
 
 
 def left(sample: Any) -> Any:
-    return numpy.array(numbers(*sample), sample[0]).reshape(sample[1]).copy()
+    return numpy.array(contents(sample), sample[0])
 
 
 def settle(result: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 import paddle
 
-from ._samples import numbers
+from ._samples import contents
 
 FORK = True
 SAMPLES = [
@@ -16,7 +16,6 @@ SAMPLES = [
     ("float32", (3, 3), "other"),
     ("float32", (3,)),
     ("float32", (1, 1)),
-    ("float32", ()),
     ("float64", (2, 3, 3)),
     ("int64", (3, 3)),
     ("int64", (3,)),
@@ -24,6 +23,7 @@ SAMPLES = [
 ]
 
 _inputs: list[tuple[Any, Any]] = []
+_fetched: dict[tuple[int, int], tuple[Any, Any]] = {}
 
 
 def start() -> None:
@@ -35,11 +35,11 @@ def start() -> None:
 
 
 def left(sample: Any) -> Any:
-    return paddle.to_tensor(_array(sample))
+    return paddle.to_tensor(numpy.array(contents(sample), sample[0]))
 
 
 def right(sample: Any) -> Iterator[Any]:
-    data = _array(sample)
+    data = numpy.array(contents(sample), sample[0])
     if _inputs:
         yield _input(data)  # A second instance joins the first one's program.
         return
@@ -49,22 +49,24 @@ def right(sample: Any) -> Iterator[Any]:
             yield _input(data)
     finally:
         _inputs.clear()
+        _fetched.clear()
         paddle.disable_static()
 
 
 def settle(result: Any) -> Any:
     if isinstance(result, paddle.Tensor):
         return result.numpy()
-    if isinstance(result, paddle.pir.Value):
+    if not isinstance(result, paddle.pir.Value):
+        return result
+    # Each run takes milliseconds, so the one for a result also fetches the inputs, which are looked at next.
+    program = paddle.static.default_main_program()
+    if (program.num_ops(), id(result)) not in _fetched:
+        values = [result, *(value for value, _ in _inputs)]
         feed = {value.name: data.copy() for value, data in _inputs}
         with paddle.static.scope_guard(paddle.static.Scope()):
-            executor = paddle.static.Executor(paddle.CPUPlace())
-            return executor.run(paddle.static.default_main_program(), feed, [result])[0]
-    return result
-
-
-def _array(sample: Any) -> Any:
-    return numpy.array(numbers(*sample), sample[0]).reshape(sample[1])
+            arrays = paddle.static.Executor(paddle.CPUPlace()).run(program, feed, values)
+        _fetched.update({(program.num_ops(), id(value)): (value, array) for value, array in zip(values, arrays)})
+    return _fetched[program.num_ops(), id(result)][1]
 
 
 def _input(data: Any) -> Any:
@@ -73,10 +75,24 @@ def _input(data: Any) -> Any:
     return value
 
 
-CALLS: dict[str, list[tuple[Any, ...]]] = {
-    # With a number, the graph reads a dimension out of bounds, and the outcome is chance.
+ARGUMENTS: dict[str, list[Any]] = {
+    "name": [],  # It names the operation, and changes no result.
+    "output_size": [],  # With a wrong one, Paddle writes out of bounds.
+    "repeat_times": [2],  # Eager mode takes an integer, which the annotation leaves out.
+}
+# Paddle does not check these members' arguments. With others it hangs, or reads and writes out of bounds.
+CALLS: dict[str, list[Any]] = {
     **{name: [(left,)] for name in ("__matmul__", "__rmatmul__")},
+    **{name: [(2,), (left,)] for name in ("__pow__", "pow", "pow_", "repeat_interleave")},
+    **{name: [{"axis": None}, {"axis": 0}] for name in ("unique", "unique_consecutive")},
+    "__setitem__": [(0, 2), (slice(1, None), 2)],
+    "gather": [(left, 0), (left, -1)],
+    "split": [(1, 0), (3, -1)],
 }
 SKIP = {
     **dict.fromkeys(("new_empty", "resize_"), "May return uninitialised memory."),
+    **dict.fromkeys(
+        ("diagonal_scatter", "index_fill", "index_fill_", "index_put", "index_put_", "select_scatter", "slice_scatter"),
+        "Writes out of bounds for some arguments, which damages the process.",
+    ),
 }

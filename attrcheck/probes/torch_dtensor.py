@@ -9,23 +9,22 @@ import torch
 import torch._dynamo  # DTensor loads it on first use, which would be again in each restart.
 from torch.distributed.tensor import DTensor, Partial, Replicate, Shard, init_device_mesh
 
-from ._torch import ARGUMENTS, SKIP, join_ranks, left, own_chunk
+from ._torch import ARGUMENTS, CALLS, SKIP, join_ranks, left, own_chunk
 
-__all__ = ["ARGUMENTS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["ARGUMENTS", "CALLS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
 
 FORK = True
 # On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty.
 SAMPLES = [
     ("float32", (4, 4), "Shard(0)"),
     ("float32", (4, 4), "Shard(-1)"),
-    ("float32", (4, 4), "Replicate"),
     ("float32", (4, 4), "Partial"),
-    ("float32", (4,), "Shard(0)"),
-    ("float32", (3, 3), "Shard(-1)"),
+    ("float32", (5,), "Shard(0)"),
     ("float32", (5, 5, 5), "Shard(0)"),
     ("float32", (5, 1, 1), "Shard(-1)"),
+    ("float32", (25, 5), "Replicate"),
     ("float32", (1,), "Shard(0)"),
-    ("float32", (2, 4, 4), "Shard(-1)"),
+    ("float32", (), "Replicate"),
     ("int64", (4, 4), "Shard(0)"),
     ("int64", (4,), "Shard(0)"),
     ("bool", (4, 4), "Shard(0)"),
@@ -37,8 +36,8 @@ def start() -> None:
     mesh()
 
 
-def right(sample: tuple[str, tuple[int, ...], str]) -> Any:
-    whole, placed = left(sample), sample[2]
+def right(sample: tuple[Any, ...]) -> Any:
+    whole, placed = left(sample), (*sample, "Shard(0)")[2]
     if placed == "Replicate":
         own, placement = whole, Replicate()
     elif placed == "Partial":

@@ -8,9 +8,9 @@ import torch
 from torch.distributed._shard.sharded_tensor import Shard, ShardedTensor, TensorProperties
 from torch.distributed._shard.sharding_spec import ChunkShardingSpec
 
-from ._torch import ARGUMENTS, SKIP, join_ranks, left, own_chunk
+from ._torch import ARGUMENTS, CALLS, SKIP, join_ranks, left, own_chunk
 
-__all__ = ["ARGUMENTS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["ARGUMENTS", "CALLS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
 
 FORK = True
 # On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty.
@@ -31,9 +31,9 @@ def start() -> None:
     join_ranks()
 
 
-def right(sample: tuple[str, tuple[int, ...], str]) -> Any:
+def right(sample: tuple[Any, ...]) -> Any:
     whole = left(sample)
-    dim = 0 if sample[2] == "rows" else whole.ndim - 1
+    dim = whole.ndim - 1 if sample[2:] == ("columns",) else 0
     spec = ChunkShardingSpec(dim, [f"rank:{rank}/cpu" for rank in range(torch.distributed.get_world_size())])
     metadata = spec.build_metadata(whole.shape, TensorProperties(dtype=whole.dtype))
     shard = Shard(own_chunk(whole, dim), metadata.shards_metadata[torch.distributed.get_rank()])

@@ -1,5 +1,6 @@
 """Values for a parameter of an array's method: axes, shapes, indices, dtypes and operands that suit the sample."""
 
+import functools
 import math
 import re
 from collections.abc import Callable, Sequence
@@ -9,14 +10,20 @@ from attrcheck.behaviour.guesses.value import Operand
 from attrcheck.behaviour.outline import Sample
 
 Samples = Sequence[Sample]
+# Kinds of operand: one that broadcasts to the instance's shape, and one that does not broadcast with it at all.
+SPREADS, UNRELATED = "twin that spreads", "twin of another shape"
 _NUMBERS = (2, 1, 0, -1, 3, 0.5, -1.5)
 _DTYPE_NAMES = ("float64", "int32", "float32", "bool")
 
 
 def likely(name: str, sample: Sample, samples: Samples) -> list[Any] | None:
     """Return the values that a parameter's name calls for, or None if the name says nothing."""
-    role = next((role for pattern, role in _ROLES.items() if re.fullmatch(pattern, name)), None)
+    role = _role(name)
     return role(sample, samples) if role else None
+
+
+def is_about_shape(name: str) -> bool:
+    return _role(name) in (_axes, _shapes, _subscripts, _indices)
 
 
 def operands_and_numbers(sample: Sample, samples: Samples) -> list[Any]:
@@ -32,6 +39,11 @@ def common(sample: Sample, samples: Samples) -> list[Any]:
     return [*operands_and_numbers(sample, samples), *groups, *sequences, *dtypes, True, False]
 
 
+@functools.cache
+def _role(name: str) -> Callable[[Sample, Samples], list[Any]] | None:
+    return next((role for pattern, role in _ROLES.items() if re.fullmatch(pattern, name)), None)
+
+
 def _shape(sample: Sample) -> tuple[int, ...]:
     return sample.shape or ()
 
@@ -42,11 +54,12 @@ def _operands(sample: Sample, samples: Samples) -> list[Operand]:
     def relation(other: Sample) -> str:
         if other.shape == shape:
             return "twin" if other.dtype == sample.dtype else "twin of another dtype"
-        broadcasts = all(
-            1 in pair or pair[0] == pair[1] for pair in zip(shape[::-1], _shape(other)[::-1], strict=False)
-        )
-        fits = broadcasts or shape[-1:] == _shape(other)[:1]
-        return "twin that fits" if fits and other.dtype == sample.dtype else "twin of another shape"
+        lengths = list(zip(shape[::-1], _shape(other)[::-1], strict=False))
+        if other.dtype != sample.dtype:
+            return "twin of another shape and dtype"
+        if len(lengths) == len(_shape(other)) and all(theirs in (1, ours) for ours, theirs in lengths):
+            return SPREADS
+        return "twin that is larger" if all(1 in pair or pair[0] == pair[1] for pair in lengths) else UNRELATED
 
     others = [each for each in samples if each is not sample]
     return sorted((Operand(each.text, relation(each)) for each in (*others, sample)), key=lambda each: len(each.kind))
@@ -75,18 +88,27 @@ def _shapes(sample: Sample, _: Samples) -> list[Any]:
     shape, size = _shape(sample), sample.size
     shapes = [
         (math.prod(shape[:2]), *shape[2:]),
-        tuple(max(shape) if each == 1 else each for each in shape),
+        tuple(max(*shape, 2) if each == 1 else each for each in shape),
         (*shape[:-2], math.prod(shape[-2:])),
         (2, *shape),
         (2, -1),
+        (1, -1),
         shape[::-1],
         (-1,),
         (1, *shape),
         (2,) * len(shape),
-        shape,
         (size + 1,),
     ]
-    return [*_both_forms([each for each in shapes if each]), 2, size, 1, -1, 0, *shape[:1]]
+    # The shape that it has already changes nothing, so it comes last.
+    return [
+        *_both_forms([each for each in shapes if each and each != shape] + [shape] * bool(shape)),
+        2,
+        size,
+        1,
+        -1,
+        0,
+        *shape[:1],
+    ]
 
 
 def _positions(sample: Sample, samples: Samples) -> list[Any]:
@@ -127,7 +149,7 @@ def _flags(*_: object) -> list[Any]:
 
 
 def _outputs(sample: Sample, samples: Samples) -> list[Any]:
-    return [each for each in _operands(sample, samples) if each.kind in ("twin", "twin that fits")]
+    return [each for each in _operands(sample, samples) if each.kind in ("twin", SPREADS)]
 
 
 _ROLES: dict[str, Callable[[Sample, Samples], list[Any]]] = {

@@ -32,6 +32,9 @@ class Guesser:
         self._listed = list(samples.values())
         classes = [each for each in (twins.left, twins.right) if each.kind == "class"]
         own = {name for each in classes for name in (each.name.rpartition(".")[2], *each.lineage)}
+        # Such as NumPy's `_SupportsArray`, which any array fits.
+        protocols = (name for each in classes for name, facts in (each.classes or {}).items() if facts.is_structural)
+        own |= {name for name in protocols if name.lower().endswith(("array", "tensor"))}
         self._admitter = annotations.Admitter(own if classes else None)
         self._known: dict[tuple[Wanted, str], Candidates] = {}
 
@@ -41,6 +44,9 @@ class Guesser:
             guessed = self._guess(wanted, self.samples[sample])
             if stated and not wanted.types:
                 guessed = [each for each in guessed if each.kind in {value.kind for value in stated}]
+            if self.samples[sample].is_array:
+                # Leaving the parameter out tries its default.
+                guessed = [each for each in guessed if each.texts != (wanted.default,)]
             found = [*stated, *guessed]
             self._known[wanted, sample] = _by_kind(found + (_several(found) if wanted.is_variadic else []))
         return self._known[wanted, sample]
@@ -66,19 +72,27 @@ class Guesser:
         by_default = general.around([default]) if default is not NotImplemented else []
         if (only := general.restricted(name)) is not None:
             likely, common = list(only), []
-        elif sample.shape is None:
-            likely = general.likely(name, sample, self._listed) + general.around(examples)
+        elif not sample.is_array:
+            named = arrays.likely(name, sample, self._listed) if sample.shape else None
+            likely = (named or []) + general.likely(name, sample, self._listed) + general.around(examples)
             common = by_default + general.common(sample, self._listed)
         else:
             named = arrays.likely(name, sample, self._listed)
             likely = (named or []) + [each for each in examples if isinstance(each, bool)]
-            common = [*arrays.common(sample, self._listed), *by_default, *general.FUNCTIONS[1:2]]
+            common = [
+                *arrays.common(sample, self._listed),
+                *by_default,
+                *general.around(examples),
+                *general.FUNCTIONS[1:2],
+            ]
             if not wanted.types:
-                common = [] if likely else arrays.operands_and_numbers(sample, self._listed)
+                common = general.around(examples) + (
+                    [] if likely else arrays.operands_and_numbers(sample, self._listed)
+                )
         if wanted.types:
-            return self._admitted(wanted.types, likely, common, is_array=sample.shape is not None)
+            return self._admitted(wanted.types, likely, common, is_array=sample.is_array)
         found = [value_of(each, UNTYPED, True) for each in likely] + [value_of(each, UNTYPED) for each in common]
-        return _like_default(found, default, is_nameless_on_array=sample.shape is not None and not likely)
+        return _like_default(found, default, is_nameless_on_array=sample.is_array and not likely)
 
     def _admitted(self, types: Sequence[Type], likely: list[Any], common: list[Any], is_array: bool) -> list[Value]:
         made = [each for expected in types for each in self._admitter.examples(expected, likely + common)]
@@ -89,6 +103,9 @@ class Guesser:
         if is_array and first:
             # The name has said what suits, so the annotation adds only its literals.
             second = [each for each in second if isinstance(each, str) or each is None]
+        if is_array and any(type(each) is int for each in second):
+            # Where any number will do, these make odd examples and show little.
+            second = [each for each in second if not isinstance(each, bool | complex)]
         return [value_of(each, TYPED, True) for each in first] + [value_of(each, TYPED) for each in second]
 
 
@@ -98,9 +115,9 @@ def _like_default(found: list[Value], default: Any, is_nameless_on_array: bool) 
         return [value_of(each, TYPED, True) for each in (not default, default)]
     if isinstance(default, int | float):
         kinds = ("int", "float") if isinstance(default, float) else ("int",)
-        return [each for each in found if each.kind in kinds]
+        return [each for each in found if each.kind in (*kinds, "NoneType")]
     if isinstance(default, str | bytes):
-        return [each for each in found if each.kind == kind_of(default)]
+        return [each for each in found if each.kind in (kind_of(default), "NoneType")]
     return [*found, SENSELESS] if is_nameless_on_array else found
 
 

@@ -22,6 +22,23 @@ def carry(probe: str, names: Iterable[str]) -> Carried:
     return Carried(sorted(carrier.imports), list(carrier.definitions))
 
 
+def imported_by(source: str) -> dict[str, list[str]]:
+    """Return the names that a user's probe takes from each ready one."""
+    found: dict[str, list[str]] = {}
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith(READY):
+            names = [alias.name for alias in node.names]
+            found.setdefault(node.module, []).extend(_exported(node.module) if names == ["*"] else names)
+    return {module: sorted(set(names)) for module, names in found.items()}
+
+
+def _exported(probe: str) -> list[str]:
+    statements = _statements(probe.removeprefix(READY))
+    listed = [each.value for each in statements if isinstance(each, ast.Assign) and "__all__" in _defined_by(each)]
+    defined = [name for each in statements for name in _defined_by(each) if not name.startswith("_")]
+    return list(ast.literal_eval(listed[0])) if listed else defined
+
+
 class _Carrier:
     def __init__(self) -> None:
         self.imports: set[str] = set()

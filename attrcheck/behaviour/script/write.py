@@ -43,16 +43,19 @@ def script(evidence: Evidence, titles: Mapping[Difference, str], destination: st
         body[-1] = f"return settled({body[-1].removeprefix('return ')})"
     code = "\n".join(line for pair in bodies for body in pair for line in body)
     names = [*SIDES, *outline.hooks, *["SETTLE"] * bool(settled)]
-    carried = (
-        carry.carry(probe.module, [*names, *re.findall(r"\b(?:SAMPLES|ARGUMENTS|CALLS)\b", code)]) if is_ready else None
-    )
-    source = "".join(carried.definitions if carried else linecache.getlines(outline.file))
+    tables = re.findall(r"\b(?:SAMPLES|ARGUMENTS|CALLS)\b", code)
+    carried = carry.carry(probe.module, [*names, *tables]) if is_ready else None
+    own_source = "" if is_ready else "".join(linecache.getlines(outline.file))
+    borrowed = {module: (taken, carry.carry(module, taken)) for module, taken in carry.imported_by(own_source).items()}
+    copies = [carried] if carried else [each for _, each in borrowed.values()]
+    source = own_source + "".join(definition for each in copies for definition in each.definitions)
     uses_ranks = probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source))
-    on_paths = [name for each in titles for name in _FIELD.findall(each.where)]
     left_out = {name for each in titles for name in each.left_out}
-    fields = [
-        name for name in dict.fromkeys([*on_paths, *(each.name for each in view.members)]) if name not in left_out
+    looked_at = [
+        *(name for each in titles for name in _FIELD.findall(each.where)),
+        *(each.name for each in view.members),
     ]
+    fields = [name for name in dict.fromkeys(looked_at) if name not in left_out]
     environment = jinja2.Environment(
         trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
@@ -67,6 +70,7 @@ def script(evidence: Evidence, titles: Mapping[Difference, str], destination: st
         },
         folders=_folders([] if is_ready else [os.curdir], twins.pair.runtime.path, destination),
         carried=carried,
+        borrowed=borrowed,
         names=names,
         scenarios=list(zip(titles.values(), bodies, strict=True)),
         code=code,
@@ -80,7 +84,7 @@ def script(evidence: Evidence, titles: Mapping[Difference, str], destination: st
         tolerances={dtype: tuple(each) for dtype, each in values.TOLERANCES.items()},
         default_tolerance=tuple(values.DEFAULT_TOLERANCE),
     )
-    return _with_imports(text, carried.imports if carried else [])
+    return _with_imports(text, [line for each in copies for line in each.imports])
 
 
 def _folders(own: list[str], given: tuple[str, ...], destination: str | None) -> list[str]:

@@ -109,7 +109,9 @@ def _compare_returns(trial: Trial, baseline: Baseline) -> Judgement:
                 first, second = (
                     Seen("returned", text, (rank,) * bool(rank)) for text in _contrast(one, other, mismatch)
                 )
-                way = Fact(_kind_of_way(trial, part), None, _how(mismatch))
+                kind = _kind_of_way(trial, part)
+                # How an unwritten argument or instance differs depends only on what it held before.
+                way = Fact(kind, None, _how(mismatch) if kind in ("result", "state") else ("value",))
                 is_lazy = "iterable" in map(values.type_name, (left.value, right.value)) or "enters" in left.habits
                 found = Difference("result", way, trial.scenario, (first, second), part, mismatch.where)
                 return Judgement((0, 1), found._replace(left_out=tuple(sorted(left_out)), is_lazy=is_lazy))

@@ -13,6 +13,8 @@ from . import constants, forking, probe_module
 from .restoring import Restorer
 from .running import Executor
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+
 
 def main() -> None:
     channel = Channel()
@@ -23,7 +25,6 @@ def main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    usual_thresholds = gc.get_threshold()
     targets.collect_garbage_seldom()
     try:
         twins = [targets.resolve(name) for name in set_up["targets"]]
@@ -40,7 +41,7 @@ def main() -> None:
         return
     # Unlike the import, calls leave garbage, which may hold threads or connections.
     gc.freeze()
-    gc.set_threshold(*usual_thresholds)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 10, 10)
     warnings.simplefilter("ignore")
     restorer = Restorer()
     while True:
@@ -53,13 +54,14 @@ def main() -> None:
 
 
 def _run_batch(channel: Channel, executor: Executor, restorer: Restorer, request: dict[str, Any]) -> None:
-    def may_look() -> bool:
-        # Settling may be a collective, which a rank that has raised would never join.
-        if request["keeps_step"]:
-            channel.send({"status": "called"})
-        return not request["keeps_step"] or bool(channel.receive())
+    def all_have_returned() -> bool:
+        channel.send({"status": "called"})
+        return bool(channel.receive())
 
     for index, side in request["runs"]:
+        # Settling may be a collective, which a rank that has raised would never join. That costs a restart, so the
+        # right twin, which is the distributed one as a rule, waits to hear of the other ranks.
+        may_look = all_have_returned if request["keeps_step"] and side else lambda: True
         outcome = executor.run(request, request["scenarios"][index][0], side, may_look)
         restorer.after_scenario()
         channel.send(outcome)

@@ -139,7 +139,8 @@ class Converter:
 
     def _array(self, value: Any, depth: int) -> Any:
         numpy = sys.modules.get("numpy")
-        if not (has_slot(value, "tolist") or has_slot(value, "__array__")) or self._must_not(value, _READS_ARRAY):
+        is_array = (has_slot(value, "tolist") or has_slot(value, "__array__")) and not has_slot(value, "__next__")
+        if not is_array or self._must_not(value, _READS_ARRAY):
             return None
         try:
             array = value if has_slot(value, "tolist") or not numpy else numpy.asarray(value)

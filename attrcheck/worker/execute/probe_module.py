@@ -27,6 +27,7 @@ _MAX_TEXT, _MAX_PARTS = 200, 6
 
 
 def load(name: str, home: str) -> ModuleType:
+    _offer_ready_probes()
     if name.startswith(_SHIPPED):
         # The inspected interpreter need not have attrcheck.
         probe = importlib.import_module("_attrcheck_probes." + name[len(_SHIPPED) :])
@@ -48,6 +49,15 @@ def load(name: str, home: str) -> ModuleType:
     if not isinstance(getattr(probe, "SAMPLES", None), (list, tuple)) or not probe.SAMPLES:
         raise _error(probe, "SAMPLES", "it needs `SAMPLES`, a list with at least one sample")
     return probe
+
+
+def _offer_ready_probes() -> None:
+    """Let a user's probe import from a ready one in an interpreter that has no attrcheck."""
+    if "attrcheck" not in sys.modules and not importlib.util.find_spec("attrcheck"):
+        for name in ("attrcheck", "attrcheck.probes"):
+            sys.modules[name] = ModuleType(name)
+        sys.modules["attrcheck"].__path__ = []
+        sys.modules["attrcheck.probes"].__path__ = sys.modules["_attrcheck_probes"].__path__
 
 
 class Tables:

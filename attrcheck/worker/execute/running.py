@@ -224,7 +224,8 @@ class _Run:
         converter = Converter(executor.settle, executor.wait, lens)
         outcome["value"] = converter.result(result, own_way)
         outcome.update(is_whole=converter.is_whole, is_huge=converter.is_huge)
-        parts = {**self._instances, **self._arguments}
+        # What `copy.deepcopy` passes is filled with addresses.
+        parts = {**self._instances, **({} if member == "__deepcopy__" else self._arguments)}
         outcome["states"] = {label: self._state(part, lens) for label, part in parts.items()}
         return outcome
 

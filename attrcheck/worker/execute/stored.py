@@ -14,6 +14,7 @@ from ..static import is_a, mro, names, namespace
 
 _SCALARS = {type(None), bool, int, float, str, bytes}
 _CONTAINERS = (list, tuple, collections.deque, set, frozenset, bytearray)
+_CODE = (type, types.ModuleType, types.FunctionType)
 _MAX_DEPTH, _MAX_ITEMS, _MAX_NODES, _MAX_TEXT = 5, 64, 400, 1000
 
 
@@ -53,7 +54,7 @@ class Walk:
             return value[:_MAX_TEXT] if cls in (str, bytes) else value
         self._classes.add(cls)
         self._left -= 1
-        if issubclass(cls, (type, types.ModuleType, types.FunctionType)):
+        if issubclass(cls, _CODE):
             return None
         if depth == _MAX_DEPTH or self._left < 0:
             self._is_partial = True
