@@ -67,61 +67,143 @@ allow:
     - names: [__bool__, __complex__, __float__, __int__]
       reason: A graph value has no data to convert, so these raise a TypeError that says so.
   raises:
-    - names: [__bool__, split_with_sizes]
-      reason: These take the truth value of a tensor, which a graph value refuses.
-    - names: [clear_gradient, numpy, tolist]
-      reason: Value has these only to say that they need eager mode.
     - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
       reason: Marked as for dynamic graph mode only.
+    - names: [clear_gradient, numpy, tolist]
+      reason: Value has these only to say that they need eager mode.
+    - names: [__bool__, __complex__, __float__, __int__, cov]
+      reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
+    - names: [bitwise_not_]
+      reason: A graph declares the result of any and all with the input's dtype, so a bitwise operation refuses it.
     - names: [
-        __getitem__, gcd, inner, isin, lcm, lcm_, masked_select, mm, nanmean, put_along_axis_, scatter_add_, std,
-        vander, var,
+        __matmul__, gcd, histogramdd, householder_product, inner, isin, lcm, lcm_, masked_select, mm, nanmean, ormqr,
+        polar, std, tensordot, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [
-        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
-        polygamma_, reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
+        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, i0_, lgamma_, logit_,
+        reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
       ]
-      reason: Eager mode has no in-place kernel for integers. A graph runs the out-of-place operation, which casts.
-    - names: [equal_, floor_divide_, floor_mod_, mod_, pow_, remainder_, where_]
+      reason: Eager mode has no in-place kernel for this dtype. A graph runs the out-of-place operation, which casts.
+    - names: [__matmul__]
+      reason: Eager mode has no kernel for this dtype, and a graph casts the operand first.
+    - names: [
+        bitwise_right_shift_, copysign_, floor_mod_, less_equal_, logical_xor_, mod_, mul_, pow_, remainder_,
+        subtract_, where_,
+      ]
       reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
     - names: [less_, set_]
       reason: A graph looks for the out-of-place form by dropping the underscore, and the module has no such function.
+    - names: [
+        bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_left_shift_, bitwise_not, bitwise_or,
+        bitwise_right_shift, bitwise_right_shift_, bitwise_xor,
+      ]
+      reason: The type check of `out` lists the old graph's Variable, and not Value.
     - names: [histogram_bin_edges, ldexp_]
       reason: Their type checks do not list Value.
-    - names: [broadcast_shape, broadcast_shapes]
+    - names: [broadcast_shape, broadcast_shapes, create_parameter]
       reason: These expect lists of integers. An eager tensor can be read as one, and a graph value cannot.
-    - names: [hsplit, tensor_split, vsplit]
+    - names: [dsplit, tensor_split, vsplit]
       reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
-    - names: [concat, index_fill, index_fill_, topk]
-      reason: >-
-        Eager mode refuses a lone tensor to concatenate, a fill value that is no scalar, and a k of 0. A graph lets
-        them by.
+    - names: [concat]
+      reason: Eager mode refuses a lone tensor to concatenate, and a graph wraps it in a list.
+    - names: [gammainc, gammaincc]
+      reason: Only eager mode can look at the data, and so refuse a negative input.
     - names: [logaddexp]
       reason: On integers the graph is built, and its log1p kernel then fails on the dtype.
-    - names: [narrow]
-      reason: It reads strides, which Value lacks.
     - names: [tile]
       reason: Graph mode wants a list of repeats, where eager mode also takes one integer.
-    - names: [to]
-      reason: Given another tensor, Value.to refuses a dtype as well.
-  result:
+    - names: [narrow]
+      reason: It reads strides, which Value lacks.
+    - names: [name]
+      reason: In a graph only inputs, parameters and outputs have names.
+    - names: [new_full]
+      reason: Eager mode refuses to pin memory on a CPU build, and a graph ignores the option.
+    - names: [inner]
+      reason: Graph mode checks shapes in its own way, so each mode takes some operands that the other refuses.
+    - names: [__getitem__]
+      reason: Eager mode does not check a tensor of indices against the shape, and the graph's kernel does.
+    - names: [clip_]
+      reason: >-
+        On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
+    - names: [permute, swapaxes, swapdims, transpose, transpose_]
+      reason: With a faulty permutation, eager mode makes a strided view unchecked, and the graph's kernel refuses.
+    - names: [slice]
+      reason: >-
+        With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
+    - names: [matmul, mm, svd_lowrank]
+      reason: Eager mode refuses an operand of another dtype, which a graph casts.
+  error:
     - names: [
-        acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, bitwise_invert_, bitwise_left_shift_, bitwise_not_,
-        bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_, clip_, cos_, cosh_, cumprod_, cumsum_, digamma_,
-        div_, divide_, equal_, erfinv_, exp_, flatten_, floor_, floor_divide_, floor_mod_, frac_, gammainc_,
-        gammaincc_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, index_fill_, less_equal_,
-        less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_, logical_xor_,
-        logit_, masked_fill_, mod_, mul_, multigammaln_, multiply_, neg_, not_equal_, polygamma_, pow_,
-        put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_, scatter_, scatter_add_, sigmoid_,
-        sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, tan_, tanh_, tril_, triu_, trunc_, unsqueeze_,
+        __abs__, __and__, __invert__, __lshift__, __or__, __pow__, __rand__, __rlshift__, __rmatmul__, __ror__,
+        __rrshift__, __rshift__, __rxor__, __xor__, abs, abs_, acos, acosh, add_n, addmm, addmm_, amax, amin, angle,
+        argmax, argmin, argsort, as_complex, as_real, asin, asinh, atan, atanh, bitwise_and_, bitwise_invert_,
+        bitwise_or_, bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, clamp, clamp_,
+        clip, clip_, cond, conj, corrcoef, cos, cosh, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, diag,
+        diag_embed, diagflat, digamma, dist, dot, eig, eigvals, eigvalsh, erf, erfinv, exp, exp_, expm1, exponential_,
+        floor, floor_, gammainc, gammainc_, gammaincc, gammaln, gammaln_, histogram, hypot_, i0, i0e, i1, i1e, imag,
+        increment, index_add, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kthvalue,
+        lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_, logcumsumexp, logit, logsumexp, lu, lu_unpack,
+        matmul, matrix_power, max, min, mode, msort, multinomial, mv, nanmedian, nansum, norm, pca_lowrank, pinv, pow,
+        pow_, prod, put_along_axis_, qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round,
+        round_, rsqrt, scatter_, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh, slogdet, softmax, solve,
+        sort, sqrt, square, square_, stanh, subtract, svd_lowrank, tan, tanh, top_p_sampling, topk, trace, trunc,
+        trunc_, unique, unique_consecutive, unstack, view_as_complex, view_as_real,
+      ]
+      reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
+    - names: [masked_scatter, masked_scatter_, nanquantile]
+      reason: >-
+        A graph meets the fault only when it runs, and reports the failing kernel's error in place of the eager
+        check's.
+    - names: [
+        apply, bitwise_or_, broadcast_tensors, bucketize, create_tensor, cuda, diff, eigvalsh, indices, istft, lerp_,
+        multi_dot, multiplex, register_hook, slice, split, stack, strided_slice, vander,
+      ]
+      reason: The two modes check their arguments in separate code, and each raises its own class of error.
+  result:
+    - names: [gather]
+      reason: Neither mode refuses an index that is no integer. Eager mode gives an empty tensor, and a graph nothing.
+    - names: [where_]
+      reason: The eager form writes its result to `x`. A graph returns a new value.
+    - names: [
+        abs, acos, acosh, add, all, amax, amin, any, atanh, bmm, bucketize, ceil, clamp, clip, cos, cosh, cumprod,
+        cumsum, diff, div, divide, dot, eq, equal, exp, expm1, floor, floor_divide, floor_mod, frac, ge, greater,
+        greater_equal, greater_than, gt, index_add, index_select, le, less, less_equal, less_than, log, log10, log1p,
+        log2, logical_and, logical_not, logical_or, logical_xor, logsumexp, lt, masked_select, matmul, maximum, mean,
+        median, minimum, mod, mul, multinomial, multiply, ne, nonzero, not_equal, outer, polar, pow, prod, remainder,
+        round, rsqrt, sigmoid, sign, sin, sinh, softmax, sqrt, sub, subtract, sum, take_along_axis, take_along_dim,
+        tanh, topk, tril, triu, true_divide, where,
+      ]
+      reason: A graph value cannot be written to, so graph mode leaves `out` as it was.
+    - names: [clamp_, clip_]
+      reason: With a bound left out, the eager in-place form takes a float limit that overflows on integers.
+    - names: [gcd_]
+      reason: In graph mode it returns None.
+    - names: [
+        abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
+        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
+        clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
+        floor_, floor_divide_, floor_mod_, frac_, gammainc_, gammaincc_, gammaln_, greater_equal_, greater_than_,
+        hypot_, i0_, index_add_, lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_,
+        logical_and_, logical_not_, logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_,
+        multigammaln_, multiply_, nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_,
+        remainder_, renorm_, reshape_, round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_,
+        sqrt_, square_, squeeze_, sub_, subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
+    - names: [householder_product, ormqr]
+      reason: Eager mode overwrites the diagonal of its input as it works, and a graph does not.
+    - names: [
+        diagonal, flatten, moveaxis, permute, reshape, squeeze, swapaxes, swapdims, transpose, unflatten, unsqueeze,
+      ]
+      reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
     - names: [__setitem__, item, size]
       reason: A graph gives a value to be computed, where eager mode gives a Python number or None.
     - names: [device, get_device, place]
       reason: A graph value has no place until its program runs, so these give None.
-    - names: [gcd_]
-      reason: In graph mode it returns None.
     - names: [cumulative_trapezoid, trapezoid]
       reason: Along a dimension of size 1, the empty result has another shape in a graph.
+    - names: [__matmul__, matmul]
+      reason: Given a float and an integer operand, eager mode gives floats, and a graph gives integers.
+    - names: [lu_unpack]
+      reason: For a part that is not unpacked, eager mode gives an empty tensor, and a graph gives None.

@@ -26,6 +26,11 @@ allow:
   raises:
     - names: [mean, sum]
       reason: Ours takes keepdim without dim. PyTorch needs dim for it.
+    - names: [__eq__, __ne__]
+      reason: The reference has no element-wise comparisons, so == is identity.
+  error:
+    - names: [mean]
+      reason: Given both a bad dim and an integer tensor, ours names the dim first, and PyTorch the dtype.
   result:
     - names: [__eq__, __ne__]
       reason: The reference has no element-wise comparisons, so == is identity.

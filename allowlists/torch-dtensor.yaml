@@ -18,51 +18,99 @@ allow:
       reason: Hooks through which distributed checkpoints save and load shards.
   raises:
     - names: [
-        __ifloordiv__, __setitem__, as_strided_, bernoulli, bernoulli_, cumprod_, cumsum_, dense_dim, dequantize,
-        floor_divide_, hash_tensor, histogram, is_set_to, masked_scatter, masked_scatter_, nonzero_static, put, put_,
-        random_, renorm, renorm_, resize_, resize_as_, scatter_reduce, scatter_reduce_, set_, sparse_dim, swapaxes_,
+        __ifloordiv__, __setitem__, addbmm, addbmm_, addr_, as_strided_, as_strided_scatter, bernoulli, bernoulli_,
+        cumprod_, cumsum_, dense_dim, dequantize, fill_, floor_divide_, hash_tensor, histogram, is_set_to,
+        masked_scatter, masked_scatter_, nanquantile, nonzero_static, put, put_, quantile, random_, renorm, renorm_,
+        resize_, resize_as_, scatter, scatter_, scatter_reduce, scatter_reduce_, set_, sparse_dim, stft, swapaxes_,
         swapdims_, t_, to_sparse, to_sparse_coo, transpose_, tril_, triu_, unfold, unsqueeze_,
       ]
       reason: The operator behind each has no sharding strategy registered.
     - names: [__array__, numpy, tolist]
       reason: PyTorch refuses these for a tensor subclass that wraps another tensor.
-    - names: [__getitem__, allclose, argwhere, bincount, masked_select, nonzero, unique, unique_consecutive]
-      reason: The result, or its shape, depends on the data, and sharding propagation works without data.
     - names: [
-        __bool__, __complex__, __float__, __int__, __long__, __nonzero__, amax, amin, argmax, argmin, is_nonzero,
+        __iadd__, __imod__, __ipow__, __itruediv__, __setitem__, abs_, absolute_, acos_, acosh_, add_, addcdiv_,
+        addcmul_, arccos_, arccosh_, arcsin_, arcsinh_, arctan2_, arctan_, arctanh_, asin_, asinh_, atan2_, atan_,
+        atanh_, baddbmm_, bernoulli_, bitwise_not_, ceil_, clamp_, clamp_max_, clamp_min_, conj_physical_, copysign_,
+        cos_, cosh_, deg2rad_, digamma_, eq_, erf_, erfc_, erfinv_, exp2_, exp_, expm1_, exponential_, fix_, floor_,
+        fmod_, frac_, ge_, geometric_, greater_, greater_equal_, gt_, heaviside_, hypot_, i0_, igamma_, igammac_,
+        index_fill_, index_put_, ldexp_, le_, lerp_, less_, lgamma_, log10_, log1p_, log2_, log_, log_normal_,
+        logical_and_, logical_not_, logical_or_, logical_xor_, logit_, lt_, masked_fill_, module_load, mvlgamma_,
+        nan_to_num_, ne_, negative_, nextafter_, normal_, not_equal_, polygamma_, pow_, rad2deg_, reciprocal_, relu_,
+        remainder_, round_, rsqrt_, scatter_, sgn_, sigmoid_, sign_, sin_, sinc_, sinh_, sqrt_, square_, tan_, tanh_,
+        trunc_, uniform_, xlogy_,
+      ]
+      reason: These would have to change the placement, as of a Partial tensor, which an in-place operation may not.
+    - names: [__isub__, copy_, sub_, subtract_]
+      reason: The operand would have to go from Shard to Partial, which DTensor cannot do.
+    - names: [
+        __bool__, __complex__, __float__, __int__, __long__, __nonzero__, amax, amin, argmax, argmin, cov, is_nonzero,
         item, max, min,
       ]
       reason: Where a shard is empty, its rank fails to reduce it or to read a scalar from it.
-    - names: [diagflat, flatten, kron, nanquantile, quantile, ravel, repeat_interleave]
+    - names: [
+        __matmul__, diagflat, flatten, inner, kron, matmul, nanquantile, quantile, ravel, repeat_interleave, reshape,
+        reshape_as, resize, resize_as, take_along_dim, view, view_as,
+      ]
       reason: These flatten the tensor, which DTensor refuses while its shards are uneven.
-    - names: [__iter__, inner, squeeze, squeeze_, unbind]
+    - names: [__iter__, __rmatmul__, prelu, squeeze, squeeze_, unbind]
       reason: These would remove or reshape the sharded dimension, which needs a redistribution first.
-    - names: [baddbmm_, index_fill_, index_put_, scatter_]
-      reason: These would have to change the placement, which an in-place operation may not.
-    - names: [as_strided, fill_diagonal_]
-      reason: DTensor does not support as_strided, which fill_diagonal_ uses.
+    - names: [as_strided, fill_diagonal_, stft]
+      reason: DTensor does not support as_strided, which these use.
     - names: [storage, tensor_split, untyped_storage]
       reason: >-
         These read the wrapper's own storage, which is never allocated. tensor_split does so for a tensor of indices.
     - names: [to_mkldnn, to_sparse_bsc, to_sparse_bsr, to_sparse_csc, to_sparse_csr]
       reason: DTensor needs the strides or the storage of a result, and these layouts have none.
-    - names: [slice_inverse, unsafe_chunk, unsafe_split]
+    - names: [slice_inverse, unsafe_chunk, unsafe_split, unsafe_split_with_sizes]
       reason: Sharding propagation miscounts their tensor arguments or, for a single piece, their outputs.
-    - names: [__lshift__, __rshift__]
+    - names: [__ilshift__, __irshift__, __lshift__, __rshift__]
       reason: Sharding propagation refuses a bool tensor, which the CPU kernel promotes.
-    - names: [narrow_copy]
-      reason: With a negative dim, the range is checked against a shard's size, not the whole.
+    - names: [broadcast_to, expand, expand_as]
+      reason: Sharding propagation cannot expand a sharded dimension of size 1.
+    - names: [__getitem__, allclose, argwhere, bincount, masked_select, nonzero, unique, unique_consecutive]
+      reason: The result, or its shape, depends on the data, and sharding propagation works without data.
+    - names: [index, matrix_power]
+      reason: These make a plain tensor of their own, which DTensor refuses as an operand.
+    - names: [index_add_, index_copy_, scatter_add_]
+      reason: >-
+        In place along the sharded dimension, the local tensor and the recorded shape come apart, and gathering fails.
+    - names: [logsumexp, swapaxes, swapdims, transpose]
+      reason: Sharding propagation does not take a tensor with no dimensions as having one.
+    - names: [addbmm_]
+      reason: The CPU kernel resizes the receiver to the result's shape, and sharding propagation refuses to.
+  error:
+    - names: [map2_, map_]
+      reason: PyTorch refuses these for a tensor subclass that wraps another tensor.
+    - names: [
+        addbmm, aminmax, baddbmm, count_nonzero, cummax, cummin, cumprod, cumsum, diag_embed, diagonal, gather,
+        index_add, index_copy, index_fill, index_select, log_softmax, logcumsumexp, mean, median, mode, mv, nanmean,
+        nanmedian, nansum, narrow_copy, norm, prod, roll, scatter, scatter_add, select, std, sum, var,
+      ]
+      reason: A bad argument fails in sharding propagation, which turns every error into a RuntimeError.
   result:
+    - names: [gather, scatter_add]
+      reason: An operand with more rows than the index is sharded by its own rows, so the shards no longer line up.
     - names: [__contains__]
       reason: Each rank answers for its own shard.
     - names: [__lshift__, __rshift__]
-      reason: With a tensor operand, the result is the receiver unshifted.
+      reason: The result is the receiver itself, unshifted.
     - names: [__setitem__]
       reason: Assigning to an index of the sharded dimension leaves the tensor as it was.
-    - names: [cumprod, cumsum]
-      reason: When the sharded dimension is given as -1, each shard accumulates on its own.
+    - names: [__complex__, __float__, __index__, __int__, __long__, item]
+      reason: >-
+        It reads this rank's local value, and a Partial result, as of a reduction, has not been reduced over the ranks
+        yet.
+    - names: [__getitem__, diagonal, index, select]
+      reason: The tensor is redistributed first, so the result is a copy and a write to it is lost.
+    - names: [cumprod, cumsum, logcumsumexp]
+      reason: When the sharded dimension is given as a negative number, each shard accumulates on its own.
     - names: [index_add_, index_copy_, scatter_add_]
-      reason: Along the sharded dimension, the gathered result has a shard's size, not the whole tensor's.
+      reason: >-
+        In place, the result keeps the receiver's placement though the operation changed it, so it gathers wrongly.
+    - names: [fill_]
+      reason: Each rank fills its own part of a Partial tensor, so the sum is the value times the number of ranks.
+    - names: [histc]
+      reason: With no range given, each rank takes its bins from its own shard.
   crash:
     - names: [apply_, share_memory_]
       reason: >-

@@ -1,7 +1,127 @@
+# NumPy's array against dask's Array, as of dask 2026.11.0.
 version: 1
 left: numpy.ndarray
 right: dask.array.Array
 labels: {left: numpy, right: dask}
-checks: [names, behaviour]
+checks: [names, signatures, behaviour]
 behaviour:
   probe: attrcheck.probes.numpy_dask
+allow:
+  only-left:
+    - names: [
+        __array_finalize__, __array_interface__, __array_struct__, __array_wrap__, __dlpack__, __dlpack_device__,
+        base, byteswap, ctypes, data, dump, dumps, flags, flat, getfield, setfield, setflags, strides, tobytes,
+        tofile,
+      ]
+      reason: These reach or describe one block of memory, which the twin does not have.
+    - names: [
+        __delitem__, __iadd__, __iand__, __ifloordiv__, __ilshift__, __imatmul__, __imod__, __imul__, __ior__,
+        __ipow__, __irshift__, __isub__, __itruediv__, __ixor__, fill, partition, put, resize, sort,
+      ]
+      reason: These change the array in place. dask builds a new graph for each operation, and has no such forms.
+    - names: [
+        __array_namespace__, __class_getitem__, __contains__, __copy__, __setstate__, argpartition, argsort, compress,
+        conjugate, device, diagonal, item, mT, searchsorted, take, to_device, tolist,
+      ]
+      reason: dask's Array has no such method. For some, dask.array has a function.
+  only-right:
+    - names: [A, __div__, __long__, __nonzero__, __rdiv__]
+      reason: Spellings from Python 2 and numpy.matrix, which dask keeps.
+    - names: [__dict__]
+      reason: dask's Array is a Python class.
+    - names: [argtopk, moment, shuffle, topk, vindex]
+      reason: Operations of dask's own, which suit an array in chunks.
+    - names: [
+        __await__, __dask_graph__, __dask_keys__, __dask_layers__, __dask_optimize__, __dask_postcompute__,
+        __dask_postpersist__, __dask_scheduler__, __dask_tokenize__, blocks, chunks, chunksize, compute,
+        compute_chunk_sizes, dask, map_blocks, map_overlap, name, npartitions, numblocks, partitions, persist,
+        rechunk, store, to_backend, to_dask_dataframe, to_delayed, to_hdf5, to_svg, to_tiledb, to_zarr, visualize,
+      ]
+      reason: These concern the chunks, or the graph and how it is run and stored.
+  parameter-only-left:
+    - names: [__new__(buffer), __new__(offset), __new__(order), __new__(strides)]
+      reason: Each class is constructed from what it stores.
+    - names: [
+        all(where), any(where), choose(mode), choose(out), clip(kwargs), clip(out), copy(order), dot(out),
+        flatten(order), ravel(order), reshape(copy), reshape(order), round(out), trace(out), view(type),
+      ]
+      reason: dask's version does not take these.
+  parameter-only-right:
+    - names: [__new__(chunks), __new__(dask), __new__(meta), __new__(name)]
+      reason: Each class is constructed from what it stores.
+    - names: [
+        all(split_every), any(split_every), argmax(split_every), argmin(split_every), cumprod(method), cumsum(method),
+        reshape(limit), reshape(merge_chunks),
+      ]
+      reason: These tune how the graph is built.
+    - names: [__array__(kwargs), view(order)]
+      reason: dask's version has a parameter of its own.
+  parameter-order:
+    - names: [__new__(dtype)]
+      reason: Each class is constructed from what it stores.
+    - names: [all(keepdims), any(keepdims), max(out), mean(out), min(out), prod(out), std(out), sum(out), var(out)]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+  parameter-kind:
+    - names: [__array__(copy), argmax(out), argmin(out), dot(other), repeat(repeats), swapaxes(axis1)]
+      reason: >-
+        ndarray's method is written in C, and takes these by position or by keyword only. The twin's is Python, and
+        differs in that.
+  parameter-default:
+    - names: [__new__(shape)]
+      reason: Each class is constructed from what it stores.
+    - names: [cumprod(axis), cumsum(axis)]
+      reason: dask's method needs an axis.
+  overload:
+    - names: [view]
+      reason: dask's version does not take these.
+  raises:
+    - names: [max, mean, min, prod, std, sum, var]
+      reason: The twin takes a list of axes, and ndarray only a tuple.
+    - names: [__complex__, __float__, __index__, __int__]
+      reason: >-
+        The twin converts any array of one item, and refuses others with its own error. ndarray converts only one with
+        no dimensions.
+    - names: [var]
+      reason: With an integer dtype, dask and NumPy round at different steps.
+    - names: [__getitem__]
+      reason: >-
+        dask takes only some arrays as indices: integers in one dimension, or a mask whose shape it checks in its own
+        way.
+    - names: [reshape]
+      reason: dask works out the new shape itself, and can only merge or split dimensions.
+    - names: [view]
+      reason: dask's view needs a last axis.
+    - names: [swapaxes]
+      reason: dask does not check a negative axis against the number of dimensions.
+    - names: [__pos__]
+      reason: dask returns the array as it is, where NumPy has no loop for booleans.
+    - names: [shape]
+      reason: dask's shape follows from its chunks, and cannot be assigned.
+    - names: [dot]
+      reason: dask's dot needs operands with at least one dimension.
+    - names: [repeat]
+      reason: dask repeats only along a given axis, and by one count.
+    - names: [astype]
+      reason: dask refuses keywords other than `casting` and `copy`.
+    - names: [cumprod, cumsum]
+      reason: NumPy takes an array with no dimensions as one item here, and dask does not.
+  error:
+    - names: [__pow__, choose]
+      reason: dask returns NotImplemented when it cannot work out the result's dtype.
+    - names: [reshape]
+      reason: dask works out the new shape itself, and can only merge or split dimensions.
+  result:
+    - names: [__array_priority__]
+      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
+    - names: [std]
+      reason: dask passes `out` on to var, so it ends up holding the variance.
+    - names: [all, any, cumprod, cumsum, mean, prod, sum, var]
+      reason: dask makes `out` stand for the result, with the result's dtype, where NumPy casts into it.
+    - names: [__matmul__, __rmatmul__, dot]
+      reason: dask sums the chunks' products, which turns booleans into integers.
+    - names: [argmax]
+      reason: Among equal extremes, dask gives the first in the order of its chunks.
+    - names: [conj]
+      reason: dask applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
+    - names: [std, var]
+      reason: With no degrees of freedom left, dask gives nan, and NumPy inf.

@@ -11,7 +11,16 @@ def full_run(tmp_path_factory):
     """The folder of reports from one run of every check on every shipped pair."""
     folder = tmp_path_factory.mktemp("reports")
     reports = [f"--also={name}={folder}{os.sep}report.{name}" for name in ("json", "html")]
-    Project(REPOSITORY).run("diff", "--checks", "names,signatures,behaviour", "--no-cache", *reports, exits=0)
+    Project(REPOSITORY).run(
+        "diff",
+        "allowlists",
+        "examples/numpy",
+        "--checks",
+        "names,signatures,behaviour",
+        "--no-cache",
+        *reports,
+        exits=0,
+    )
     return folder
 
 

@@ -1,11 +1,10 @@
 import json
 from collections import Counter
 
+import numpy
 import pytest
 
-from attrcheck.allowlist import read
-from attrcheck.patterns import is_pattern
-from tests.support import REPOSITORY, spell, uncompared
+from tests.support import spell, uncompared
 
 FRAMEWORK_PAIRS = ("paddle-static", "torch-sharded", "torch-dtensor")
 
@@ -43,6 +42,10 @@ def test_sharded_tensor(shipped):
 
 def test_dtensor(shipped):
     assert found(shipped["torch-dtensor"]) >= {"crash share_memory_", "raises tolist", "raises nonzero", "raises tril_"}
+    assert found(shipped["torch-dtensor"]) >= {"raises add_", "raises reshape", "raises expand"}
+    ways = {spell(each): [way["call"] for way in each.get("ways", ())] for each in shipped["torch-dtensor"]["findings"]}
+    assert any(").item() with" in call for call in ways["result item"])
+    assert any(call.startswith("v = x[") for call in ways["result __getitem__"])
 
 
 @pytest.mark.parametrize("name", FRAMEWORK_PAIRS)
@@ -52,14 +55,11 @@ def test_coverage(shipped, name):
     assert counts["compared"]["behaviour"] >= 0.8 * counts["shared"]
 
 
-def test_every_shipped_entry_is_named_and_has_a_reason():
-    entries = [entry for path in (REPOSITORY / "allowlists").iterdir() for entry in read.read(str(path)).entries]
-    assert [entry for entry in entries if not entry.reason or is_pattern(str(entry.subject))] == []
-
-
-@pytest.mark.parametrize(("target", "probe"), [("torch.Tensor", "_torch"), ("paddle.Tensor", "paddle_static")])
+@pytest.mark.parametrize(("target", "probe"), [("torch.Tensor", "torch_sharded"), ("paddle.Tensor", "paddle_static")])
 def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
-    project.write("itself.py", f"from attrcheck.probes.{probe} import ARGUMENTS, CALLS, SAMPLES, left\nright = left")
+    taken = f"from attrcheck.probes.{probe} import ARGUMENTS, CALLS, SAMPLES, SKIP, left"
+    # Growing a tensor leaves uninitialised memory. The sharded twins refuse to, so their probes need not skip it.
+    project.write("itself.py", f"{taken}\nright = left\nSKIP = [*SKIP, 'resize_*']")
     project.write("allowlists/p.yaml", f"left: {target}\nright: {target}\nbehaviour: {{probe: itself}}")
     pair = project.report("--checks", "names,signatures,behaviour", exits=0)
     assert len(uncompared(pair)) < 0.25 * pair["counts"]["shared"]
@@ -71,9 +71,14 @@ def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
     assert "site-packages" not in project.read("s.json")
 
 
-def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
-    project.write("patched.py", "from paddle import Tensor\n\ndef novel(self): ...\nTensor.novel = novel")
-    done = project.run(
-        "diff", "patched.Tensor", "paddle.pir.Value", "--allowlist", REPOSITORY / "allowlists/paddle-static.yaml"
-    )
-    assert (done.returncode, "novel  patched.py:3" in done.stdout, "\n1 finding " in done.stdout) == (1, True, True)
+@pytest.mark.parametrize("name", ("masked", "dask", "sparse"))
+def test_most_of_a_numpy_twin_s_methods_are_judged(shipped, name):
+    pair = shipped[name]
+    whys = {each["member"]: each["why"] for each in pair["uncompared"] if each["check"] == "behaviour"}
+    shared = [each["name"] for each in pair["members"] if each["scenarios"] is not None]
+    methods = [each for each in shared if callable(getattr(numpy.ndarray, each)) and "itself" not in whys.get(each, "")]
+    assert sum(each not in whys for each in methods) >= 0.85 * len(methods)
+
+
+def test_the_locks_hold_every_allowed_finding(shipped):
+    assert [name for name, pair in shipped.items() if "unlocked" in pair or "newly_uncompared" in pair] == []

@@ -1,0 +1,47 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from attrcheck.allowlist import read
+from attrcheck.patterns import is_pattern
+from tests.support import REPOSITORY, Project
+
+LISTS = [*(REPOSITORY / "allowlists").glob("*.yaml"), *(REPOSITORY / "examples/numpy").glob("*.yaml")]
+
+
+def test_the_shipped_lists_pass_and_are_locked():
+    report = Project(REPOSITORY).run("diff", "allowlists", "examples/numpy", "--checks", "names,signatures", exits=0)
+    assert "unlocked" not in report.stdout
+
+
+def test_every_shipped_entry_is_named_and_has_a_reason():
+    entries = [entry for path in LISTS for entry in read.read(str(path)).entries]
+    assert [entry for entry in entries if not entry.reason or is_pattern(str(entry.subject))] == []
+
+
+@pytest.mark.parametrize(
+    ("member", "shown"),
+    [("item", "x.sum().item()"), ("__getitem__", "then a look at x"), ("reshape", "sharded raises")],
+)
+def test_dtensor_s_silent_differences(tmp_path, member, shown):
+    script = tmp_path / "show.py"
+    Project(REPOSITORY).run("repro", "allowlists/torch-dtensor.yaml", member, "-o", script, exits=0)
+    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, shown in done.stdout, "attrcheck" in script.read_text()) == (1, True, False)
+
+
+def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
+    project.write("patched.py", "from paddle import Tensor\n\ndef novel(self): ...\nTensor.novel = novel")
+    done = project.run(
+        "diff", "patched.Tensor", "paddle.pir.Value", "--allowlist", REPOSITORY / "allowlists/paddle-static.yaml"
+    )
+    assert (done.returncode, "novel  patched.py:3" in done.stdout, "\n1 finding " in done.stdout) == (1, True, True)
+
+
+def test_the_readme_s_script_shows_what_the_readme_says():
+    done = subprocess.run([sys.executable, REPOSITORY / "examples/dtensor_item.py"], capture_output=True, text=True)
+    shown = re.findall(r"returns ([\d.]+)", (REPOSITORY / "README.md").read_text())
+    assert done.returncode == 1
+    assert "local gives {}\n  sharded gives {}".format(*shown) in done.stdout
