@@ -1,13 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test sweep lint bench tables
 
 run: .venv/.frameworks
 	$(BIN)/attrcheck diff
 
 test: .venv/.dev .tools/.installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps
+
+# The long runs: every shipped pair's behaviour, the benchmarks of accuracy, and other versions of Python.
+sweep: .venv/.dev .tools/.installed
+	$(BIN)/pytest tests/sweeps
+	$(BIN)/python benchmarks/torch_samples.py
+	$(BIN)/python benchmarks/breaks.py --each 6
+	$(BIN)/python benchmarks/packages.py
+	scripts/test-interpreters.sh
+
+tables: .venv/.dev
+	$(BIN)/attrcheck diff allowlists/torch-dtensor.yaml allowlists/torch-sharded.yaml --checks names,signatures,behaviour \
+		--format html --output build/tables/torch.html --also table=build/tables/torch.md
+	$(BIN)/attrcheck diff examples/numpy --format html --output build/tables/numpy.html --also table=build/tables/numpy.md
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -7,14 +7,15 @@ Exits with 1 if fewer than 90% of either are caught, or if an unchanged copy get
 
 import argparse
 import concurrent.futures
+import itertools
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,17 +46,20 @@ class Project:
     def source(self, *made: Edit) -> str:
         return edits.applied(self.tree, self._subject.name, made)
 
-    def differing_members(self, *made: Edit) -> set[str]:
-        """Check the edited copy against an allow-list with no entries."""
-        (self._folder / "pair.lock").unlink(missing_ok=True)
-        (self._folder / "pair.yaml").write_text(_ALLOW_LIST.format(self._subject.name))
-        (self._folder / "broken.py").write_text(self.source(*made), "utf-8")
-        return self.failing_members(*made)
-
     def failing_members(self, *made: Edit) -> set[str]:
+        """Check the edited copy against the allow-list as it stands."""
         (self._folder / "broken.py").write_text(self.source(*made), "utf-8")
         [pair] = json.loads(self._attrcheck("diff", "pair.yaml", "--format", "json"))["pairs"]
         return {each["member"] for each in pair["findings"] if not each["allowed"] and each["rule"] != "stale-entry"}
+
+    def allowed_members(self, *made: Edit) -> set[str]:
+        """Allow and lock all that differs in the edited copy, starting from no entries."""
+        (self._folder / "broken.py").write_text(self.source(*made), "utf-8")
+        (self._folder / "pair.yaml").write_text(_ALLOW_LIST.format(self._subject.name))
+        (self._folder / "pair.lock").write_text("version: 1\nchecks: behaviour\n")
+        return set(
+            re.findall(r"^  (\w+) \(", self._attrcheck("allow", "pair.yaml", "--reason", "Planted."), re.MULTILINE)
+        )
 
     def _attrcheck(self, *arguments: str) -> str:
         command = [sys.executable, "-m", "attrcheck", *arguments, "--no-cache"]
@@ -68,19 +72,29 @@ class Project:
 def measure(subject: Subject, count: int, seed: int) -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
         project = Project(folder, subject)
-        results = [Result("unchanged", (), not project.differing_members())]
-        for edit in _shown_edits(project, subject, count, seed):
-            results.append(Result("first", (edit,), bool(project.differing_members(edit))))
+        possible = edits.possible(project.tree, subject.name)
+        random.Random(seed).shuffle(possible)
+        original = project.source()
+        shown = (each for each in possible if search.can_show(subject, [original, project.source(each)], each.method))
+        results = [Result("unchanged", (), not project.allowed_members())]
+        for first in itertools.islice(shown, count):
+            allowed = project.allowed_members(first)
+            results.append(Result("first", (first,), bool(allowed)))
+            if first.method in allowed and (second := _second(project, subject, first, possible)):
+                results.append(
+                    Result("second", (first, second), first.method in project.failing_members(first, second))
+                )
         return results
 
 
-def _shown_edits(project: Project, subject: Subject, count: int, seed: int) -> Iterator[Edit]:
-    possible = edits.possible(project.tree, subject.name)
-    random.Random(seed).shuffle(possible)
-    for edit in possible:
-        if count and search.can_show(subject, [project.source(), project.source(edit)], edit.method):
-            count -= 1
-            yield edit
+def _second(project: Project, subject: Subject, first: Edit, possible: list[Edit]) -> Edit | None:
+    """Return an edit to the same method that breaks a call of it which the first edit left as it was."""
+    others = [each for each in possible if each.line == first.line and each.node != first.node][:_SECOND_EDITS_TRIED]
+    sources = [project.source(), project.source(first)]
+    return next(
+        (each for each in others if search.can_show(subject, [*sources, project.source(first, each)], first.method)),
+        None,
+    )
 
 
 def main() -> int:

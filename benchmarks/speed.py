@@ -5,6 +5,7 @@ import compileall
 import importlib.util
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,6 +20,14 @@ PYTHON = sys.executable
 DIFF = [str(Path(PYTHON).with_name("attrcheck")), "diff"]
 PADDLE = "allowlists/paddle-static.yaml"
 FRAMEWORK_LISTS = [PADDLE, "allowlists/torch-sharded.yaml", "allowlists/torch-dtensor.yaml"]
+NUMPY_LISTS = [f"examples/numpy/{twin}.yaml" for twin in ("masked", "dask", "sparse")]
+PLAIN_METHODS = (
+    "(self): return sum(self._items)",
+    "(self, item): self._items.append(item)",
+    "(self, at: int): return self._items[at]",
+    "(self, other): return type(self)([*self._items, *other._items])",
+    "(self, start=0, reverse=False): return sorted(self._items[start:], reverse=reverse)",
+)
 GRIFFE = """
 import griffe
 package = griffe.load("paddle", resolve_aliases=True)
@@ -84,6 +93,8 @@ def ratios(cost: Cost, base: Cost, name: str) -> str:
 def paddle(scratch: Path, options: argparse.Namespace) -> None:
     edited = scratch / "edited.yaml"
 
+    shutil.copy((REPOSITORY / PADDLE).with_suffix(".lock"), edited.with_suffix(".lock"))
+
     def after_an_edit() -> Cost:
         edited.write_text(f"# {time.time_ns()}\n{(REPOSITORY / PADDLE).read_text()}")
         return runner([*DIFF, edited], cache=scratch)()
@@ -142,9 +153,18 @@ def scale(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def behaviour(scratch: Path, options: argparse.Namespace) -> None:
-    for file in FRAMEWORK_LISTS:
+    for file in (*FRAMEWORK_LISTS, *NUMPY_LISTS):
         cost = runner([*DIFF, file, "--checks", "names,signatures,behaviour"])()
         show(f"`{Path(file).stem}` with behaviour", cost, cost.output.strip().rpartition("behaviour: ")[2])
+
+
+def plain(scratch: Path, options: argparse.Namespace) -> None:
+    methods = "".join(f"    def method_{number}{PLAIN_METHODS[number % 5]}\n" for number in range(50))
+    body = f"    def __init__(self, items): self._items = items\n{methods}"
+    probe = "SAMPLES = [[3, 1, 2], []]\nleft, right = Left, Right\n"
+    (scratch / "twins.py").write_text(f"class Left:\n{body}class Right:\n{body}{probe}")
+    cost = runner([*DIFF, "twins.Left", "twins.Right", "--probe", "twins"], folder=scratch)()
+    show("50 plain methods with behaviour", cost, cost.output.strip().rpartition("behaviour: ")[2])
 
 
 def neighbours(scratch: Path, options: argparse.Namespace) -> None:
@@ -162,7 +182,7 @@ def neighbours(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    sections = {each.__name__: each for each in (paddle, everything, scale, behaviour, neighbours)}
+    sections = {each.__name__: each for each in (paddle, everything, scale, behaviour, plain, neighbours)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")

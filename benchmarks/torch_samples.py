@@ -48,10 +48,9 @@ def raises(name: str, sample: Any, convert: Any) -> bool:
     try:
         instance, arguments, keywords = tree_map_only(torch.Tensor, convert, (sample.input, sample.args, sample.kwargs))
         getattr(instance, name)(*arguments, **keywords)
-    except torch.linalg.LinAlgError:
-        return convert is torch.clone  # The fake group gathers wrong numbers.
-    except Exception:
-        return True
+    except Exception as error:
+        # The fake group gathers wrong numbers, which linear algebra notices.
+        return convert is torch.clone or not (isinstance(error, torch.linalg.LinAlgError) or "Pivots" in str(error))
     return False
 
 

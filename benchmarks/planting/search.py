@@ -44,19 +44,21 @@ def load(name: str, source: str) -> types.ModuleType:
     return module
 
 
-def can_show(subject: Subject, sources: Sequence[str], method: str, only_in_method: bool = False) -> bool:
-    """Whether some scenario has the last copy differ from all the others.
+def can_show(subject: Subject, sources: Sequence[str], method: str) -> bool:
+    """Whether, in some scenario, the last copy differs while the others agree.
 
-    A scenario is a call, perhaps after one other. With `only_in_method`, it is a call of that method.
+    A scenario is a call, perhaps after one other. With three copies, its last call is of `method`.
     """
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGVTALRM, _interrupt)
     try:
-        modules = [load(f"copy{at}", source) for at, source in enumerate(sources)]
+        # A second unchanged copy tells a break from an address, or from a module's name.
+        modules = [load(f"copy{at}", source) for at, source in enumerate([sources[0], *sources])]
         for module, sample in itertools.product(modules, subject.samples):
             _make(subject, module, sample)
     except Exception:
         return False  # A class that cannot be used at all is no test of a probe.
+    only_in_method = len(sources) > 2
     chance, first = random.Random(0), _make(subject, modules[0], subject.samples[0])
     names = [name for name in dir(first) if name not in _NOT_CALLED and (name[:2] == "__" or name[0] != "_")]
     likely = [method] * len(names) * (method in names)
@@ -67,7 +69,7 @@ def can_show(subject: Subject, sources: Sequence[str], method: str, only_in_meth
         ]
         calls = [_draw(first, name, subject, chance) for name in chosen]
         *others, last = (_outcome(subject, module, sample, calls) for module in modules)
-        if all(each[-1] != last[-1] for each in others) and not (only_in_method and others[0][:-1] != last[:-1]):
+        if others[0] == others[1] == others[-1] != last and not (only_in_method and others[0][:-1] != last[:-1]):
             return True
     return False
 
