@@ -141,3 +141,13 @@ def test_nothing_is_said_of_twins_that_the_run_compares(project):
     assert "other twins" in project.run("diff", exits=0).stdout
     project.write("allowlists/all.yaml", HEAD)
     assert "other twins" not in project.run("diff", exits=0).stdout
+
+
+def test_a_plain_override_of_an_awaitable_member_passes_once_locked_and_a_new_one_fails(project):
+    plain = twins("Pipeline", "def get(self): ...", "def get(self): ...", ("Client", "AsyncClient"))
+    heir = twins("Cluster", "...", "...", ("Client", "AsyncClient"))
+    sdk.write(project, {"m": twins("Client") + plain + heir}, None)
+    project.run("init", "sdk", "-o", "allowlists/sdk.yaml", exits=0)
+    project.run("diff", exits=0)
+    sdk.write(project, {"m": twins("Client") + plain + plain.replace("Pipeline", "Cluster")}, None)
+    assert sdk.failing(project) == ["async Cluster.get"]
