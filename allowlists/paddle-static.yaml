@@ -107,8 +107,6 @@ allow:
       reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
     - names: [concat]
       reason: Eager mode refuses a lone tensor to concatenate, and a graph wraps it in a list.
-    - names: [gammainc, gammaincc]
-      reason: Only eager mode can look at the data, and so refuse a negative input.
     - names: [logaddexp]
       reason: On integers the graph is built, and its log1p kernel then fails on the dtype.
     - names: [tile]
@@ -141,14 +139,14 @@ allow:
         bitwise_or_, bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, clamp, clamp_,
         clip, clip_, cond, conj, corrcoef, cos, cosh, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, diag,
         diag_embed, diagflat, digamma, dist, dot, eig, eigvals, eigvalsh, erf, erfinv, exp, exp_, expm1, exponential_,
-        floor, floor_, gammainc, gammainc_, gammaincc, gammaln, gammaln_, histogram, hypot_, i0, i0e, i1, i1e, imag,
-        increment, index_add, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kthvalue,
-        lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_, logcumsumexp, logit, logsumexp, lu, lu_unpack,
-        matmul, matrix_power, max, min, mode, msort, multinomial, mv, nanmedian, nansum, norm, pca_lowrank, pinv, pow,
-        pow_, prod, put_along_axis_, qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round,
-        round_, rsqrt, scatter_, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh, slogdet, softmax, solve,
-        sort, sqrt, square, square_, stanh, subtract, svd_lowrank, tan, tanh, top_p_sampling, topk, trace, trunc,
-        trunc_, unique, unique_consecutive, unstack, view_as_complex, view_as_real,
+        floor, floor_, gammaln, gammaln_, histogram, hypot_, i0, i0e, i1, i1e, imag, increment, index_add, inverse,
+        is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kthvalue, lgamma, log, log10, log10_, log1p,
+        log1p_, log2, log2_, log_, logcumsumexp, logit, logsumexp, lu, lu_unpack, matmul, matrix_power, max, min,
+        mode, msort, multinomial, mv, nanmedian, nansum, norm, pca_lowrank, pinv, pow, pow_, prod, put_along_axis_,
+        qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round, round_, rsqrt, scatter_,
+        shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh, slogdet, softmax, solve, sort, sqrt, square,
+        square_, stanh, subtract, svd_lowrank, tan, tanh, top_p_sampling, topk, trace, trunc, trunc_, unique,
+        unique_consecutive, unstack, view_as_complex, view_as_real,
       ]
       reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
     - names: [masked_scatter, masked_scatter_, nanquantile]
@@ -183,12 +181,12 @@ allow:
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
         bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
         clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
-        floor_, floor_divide_, floor_mod_, frac_, gammainc_, gammaincc_, gammaln_, greater_equal_, greater_than_,
-        hypot_, i0_, index_add_, lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_,
-        logical_and_, logical_not_, logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_,
-        multigammaln_, multiply_, nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_,
-        remainder_, renorm_, reshape_, round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_,
-        sqrt_, square_, squeeze_, sub_, subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
+        floor_, floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_,
+        lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_,
+        logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_,
+        nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_,
+        round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_,
+        subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
     - names: [householder_product, ormqr]

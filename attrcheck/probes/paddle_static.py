@@ -90,7 +90,7 @@ CALLS: dict[str, list[Any]] = {
     "split": [(1, 0), (3, -1)],
 }
 SKIP = {
-    **dict.fromkeys(("new_empty", "resize_"), "May return uninitialised memory."),
+    **dict.fromkeys(("new_empty", "resize_", "gammainc*"), "May return uninitialised memory."),
     **dict.fromkeys(
         ("diagonal_scatter", "index_fill", "index_fill_", "index_put", "index_put_", "select_scatter", "slice_scatter"),
         "Writes out of bounds for some arguments, which damages the process.",

@@ -75,7 +75,8 @@ def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
 def test_most_of_a_numpy_twin_s_methods_are_judged(shipped, name):
     pair = shipped[name]
     whys = {each["member"]: each["why"] for each in pair["uncompared"] if each["check"] == "behaviour"}
-    shared = [each["name"] for each in pair["members"] if each["scenarios"] is not None]
+    one_sided = {each["member"] for each in pair["findings"] if each["rule"].startswith("only-")}
+    shared = [each["name"] for each in pair["members"] if each["name"] not in one_sided]
     methods = [each for each in shared if callable(getattr(numpy.ndarray, each)) and "itself" not in whys.get(each, "")]
     assert sum(each not in whys for each in methods) >= 0.85 * len(methods)
 
