@@ -30,9 +30,10 @@ COSTLY_AND_MANY = Budget(calls=9, set_ups=0, chains=1, writes=0, screened=6, rep
 
 
 def for_pair(outline: Outline, samples: dict[str, Sample], processes: int, members: int) -> Budget:
-    """A scenario is taken to be costly if it needs ranks, or if an instance is large or an array that is settled."""
+    """Scenarios are costly if they need ranks, large instances, or arrays that are settled or have many members."""
+    has_many = members > _MANY_MEMBERS
     is_costly = processes > 1 or any(
-        (outline.has_settle and each.is_array) or sum(1 for _ in values.leaves(each.state)) > _LARGE_STATE
+        (each.is_array and (outline.has_settle or has_many)) or sum(1 for _ in values.leaves(each.state)) > _LARGE_STATE
         for each in samples.values()
     )
-    return PLAIN if not is_costly else COSTLY if members <= _MANY_MEMBERS else COSTLY_AND_MANY
+    return PLAIN if not is_costly else COSTLY_AND_MANY if has_many else COSTLY
