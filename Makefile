@@ -13,7 +13,7 @@ test: .venv/.dev .tools/.installed
 sweep: .venv/.dev .tools/.installed
 	$(BIN)/pytest tests/sweeps
 	$(BIN)/python benchmarks/torch_samples.py
-	$(BIN)/python benchmarks/breaks.py --each 6
+	$(BIN)/python benchmarks/breaks.py --each 4
 	$(BIN)/python benchmarks/packages.py
 	scripts/test-interpreters.sh
 

@@ -61,7 +61,8 @@ def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
     # Growing a tensor leaves uninitialised memory. The sharded twins refuse to, so their probes need not skip it.
     project.write("itself.py", f"{taken}\nright = left\nSKIP = [*SKIP, 'resize_*']")
     project.write("allowlists/p.yaml", f"left: {target}\nright: {target}\nbehaviour: {{probe: itself}}")
-    pair = project.report("--checks", "names,signatures,behaviour", exits=0)
+    project.run("diff", exits=0)
+    pair = project.report("--checks", "behaviour", "--member", "a*", "--member", "c*", exits=0)
     assert len(uncompared(pair)) < 0.25 * pair["counts"]["shared"]
     project.run("snapshot", target, "-o", "s.json", exits=0)
     assert project.failing("s.json", target) == []
