@@ -110,6 +110,11 @@ class MemberVerdict:
 
     def _believe(self, runner: Runner, sighting: Sighting) -> bool:
         shrinker, difference = self._shrinker(runner), sighting.difference
+        if difference.rule == "hang":
+            # A busy machine, or a process that an earlier call has damaged, can stall once.
+            runner.ranks.restart()
+            if not shrinker.shows_again(difference):
+                return False
         if sighting.is_disruptive:
             self._disruptive.add(difference.way)
         else:

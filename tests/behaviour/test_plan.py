@@ -127,3 +127,9 @@ def test_a_probe_on_the_command_line(project):
     project.run("init", "twins.Left", "twins.Right", "--probe", "probe.py", "-o", "new.yaml", exits=0)
     assert "x.f()" in project.read("new.lock")
     assert "1 differ" in project.run("diff", "new.yaml", exits=0).stdout
+
+
+def test_a_stall_that_does_not_repeat_is_no_finding(project):
+    once = "os.path.exists(__file__ + '.seen') or (open(__file__ + '.seen', 'w'), time.sleep(600)); return 1"
+    set_up(project, methods(f="return 1"), methods(f=once), settings="timeout: 2")
+    assert "varies" in uncompared(project.report(exits=0))["f"]
