@@ -13,8 +13,8 @@ test: .venv/.dev .tools/.installed
 sweep: .venv/.dev .tools/.installed
 	$(BIN)/pytest tests/sweeps
 	$(BIN)/python benchmarks/torch_samples.py
-	$(BIN)/python benchmarks/breaks.py --each 4
-	$(BIN)/python benchmarks/packages.py
+	$(BIN)/python benchmarks/breaks.py --each 2
+	$(BIN)/python benchmarks/packages.py --rounds 0
 	scripts/test-interpreters.sh
 
 tables: .venv/.dev

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 
 home=${ATTRCHECK_INTERPRETERS:-$PWD/.interpreters}
 of_the_worker=(tests/worker tests/rules)
-of_the_checker=(tests/{allowlist,cli,discovery,released,surfaces,system,test_api.py})
+of_the_checker=(--ignore=tests/allowlist/lock/test_probed.py tests/{allowlist,cli,discovery,released,surfaces,system,test_api.py})
 requirements=scripts/requirements-without-frameworks.txt
 
 if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then

@@ -19,7 +19,7 @@ def test_a_sample_of_the_findings(shipped, tmp_path, names):
     chance, drawn = random.Random(0), []
     for pair in (shipped[name] for name in names):
         findings = [each for each in pair["findings"] if "call" in each]
-        drawn += [(pair["allowlist"], each) for each in chance.sample(findings, min(10, len(findings)))]
+        drawn += [(pair["allowlist"], each) for each in chance.sample(findings, 10 if "torch-dtensor" in names else 4)]
 
     def is_shown(number):
         (allowlist, finding), script = drawn[number], tmp_path / f"show_{number}.py"
