@@ -33,7 +33,7 @@ KNOWN = [
     Subject("stateful", "_pyio", "BytesIO", [b"ab\ncd\nef", b""]),
     Subject("text", "collections", "UserString", ["Hello, world", "", " a b\ta "]),
 ]
-# These were chosen afterwards, and the planner was not changed for them.
+# The planner was not tuned on these.
 HELD_OUT = [
     Subject("container", "collections", "Counter", ["abracadabra", "", {"a": 2, "b": -1}]),
     Subject("number", "statistics", "NormalDist", [(0, 1), (2.5, 0.5), (-1, 0)], "cls(*sample)"),
