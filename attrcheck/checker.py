@@ -71,9 +71,13 @@ def check_pairs(pairs: Sequence[Pair], settings: Settings) -> list[PairResult]:
 def check_file(pair: Pair, settings: Settings) -> list[PairResult]:
     """Check a single pair or a whole package. Raises CheckError if any of it cannot be checked."""
     results = check_pairs([pair], settings)
+    raise_first_error(results)
+    return results
+
+
+def raise_first_error(results: Sequence[PairResult]) -> None:
     if error := next((result.error for result in results if result.error), None):
         raise CheckError(error)
-    return results
 
 
 def check_pair(pair: Pair, settings: Settings) -> PairResult:

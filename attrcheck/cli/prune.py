@@ -31,8 +31,7 @@ def command(given_paths: tuple[str, ...], **given: Any) -> None:
 
 def _prune(path: str, results: list[PairResult]) -> bool:
     try:
-        if failure := next((result.error for result in results if result.error), None):
-            raise CheckError(failure)
+        checker.raise_first_error(results)
         removed = adopt.prune(path, results)
     except CheckError as error:
         output.error(str(error))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrcheck.allowlist.lock import facts
 from attrcheck.model.finding import Finding, Locked
-from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.model.twins import Twins
 from attrcheck.rules.catalogue import RULES, STALE
@@ -81,7 +81,7 @@ def _apply(index: Index, result: PairResult) -> PairResult:
 
 
 def _held_to(lines: list[Line], finding: Finding) -> Finding:
-    known = {(line.rule, line.parameter, line.fact) for line in lines if line.rule != UNCOMPARED}
+    known = {(line.rule, line.parameter, line.fact) for line in lines}
 
     def is_known(line: Line) -> bool:
         greater = line.fact._replace(kind=_LESSER_THAN.get(line.fact.kind, line.fact.kind))

@@ -40,7 +40,7 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
     # A class may exist only where an entry's `when` holds.
     kept = [line for line in old.lines if is_kept(line) and (line.cls in present or _covers(dormant, line))]
     kept += (Line(cls, "", None, TWIN) for cls in {line.cls for line in kept} - present)
-    probed = {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+    probed = _differing_in_behaviour(lines)
     agreements = [line for line in old.lines if line.rule == AGREES and line[:2] not in probed]
     return Lock(tuple({*old.checks, *ran}), _without_idle_agreements([*_unrepeated(lines, kept), *agreements]))
 
@@ -124,6 +124,11 @@ def _unrepeated(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
     return list(found.values())
 
 
+def _differing_in_behaviour(lines: list[Line]) -> set[tuple[str, str]]:
+    """Return each such member with its class."""
+    return {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+
+
 def _without_idle_agreements(lines: list[Line]) -> tuple[Line, ...]:
-    probed = {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+    probed = _differing_in_behaviour(lines)
     return tuple(line for line in lines if line.rule != AGREES or line[:2] in probed)
