@@ -7,6 +7,7 @@ The releases are installed into FOLDER, else ~/.cache. They are imported and rea
 import argparse
 import ast
 import compileall
+import fnmatch
 import json
 import random
 import shutil
@@ -14,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +30,8 @@ RELEASES = {"openai": "3.76.1", "redis": "8.2.1", "elasticsearch": "9.6.2", "pym
 EXTRAS = ["aiohttp", "pybreaker"]
 ATTRCHECK = [sys.executable, "-m", "attrcheck"]
 LEAST_PAIRED, MOST_PATTERNS, LEAST_CAUGHT = 0.95, 10, 0.98
+FATES = yaml.safe_load(Path(__file__).with_name("keyword_fates.yaml").read_text("utf-8"))
+LOST = ("dropped", "refused")
 # Prints a number for each class, the same under all its names; or null if it cannot be imported.
 IDENTIFY = """
 import json, pkgutil, sys
@@ -41,6 +44,16 @@ print(json.dumps({name: identity(name) for name in json.load(sys.stdin)}))
 """
 
 
+class PlantedKeyword(NamedTuple):
+    keyword: seeding.Keyword
+    fate: str
+    verdict: str  # caught, uncompared or passed
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict == ("caught" if self.fate in LOST else "uncompared")
+
+
 class Accuracy(NamedTuple):
     twins: int
     paired: int
@@ -49,18 +62,18 @@ class Accuracy(NamedTuple):
     findings: Counter[str]  # by rule
     planted: Counter[str]  # by kind
     missed: list[seeding.Break]
+    keywords: list[PlantedKeyword]
     modules: list[str]  # that hold twins
 
-    def caught(self, absorbed: bool = False) -> tuple[int, int]:
-        """How many were caught, and of how many."""
-        planted = sum(number for kind, number in self.planted.items() if (kind == seeding.ABSORBED) == absorbed)
-        return planted - sum((each.kind == seeding.ABSORBED) == absorbed for each in self.missed), planted
+    @property
+    def caught(self) -> int:
+        return self.planted.total() - len(self.missed)
 
     @property
     def is_met(self) -> bool:
-        caught, planted = self.caught()
         is_paired = self.paired >= LEAST_PAIRED * self.twins and not self.false_pairs
-        return caught >= LEAST_CAUGHT * planted and is_paired and self.patterns <= MOST_PATTERNS
+        is_caught = self.caught >= LEAST_CAUGHT * self.planted.total() and all(each.is_right for each in self.keywords)
+        return is_caught and is_paired and self.patterns <= MOST_PATTERNS
 
 
 def install(folder: Path) -> Path:
@@ -99,9 +112,9 @@ def measure(name: str, python: Path, project: Path, options: argparse.Namespace)
     importable = [pair for pair in twins if (identity[pair[0].path], identity[pair[1].path]) in true]
     holding = {each.file: sources[each.file] for pair in importable for each in pair}
     planted: Counter[str] = Counter()
-    missed = []
+    missed, rights = [], {right.path for _, right in importable}
     for seed in range(options.seed, options.seed + options.batches):
-        for each, is_caught in plant(package, holding, {right.path for _, right in importable}, seed):
+        for each, is_caught in plant(package, holding, rights, seed):
             planted[each.kind] += 1
             missed += [] if is_caught else [each]
     patterns = yaml.safe_load((project / "allowlists/twins.yaml").read_text())["twins"].values()
@@ -113,6 +126,7 @@ def measure(name: str, python: Path, project: Path, options: argparse.Namespace)
         Counter(finding["rule"] for pair in pairs for finding in pair["findings"]),
         planted,
         missed,
+        [each for facing in ("left", "right") for each in plant_keywords(package, holding, rights, facing)],
         sorted({each.module for pair in importable for each in pair}),
     )
 
@@ -122,38 +136,74 @@ def plant(package: Path, sources: dict[Path, str], rights: set[str], seed: int) 
     trees = {file: ast.parse(text) for file, text in sources.items()}
     pairs = [pair for pair in seeding.twins(package, trees) if pair[1].path in rights]
     breaks = seeding.breaks(pairs, trees, random.Random(seed), each=5)
-    for each in breaks:
+    reported = report_with(breaks, package, sources, trees)
+    named = {each["member"].rpartition(".")[2].removesuffix("_seeded") for each in failing(reported)}
+    return ((each, each.name in named) for each in breaks)
+
+
+def plant_keywords(package: Path, sources: dict[Path, str], rights: set[str], facing: str) -> Iterator[PlantedKeyword]:
+    """Plant a keyword opposite every `**kwargs` of one side at once."""
+    trees = {file: ast.parse(text) for file, text in sources.items()}
+    keywords = seeding.keywords([pair for pair in seeding.twins(package, trees) if pair[1].path in rights], facing)
+    reported = report_with(keywords, package, sources, trees)
+    caught = {each["parameter"] for each in failing(reported)}
+    doubts = " ".join(each["why"] for pair in reported for each in pair["uncompared"])
+    for each in keywords:
+        verdict = "caught" if each.name in caught else "uncompared" if f"`{each.name}`" in doubts else "passed"
+        yield PlantedKeyword(each, fate_of(package.name, each), verdict)
+
+
+def fate_of(package: str, keyword: seeding.Keyword) -> str:
+    names = (keyword.method, f"{keyword.method}:{keyword.facing}")
+    for fate, packages in FATES.items():
+        if any(fnmatch.filter(names, pattern) for pattern in packages.get(package, ())):
+            return fate
+    sys.exit(f"keyword_fates.yaml has no label for {package}'s {names[1]}")
+
+
+def report_with(
+    edits: Sequence[seeding.Break | seeding.Keyword],
+    package: Path,
+    sources: dict[Path, str],
+    trees: dict[Path, ast.Module],
+) -> list[dict[str, Any]]:
+    """Check the package with these edits to its trees, and then put its files back."""
+    for each in edits:
         each.apply()
-    changed = {each.cls.file for each in breaks}
+    changed = {each.cls.file for each in edits}
     for file in changed:
         file.write_text(ast.unparse(ast.fix_missing_locations(trees[file])), "utf-8")
     _, reported = report(package.parent)
     for file in changed:
         file.write_text(sources[file], "utf-8")
-    failing = [each for pair in reported for each in pair["findings"] if not each["allowed"]]
-    named = {each["member"].rpartition(".")[2].removesuffix("_seeded") for each in failing}
-    return ((each, each.name in named) for each in breaks)
+    return reported
+
+
+def failing(reported: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [each for pair in reported for each in pair["findings"] if not each["allowed"]]
 
 
 def show_accuracy(measured: dict[str, Accuracy]) -> None:
-    columns = "twins paired | false pairs | patterns | findings | of them, types | breaks caught"
-    print(f"| package | {columns} | keywords facing `**kwargs` caught |")
-    print("| --- " * 8 + "|")
+    print("| package | twins paired | false pairs | patterns | findings | of them, types | breaks caught |")
+    print("| --- " * 7 + "|")
     for name, each in measured.items():
         types = sum(each.findings[rule] for rule in ("parameter-type", "return-type", "deprecated"))
-        caught = " | ".join("{} of {}".format(*each.caught(absorbed)) for absorbed in (False, True))
         cells = [f"{each.paired} of {each.twins}", len(each.false_pairs), each.patterns, each.findings.total(), types]
-        print(f"| {name} {RELEASES[name]} | {' | '.join(map(str, cells))} | {caught} |")
+        print(f"| {name} {RELEASES[name]} | {' | '.join(map(str, cells))} | {each.caught} of {each.planted.total()} |")
+    print("\n| package | keywords planted | dropped, caught | refused, caught | uncompared | false findings |")
+    print("| --- " * 6 + "|")
+    for name, each in measured.items():
+        planted = Counter(one.fate for one in each.keywords)
+        caught = Counter(one.fate for one in each.keywords if one.verdict == "caught")
+        lost = " | ".join(f"{caught[fate]} of {planted[fate]}" for fate in LOST)
+        uncompared = sum(one.verdict == "uncompared" for one in each.keywords)
+        false = caught.total() - sum(caught[fate] for fate in LOST)
+        print(f"| {name} | {planted.total()} | {lost} | {uncompared} | {false} |")
     for each in measured.values():
         print(*(f"\nnot twins: {pair}" for pair in each.false_pairs), end="")
-        print(
-            *(
-                f"\nmissed: {one.kind} in {one.cls.path}.{one.name}"
-                for one in each.missed
-                if one.kind != seeding.ABSORBED
-            ),
-            end="",
-        )
+        print(*(f"\nmissed: {one.kind} in {one.cls.path}.{one.name}" for one in each.missed), end="")
+        for keyword, fate, verdict in (one for one in each.keywords if not one.is_right):
+            print(f"\n{verdict}: a keyword labelled '{fate}' in {keyword.method}:{keyword.facing}", end="")
 
 
 def time_openai(python: Path, scratch: Path, modules: list[str], rounds: int) -> None:

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-# Every call still binds on both twins, so attrcheck calls this uncompared. It is counted apart from the breaks.
-ABSORBED = "keyword facing **kwargs"
 _MODULE_MARK = re.compile(r"\.(_?a?sync|a?synchronous|asyncio)(?=\.|$)|(?<=\.)async_(?=connections)")
 _ASYNC_MODULE = re.compile(r"\.(_async|asynchronous|asyncio|async_connections)(\.|$)")
 
@@ -29,6 +27,20 @@ class Break(NamedTuple):
     name: str  # of the member or class that a finding must name
     cls: Class
     apply: Callable[[], object]  # changes the tree
+
+
+class Keyword(NamedTuple):
+    """An optional keyword, added to one twin's method where the other's takes `**kwargs`."""
+
+    name: str  # its own, so that no function that it is handed to has it too
+    method: str  # as `Class.method`, by the left twin's name
+    facing: str  # the twin that takes `**kwargs`: left or right
+    cls: Class
+    forms: list[Function]
+
+    def apply(self) -> None:
+        for form in self.forms:
+            _add_parameter(form, self.name)
 
 
 def twins(package: Path, trees: dict[Path, ast.Module]) -> list[tuple[Class, Class]]:
@@ -63,6 +75,19 @@ def breaks(
         if found.name not in chosen and sum(other.kind == found.kind for other in chosen.values()) < each:
             chosen[found.name] = found
     return list(chosen.values())
+
+
+def keywords(pairs: list[tuple[Class, Class]], facing: str) -> list[Keyword]:
+    """One keyword for every shared method that takes `**kwargs` on the twin that is `facing`."""
+    found: list[Keyword] = []
+    for left, right in pairs:
+        taking, planted = (left, right) if facing == "left" else (right, left)
+        takers, methods = _methods(taking.node), _methods(planted.node)
+        for member in sorted(takers.keys() & methods.keys()):
+            if takers[member][-1].args.kwarg:
+                name = f"seeded_{len(found)}"
+                found.append(Keyword(name, f"{left.node.name}.{member}", facing, planted, methods[member]))
+    return found
 
 
 def _top_level_classes(body: list[ast.stmt]) -> Iterator[ast.ClassDef]:
@@ -111,8 +136,8 @@ def _changes(
     function = forms[-1]
     arguments = function.args
     yield "method renamed", lambda: [setattr(form, "name", f"{form.name}_seeded") for form in forms]
-    if not any("property" in ast.unparse(each) for each in function.decorator_list):
-        yield ABSORBED if twin.args.kwarg else "parameter", lambda: [_add_parameter(form) for form in forms]
+    if not twin.args.kwarg and not any("property" in ast.unparse(each) for each in function.decorator_list):
+        yield "parameter", lambda: [_add_parameter(form, "seeded") for form in forms]
     shared = {each.arg: each for each in (*twin.args.args, *twin.args.kwonlyargs)}
     with_defaults = [(arguments.defaults, arguments.args[::-1]), (arguments.kw_defaults, arguments.kwonlyargs[::-1])]
     defaults = [
@@ -135,8 +160,8 @@ def _changes(
         yield "annotation", lambda: setattr(node, field, ast.Name("complex"))
 
 
-def _add_parameter(function: Function) -> None:
-    function.args.kwonlyargs.append(ast.arg("seeded"))
+def _add_parameter(function: Function, name: str) -> None:
+    function.args.kwonlyargs.append(ast.arg(name))
     function.args.kw_defaults.append(ast.Constant(None))
 
 
