@@ -6,11 +6,13 @@ BIN := .venv/bin
 run: .venv/.frameworks
 	$(BIN)/attrcheck diff
 
-test: .venv/.dev .tools/.installed
-	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps
+test: .venv/.dev
+	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps -m "not tools"
 
-# The long runs: every shipped pair's behaviour, the benchmarks of accuracy, and other versions of Python.
+# The tests that need more than Python, make and git, and the long runs: every shipped pair's behaviour, the benchmarks
+# of accuracy, and other versions of Python.
 sweep: .venv/.dev .tools/.installed
+	$(BIN)/pytest --numprocesses auto --ignore tests/sweeps -m tools
 	$(BIN)/pytest tests/sweeps
 	$(BIN)/python benchmarks/torch_samples.py
 	$(BIN)/python benchmarks/breaks.py --each 2
@@ -20,7 +22,8 @@ sweep: .venv/.dev .tools/.installed
 tables: .venv/.dev
 	$(BIN)/attrcheck diff allowlists/torch-dtensor.yaml allowlists/torch-sharded.yaml --checks names,signatures,behaviour \
 		--format html --output build/tables/torch.html --also table=build/tables/torch.md
-	$(BIN)/attrcheck diff examples/numpy --format html --output build/tables/numpy.html --also table=build/tables/numpy.md
+	$(BIN)/attrcheck diff examples/numpy --checks names,signatures,behaviour \
+		--format html --output build/tables/numpy.html --also table=build/tables/numpy.md
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

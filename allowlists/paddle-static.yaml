@@ -3,6 +3,7 @@ version: 1
 left: paddle.Tensor
 right: paddle.pir.Value
 labels: {left: eager, right: static}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.paddle_static
 allow:

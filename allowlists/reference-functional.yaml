@@ -3,6 +3,7 @@ version: 1
 left: attrcheck.reference.Tensor
 right: attrcheck.reference.functional
 labels: {left: method, right: function}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.reference_functional
 allow:

@@ -3,6 +3,7 @@ version: 1
 left: attrcheck.reference.Tensor
 right: attrcheck.reference.ShardedTensor
 labels: {left: eager, right: sharded}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.reference_sharded
 allow:

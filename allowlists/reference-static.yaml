@@ -3,6 +3,7 @@ version: 1
 left: attrcheck.reference.Tensor
 right: attrcheck.reference.Value
 labels: {left: eager, right: graph}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.reference_static
 allow:

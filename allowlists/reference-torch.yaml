@@ -4,6 +4,7 @@ left: attrcheck.reference.Tensor
 right: torch.Tensor
 labels: {left: reference, right: torch}
 direction: left-to-right
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.reference_torch
 allow:

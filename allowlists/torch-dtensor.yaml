@@ -3,6 +3,7 @@ version: 1
 left: torch.Tensor
 right: torch.distributed.tensor.DTensor
 labels: {left: local, right: sharded}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.torch_dtensor
   processes: 2

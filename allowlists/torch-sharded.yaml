@@ -3,6 +3,7 @@ version: 1
 left: torch.Tensor
 right: torch.distributed._shard.sharded_tensor.ShardedTensor
 labels: {left: local, right: sharded}
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.torch_sharded
   processes: 2

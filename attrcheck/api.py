@@ -54,7 +54,7 @@ def diff(
 ) -> Report:
     """Compare two classes, modules or target strings. Raises CheckError if they cannot be compared.
 
-    `checks` defaults to the allow-list's, else to names and signatures.
+    `checks` defaults to the allow-list's, else to names and signatures, with behaviour if the list names a probe.
     """
     names = _name(left), _name(right)
     pair = read.read(os.fspath(allowlist), names) if allowlist is not None else Pair(*names)

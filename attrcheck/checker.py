@@ -1,5 +1,7 @@
 """Pairs in, results out: the one place that joins the steps."""
 
+import functools
+import importlib
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -100,21 +102,27 @@ def check_surfaces(
     compare = _comparer(pair, [twins], locked, settings, needs_probe)
     # The environment that is running outranks one that a snapshot recorded.
     first, last = sorted((left, right), key=lambda surface: surface.is_live)
-    [result] = enforce.apply(locked, match.apply(compare, pair.direction, {**first.versions, **last.versions}))
+    [result] = enforce.apply(locked, match.apply(compare, pair.direction, {**first.versions, **last.versions}, locked))
     return _tidied(result)
 
 
 def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResult]]:
     # In a folder where some pairs have a probe, those without one are reported as uncompared.
     needs_probe = not any(pair.runtime.probe for pair in pairs)
+
+    @functools.cache
+    def locks() -> list[Lock | CheckError | None]:
+        return [_lock_or_error(pair, settings) for pair in pairs]
+
+    def get_ready() -> None:
+        locks()
+        importlib.import_module("attrcheck.rules.signatures.check")
+
     results = []
-    for pair, loaded in zip(
-        pairs, load.load(pairs, settings.timeout, settings.use_cache, settings.progress), strict=True
-    ):
-        try:
-            lock = read_lock(pair, settings)
-        except CheckError as error:
-            results.append([PairResult(pair, str(error))])
+    everything = load.load(pairs, settings.timeout, settings.use_cache, settings.progress, get_ready)
+    for pair, loaded, lock in zip(pairs, everything, locks(), strict=True):
+        if isinstance(lock, CheckError):
+            results.append([PairResult(pair, str(lock))])
             continue
         try:
             if isinstance(loaded, CheckError):
@@ -128,6 +136,13 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
             results.append([_failed(pair, str(error))])
     store.trim()
     return _without_leads_to_checked_pairs(results)
+
+
+def _lock_or_error(pair: Pair, settings: Settings) -> Lock | CheckError | None:
+    try:
+        return read_lock(pair, settings)
+    except CheckError as error:
+        return error
 
 
 def _check_package(
@@ -146,16 +161,20 @@ def _check_package(
             matched.append(twins._replace(counterparts=counterparts))
     present = [*(left for left, _ in package.pairs), *package.unread_classes]
     locked = enforce.Index(lock and facts.following_moves(lock, present))
+    if gone := locked.twins.difference(present):
+        from attrcheck.discovery import survivors
+
+        package = survivors.added_to(package, whole, gone)
     compare_pairs = _comparer(whole, matched, locked, settings, needs_probe)
 
     def compare(direction: str) -> list[PairResult]:
         return [*compare_pairs(direction), packages.own_result(whole, package, direction)]
 
     unread = [*package.unread_classes, *(each.pair.left for each in failed)]
-    *results, own = match.apply(compare, whole.direction, package.versions, unread)
+    *results, own = match.apply(compare, whole.direction, package.versions, locked, unread)
     results = inherited.report_once(results, lambda each, member: packages.is_selected(whole, each.pair.left, member))
     *results, own = enforce.apply(locked, [*results, own])
-    if lost := enforce.locked_twins(lock, package.unread_classes):
+    if lost := sorted(locked.twins.intersection(package.unread_classes)):
         own = own._replace(error=_failed(whole, _losing_twins(lost, package)).error)
     elif package.unmatched:
         own = own._replace(error=_failed(whole, _matching_nothing(package.unmatched, package)).error)
@@ -238,6 +257,9 @@ def _behaviour_check(
     from attrcheck.rules.behaviour.check import check
 
     observations = sweep.observe(twins, settings.timeout, settings.progress, scenarios.replays(locked, twins.pair))
+    called = [each for each in observations if each.member != "__init__"]
+    if called and all(each.doubt and not each.differences for each in called):
+        raise CheckError(f"the probe {twins.pair.runtime.probe.module} got no result that could differ")
     if settings.use_cache:
         history.remember(twins.pair, observations)
     return lambda directed: check(directed, observations)

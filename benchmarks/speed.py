@@ -28,6 +28,13 @@ PLAIN_METHODS = (
     "(self, other): return type(self)([*self._items, *other._items])",
     "(self, start=0, reverse=False): return sorted(self._items[start:], reverse=reverse)",
 )
+NAMESAKES = """
+class Runs:
+    def get(self, name: str, limit: int = 1) -> "Runs": ...
+    def cancel(self) -> None: ...
+class AsyncRuns:
+    async def get(self, name: str, limit: int = 2) -> "AsyncRuns": ...
+"""
 GRIFFE = """
 import griffe
 package = griffe.load("paddle", resolve_aliases=True)
@@ -152,6 +159,22 @@ def scale(scratch: Path, options: argparse.Namespace) -> None:
     show("twins of 70,000 members, cold", large, ratios(large, small, "7,000"))
 
 
+def packages(scratch: Path, options: argparse.Namespace) -> None:
+    runs = {}
+    for size in (300, 3_000):
+        folder = scratch / str(size)
+        (folder / "sdk").mkdir(parents=True)
+        (folder / "sdk/__init__.py").touch()
+        for number in range(size):
+            (folder / f"sdk/part_{number}.py").write_text(NAMESAKES)
+        subprocess.run([PYTHON, "-m", "compileall", "-q", folder], check=True)
+        runner([DIFF[0], "init", "sdk", "-o", "allowlists/sdk.yaml"], folder=folder)()
+        runs[f"{size:,}"] = runner(DIFF, folder=folder)
+    small, large = means(runs, 2).values()
+    show("300 pairs that share their names, cold, with types", small)
+    show("3,000 such pairs", large, ratios(large, small, "300"))
+
+
 def behaviour(scratch: Path, options: argparse.Namespace) -> None:
     for file in (*FRAMEWORK_LISTS, *NUMPY_LISTS):
         cost = runner([*DIFF, file, "--checks", "names,signatures,behaviour"])()
@@ -182,7 +205,7 @@ def neighbours(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    sections = {each.__name__: each for each in (paddle, everything, scale, behaviour, plain, neighbours)}
+    sections = {each.__name__: each for each in (paddle, everything, scale, packages, behaviour, plain, neighbours)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")

@@ -1,20 +1,24 @@
 #!/bin/sh
-# Installs what the tests need beyond Python packages: Chromium, and the rest into .tools/.
+# Installs what `make sweep` needs beyond Python packages: Chromium, a C compiler, and the rest into .tools/.
 set -eu
 
-if ! command -v chromium >/dev/null && ! command -v google-chrome >/dev/null; then
+missing=
+command -v chromium >/dev/null || command -v google-chrome >/dev/null || missing="chromium fonts-dejavu-core"
+command -v cc >/dev/null || missing="$missing gcc libc6-dev"
+if [ -n "$missing" ]; then
     if ! command -v apt-get >/dev/null; then
-        echo "The tests need Chromium: put 'chromium' or 'google-chrome' on PATH." >&2
+        echo "make sweep needs Chromium or Chrome, and a C compiler, on PATH. Missing: $missing" >&2
         exit 1
     fi
     as_root=
     [ "$(id -u)" = 0 ] || as_root=sudo
     $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium fonts-dejavu-core >/dev/null
+    # shellcheck disable=SC2086
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null
 fi
 
 if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
-    echo "The tests need micromamba, mamba or conda, to install Python 3.9 and actionlint from conda-forge." >&2
+    echo "make sweep needs micromamba, mamba or conda, to install Python 3.9 and actionlint from conda-forge." >&2
     exit 1
 fi
 node=

@@ -50,5 +50,5 @@ def browser():
 
     with sync_playwright() as playwright:
         executable = shutil.which("chromium") or shutil.which("google-chrome")
-        assert executable, "Chromium is missing; `make test` installs it"
+        assert executable, "Chromium is missing; `make sweep` installs it"
         yield playwright.chromium.launch(executable_path=executable)

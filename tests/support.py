@@ -10,6 +10,8 @@ import textwrap
 import time
 from pathlib import Path
 
+import psutil
+
 REPOSITORY = Path(__file__).parent.parent
 WORKER_PYTHON = os.environ.get("ATTRCHECK_DEFAULT_PYTHON", sys.executable)
 COMMAND = [sys.executable, "-m", "attrcheck"]
@@ -96,8 +98,10 @@ def eventually(condition):
 
 
 def is_running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return bool(state) and not state.startswith("Z")
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def git(folder, *arguments):

@@ -1,8 +1,8 @@
 """What `init`, `allow`, `prune` and `lock` change in an allow-list and its lock. Each takes one file's results."""
 
+import contextlib
 import os
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import filelock
@@ -12,15 +12,15 @@ from attrcheck.allowlist.document import Document
 from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.allowlist.lock import text as lock_text
 from attrcheck.allowlist.lock import update
-from attrcheck.cache import store
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.model.finding import Finding
 from attrcheck.model.lock import Lock
-from attrcheck.model.pair import Entry, Pair, Subject
+from attrcheck.model.pair import Entry, Pair, Subject, default_checks
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import ALLOWABLE, STALE
 from attrcheck.system import together
 
+_MAX_WAIT_SECONDS = 60
 _HEADER = "# Known differences between {}. `attrcheck diff` fails on any other, and on a stale entry."
 
 
@@ -110,6 +110,8 @@ def differences(results: Sequence[PairResult]) -> list[Found]:
 
 
 def _save(path: str, data: bytes | None, lock: Lock | None) -> None:
+    if lock:
+        lock_file.check_writable(path)
     contents = {path: data, locations.lock_of(path): lock and lock_text.render(lock).encode(errors="backslashreplace")}
     together.replace({name: each for name, each in contents.items() if each})
 
@@ -118,10 +120,20 @@ def _unplaced(entry: Entry) -> Entry:
     return entry._replace(line=None)
 
 
-def _turn_to_write(path: str) -> filelock.BaseFileLock:
+@contextlib.contextmanager
+def _turn_to_write(path: str) -> Iterator[None]:
     """Make other commands wait until this one has read, changed and replaced the file. All writing is done under it."""
-    name = store.digest([os.path.expanduser("~"), os.path.realpath(path)])
-    return filelock.FileLock(os.path.join(tempfile.gettempdir(), f"attrcheck-{name}.lock"))
+    # Beside the file, which is the one place that every user, interpreter and environment agrees on.
+    folder, name = os.path.split(os.path.realpath(path))
+    marker = os.path.join(folder, f".{name[:100]}.writing")
+    try:
+        turn = filelock.SoftFileLock(marker).acquire(_MAX_WAIT_SECONDS)
+    except filelock.Timeout:
+        raise CheckError(f"{path}: another command is writing it. If none is, delete {marker}") from None
+    except OSError as error:
+        raise CheckError(f"{path}: cannot be written: {error.strerror}") from None
+    with turn:
+        yield
 
 
 def _bare_entries(results: Sequence[PairResult]) -> dict[tuple[str, Subject], Entry]:
@@ -154,7 +166,7 @@ def _settings(pair: Pair) -> dict[str, write.Value]:
     for holder, names in ((pair, ("exclude", "checks", "direction", "async_side")), (pair.runtime, ("python", "path"))):
         for name in names:
             value = getattr(holder, name)
-            if value != holder._field_defaults[name]:
+            if value != (default_checks(pair.runtime) if name == "checks" else holder._field_defaults[name]):
                 settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
     if probe := pair.runtime.probe:
         chosen = {name: value for name, value in probe._asdict().items() if value != probe._field_defaults.get(name)}

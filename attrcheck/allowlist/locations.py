@@ -41,6 +41,13 @@ def lock_of(allowlist: str) -> str:
     return os.path.splitext(allowlist)[0] + ".lock"
 
 
+def namesakes(allowlist: str) -> list[str]:
+    """Return the other YAML files whose lock would have the same path."""
+    lock, own = os.path.normpath(lock_of(allowlist)), os.path.realpath(allowlist)
+    alike = (each for each in in_folder(os.path.dirname(allowlist) or ".") if os.path.normpath(lock_of(each)) == lock)
+    return [files.relative(each) for each in alike if os.path.realpath(each) != own]
+
+
 def are_targets(arguments: Sequence[str]) -> bool:
     """Whether the arguments of `diff` name twins, and not files or folders."""
     if any(argument.lower().endswith(SUFFIXES) for argument in arguments):

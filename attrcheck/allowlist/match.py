@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from attrcheck.allowlist import conditions
+from attrcheck.allowlist.lock import enforce
 from attrcheck.model.finding import Fact, Finding
 from attrcheck.model.pair import Entry, Pair
 from attrcheck.model.report import PairResult
@@ -19,6 +20,7 @@ def apply(
     compare: Callable[[str], Sequence[PairResult]],
     direction: str,
     versions: Mapping[str, str],
+    lock: enforce.Index,
     unread_classes: Sequence[str] = (),
 ) -> list[PairResult]:
     """Mark the findings that are allowed, and add one for each stale entry to the last result, which is the file's.
@@ -31,7 +33,7 @@ def apply(
     holding = {when for when in {each.when for each in file.entries} if not when or conditions.holds(when, versions)}
     entries = [each for each in file.entries if each.when in holding and _check(each) in file.checks]
     index = Index(entries)
-    covered = [[(each, index.covering(result.pair, each)) for each in result.findings] for result in results]
+    covered = [[_covered(index, lock, result, each) for each in result.findings] for result in results]
     classes: dict[Entry, set[str]] = {}
     for result, found in zip(results, covered, strict=True):
         for finding, entry in ((finding, entry) for finding, covering in found for entry in covering):
@@ -98,6 +100,15 @@ class Index:
         ]
 
 
+def _covered(index: Index, lock: enforce.Index, result: PairResult, finding: Finding) -> tuple[Finding, list[Entry]]:
+    """Return the finding with the entries that cover it: under its own name, else under one that it has shed."""
+    entries = index.covering(result.pair, finding)
+    for name in () if entries else lock.former_names(result, finding):
+        if entries := index.covering(result.pair, finding._replace(parameter=name)):
+            return finding._replace(listed_as=name), entries
+    return finding, entries
+
+
 def _class_of(pair: Pair, finding: Finding) -> str:
     return finding.fact.values[0] if finding.rule == _UNPAIRED else pair.left
 
@@ -127,15 +138,8 @@ def _stale(unused: Sequence[Entry], results: Sequence[PairResult], unread_classe
         alive.update(entry for finding in result.findings for entry in index.covering(result.pair, finding))
         for each in result.uncompared if result.twins else ():
             alive.update(entry for entry in index.naming(result.pair.left, each.member) if _check(entry) == each.check)
-        alive.update(entry for name in _imported(result) for entry in index.naming(result.pair.left, name))
         causes.update(_causes(index, result))
     return {entry: cause for entry, cause in causes.items() if entry not in alive}
-
-
-def _imported(result: PairResult) -> Iterator[str]:
-    """The names that a module only imports. Earlier releases reported them, so their entries must not fail a run."""
-    for surface in (result.twins.left, result.twins.right) if result.twins else ():
-        yield from (name for name, member in surface.members.items() if member.is_imported)
 
 
 def _causes(index: Index, result: PairResult) -> Iterator[tuple[Entry, Fact]]:
@@ -148,9 +152,11 @@ def _causes(index: Index, result: PairResult) -> Iterator[tuple[Entry, Fact]]:
     for name in (name for shared in twins.shared.values() for name in shared.names):
         for entry in index.naming(cls, name):
             yield entry, Fact("stale-shared" if _check(entry) == "names" else "stale-agrees")
-    for name in BOOKKEEPING:
-        exact = (entry for entry in index.naming(cls, name) if entry.subject.member.endswith(name))
-        yield from ((entry, Fact("stale-bookkeeping")) for entry in exact)
+    imported = [name for each in (twins.left, twins.right) for name, one in each.members.items() if one.is_imported]
+    for names, cause in (([*BOOKKEEPING], "stale-bookkeeping"), (imported, "stale-imported")):
+        for name in names:
+            exact = (entry for entry in index.naming(cls, name) if entry.subject.member.endswith(name))
+            yield from ((entry, Fact(cause)) for entry in exact if name in BOOKKEEPING or name not in twins.shared)
     for finding in (each for each in result.findings if each.rule in _MIRRORS):
         for entry in index.covering(result.pair, finding, _MIRRORS[finding.rule]):
             yield entry, Fact("stale-wrong-side", values=(finding.rule,))

@@ -20,6 +20,7 @@ from attrcheck.model.pair import (
     Runtime,
     Subject,
     TwinPattern,
+    default_checks,
     parse_checks,
     parse_target,
 )
@@ -113,7 +114,8 @@ def _package(fields: Fields, top: dict[str, Node], targets: tuple[str, str] | No
 
 
 def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
-    found: dict[str, Any] = {"runtime": _runtime(fields, top)}
+    runtime = _runtime(fields, top)
+    found: dict[str, Any] = {"runtime": runtime, "checks": default_checks(runtime)}
     if node := top.get("labels"):
         labels = fields.mapping(node, "labels", SIDES)
         found["labels"] = tuple(fields.text(labels[side], "a label") if side in labels else side for side in SIDES)

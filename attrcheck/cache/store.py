@@ -22,7 +22,8 @@ _grown: set[str] = set()  # the folders that it has written to since they were l
 
 def get(name: object, valid_for: object = None) -> Any:
     """Return what was stored under this name with the same `valid_for`, or None."""
-    path = _path(name)
+    if not (path := _path(name)):
+        return None
     try:
         with open(path, "rb") as stream:
             checksum, body = stream.readline(), stream.read()
@@ -38,8 +39,9 @@ def get(name: object, valid_for: object = None) -> Any:
 
 def put(name: object, value: object, valid_for: object = None) -> None:
     """Store JSON data. Only digests of `name` and `valid_for` are stored, so they may hold secrets."""
+    if not (path := _path(name)):
+        return
     body = json.dumps(value, separators=(",", ":")).encode()
-    path = _path(name)
     _used.add(path)
     _grown.add(os.path.dirname(path))
     with contextlib.suppress(CheckError):
@@ -85,16 +87,20 @@ def code_version() -> str:
     return digest(stamps)
 
 
-def _folder() -> str:
+def _folder() -> str | None:
+    """Return None where the user has no home folder, and so no cache."""
     if chosen := os.environ.get("ATTRCHECK_CACHE_DIR"):
         return chosen
     import platformdirs
 
-    return platformdirs.user_cache_dir("attrcheck", appauthor=False)
+    with contextlib.suppress(RuntimeError):
+        if os.path.isabs(folder := platformdirs.user_cache_dir("attrcheck", appauthor=False)):
+            return folder
+    return None
 
 
-def _path(name: object) -> str:
-    return os.path.join(_folder(), digest(name) + _SUFFIX)
+def _path(name: object) -> str | None:
+    return (folder := _folder()) and os.path.join(folder, digest(name) + _SUFFIX)
 
 
 def _checksum(name: object, valid_for: object, body: bytes) -> bytes:

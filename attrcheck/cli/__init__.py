@@ -13,12 +13,15 @@ def main() -> NoReturn:
     # A run is short and frees little, so looking for cycles is mostly wasted.
     gc.set_threshold(200_000, 50, 100)
     streams.prepare()
-    for name in {"SIGTERM", "SIGHUP"} & vars(signal).keys():
-        signal.signal(getattr(signal, name), _leave)
+    # A signal that the caller ignores, as `nohup` does SIGHUP, stays ignored.
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    usual = {each: signal.signal(each, _leave) for each in numbers if signal.getsignal(each) is not signal.SIG_IGN}
     try:
         with output.expected_failures():
             sys.exit(_run(sys.argv[1:]))
     finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
         gc.freeze()
 
 

@@ -1,15 +1,16 @@
 """What `attrcheck diff` does once its options are read."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrcheck import checker, formats
 from attrcheck.allowlist import locations
 from attrcheck.cli import output
-from attrcheck.errors import CheckError
+from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import text
 from attrcheck.model.pair import Overrides, Pair, parse_target
 from attrcheck.model.report import PairResult
+from attrcheck.patterns import endings, matches
 from attrcheck.system import files
 
 STANDARD_OUTPUT = "-"
@@ -32,6 +33,28 @@ def check(
     except CheckError as error:
         return [PairResult(Pair(left, rights[0], allowlist), str(error))]
     return checker.check_pairs(list(map(overrides.applied_to, pairs)), settings)
+
+
+def refuse_unmatched(patterns: Sequence[str], results: Sequence[PairResult]) -> None:
+    """Raises CheckError for a `--member` that matches nothing in the whole run, which would pass unseen."""
+    if not patterns or any(result.error for result in results):
+        return
+    known = {name for result in results for name in _selectable(result)}
+    for pattern in patterns:
+        if not any(matches(pattern, name) for name in known):
+            surfaces = (each for result in results if result.twins for each in (result.twins.left, result.twins.right))
+            hint = did_you_mean(pattern, {name for surface in surfaces for name in surface.members})
+            raise CheckError(f"--member {pattern} matches no member, so nothing of it was checked.{hint}")
+
+
+def _selectable(result: PairResult) -> Iterator[str]:
+    """Yield each way in which `--member` can name what the result judged."""
+    if twins := result.twins:
+        names = [*twins.only_left, *twins.only_right, *(name for each in twins.shared.values() for name in each.names)]
+        holders = endings(result.pair.left) if result.pair.prefix else []
+        yield from (*names, *(f"{holder}.{name}" for holder in holders for name in names))
+    for cls in (finding.fact.values[0] for finding in result.findings if finding.rule == "unpaired"):
+        yield from (*endings(cls), *(f"{ending}.*" for ending in endings(cls)))
 
 
 def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:

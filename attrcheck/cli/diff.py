@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from attrcheck import formats
-from attrcheck.cli import checking, options, output
+from attrcheck.cli import checking, options
 
 
 @click.command("diff", short_help="Compare twins, and set the differences against their allow-lists.")
@@ -53,10 +53,7 @@ def command(
     reports = [(format_name, destination or checking.STANDARD_OUTPUT), *map(_extra_report, given["also"])]
     with options.settings(given) as settings:
         results = checking.check(arguments, allowlist, options.overrides(given), settings)
-    if given["members"] and not any(
-        result.error or result.findings or (result.twins and any(result.twins.sizes)) for result in results
-    ):
-        output.note(f"note: no member matches --member {' '.join(given['members'])}")
+    checking.refuse_unmatched(given["members"], results)
     raise click.exceptions.Exit(checking.report(results, reports, verbose))
 
 

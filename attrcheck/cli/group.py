@@ -25,7 +25,7 @@ class _Commands(click.Group):
         return None
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Inside click, which would otherwise turn Ctrl-C into the exit code for findings.
+        # Inside click, which would otherwise turn a broken pipe into the exit code for findings.
         with output.expected_failures():
             return super().invoke(ctx)
 

@@ -60,10 +60,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
         raise CheckError(f"{destination}: already exists. `attrcheck allow` adds to it, and --force replaces it")
-    if os.path.lexists(lock := locations.lock_of(destination)) and not force and not lock_file.is_ours(lock):
-        raise CheckError(
-            f"{lock}: is no lock of attrcheck's, and would be replaced. Choose another name, or give --force"
-        )
+    lock_file.check_writable(destination)
     carried = tuple(
         Entry(rule, subject, f"Listed in {name} in {os.path.basename(test)}.")
         for rule, name in lists.items()
@@ -83,7 +80,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
     if convention:
         _say_what_was_paired(results, convention)
     output.say(f"Wrote {destination}: {count(len(adopt.differences(results)), 'difference')} allowed.")
-    output.say(f"Commit it with {lock}, which records how they differ. Check it with:")
+    output.say(f"Commit it with {locations.lock_of(destination)}, which records how they differ. Check it with:")
     output.say(f"  attrcheck diff {shlex.quote(destination)}")
 
 

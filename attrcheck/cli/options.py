@@ -44,7 +44,11 @@ importing = _all_of(
     click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
 )
 comparing = _all_of(
-    click.option("--checks", metavar="LIST", help="Any of names,signatures,types,behaviour. Default: the first two."),
+    click.option(
+        "--checks",
+        metavar="LIST",
+        help="Any of names,signatures,types,behaviour. Default: the first two, and behaviour where there is a probe.",
+    ),
     click.option(
         "--direction",
         type=click.Choice(DIRECTIONS, case_sensitive=False),

@@ -40,14 +40,12 @@ def note(message: str) -> None:
 
 @contextlib.contextmanager
 def expected_failures() -> Iterator[None]:
-    """Turn an expected error, or Ctrl-C, into a message and an exit code."""
+    """Turn an expected error into a message and an exit code."""
     try:
         yield
     except (CheckError, OSError) as failure:
         error(str(failure))
         sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def wants_colour() -> bool:

@@ -15,7 +15,8 @@ def run(arguments: Sequence[str]) -> int:
     """Print the text report, and return the exit code."""
     paths = [] if locations.are_targets(arguments) else locations.find(arguments)
     name = ["report", sys.executable, os.getcwd(), arguments, paths, output.wants_colour()]
-    report = reports.remembered(name, [*paths, *map(locations.lock_of, paths)], lambda: _check(arguments))
+    inputs = [each for path in paths for each in (path, locations.lock_of(path), *locations.namesakes(path))]
+    report = reports.remembered(name, inputs, lambda: _check(arguments))
     output.write(report.text)
     return report.exit_code
 

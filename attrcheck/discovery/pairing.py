@@ -1,5 +1,6 @@
 """Which classes the patterns pair, and which they leave without a twin."""
 
+import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -54,6 +55,25 @@ class Pairing:
             if lone and not self._awaits(cls, unread_modules) and not self._is_or_faces_excluded(cls):
                 found.append(lone)
         return sorted(found)
+
+    def outside_pairs(self) -> list[Class]:
+        """The classes in no pair, with those that a pattern joins only to an alias of themselves."""
+        paired = self._sides()
+        return [cls for cls in self._classes if cls.number not in paired]
+
+    def survivors(self, former_lefts: Collection[str], unread_modules: Collection[str]) -> list[Unpaired]:
+        """The classes that stand at one of these left twins' paths, or where a pattern puts its right twin."""
+        found = {}
+        for cls, (left, right) in itertools.product(self._classes, map(paths.sides, self._patterns)):
+            for path in cls.paths:
+                as_left = path in former_lefts and left.fits(path)
+                former = path if as_left else right.respell(path, left) if path in cls.offered else None
+                if former in former_lefts and not (
+                    self._awaits(cls, unread_modules) or self._is_or_faces_excluded(cls)
+                ):
+                    lone = Unpaired(preferred_path(cls, cls.offered or [path]), int(not as_left), None, None)
+                    found[cls.number] = lone._replace(locked_as=former)
+        return sorted(found.values())
 
     def awaiting(self, unread_modules: Collection[str]) -> list[str]:
         """The paths of the classes that have no twin, and may have one in the `unread_modules`."""

@@ -59,7 +59,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     yield [title, (f"    {result.pair.allowlist}" if result.pair.allowlist else "", "dim")]
     yield from _body(result, verbose)
     yield from _advice([*wording.ways_out(result, result.failing), *filter(None, [note])])
-    hint = " (-v lists them)" if result.uncompared and not verbose else ""
+    hint = " (-v lists what is uncompared)" if result.uncompared and not verbose else ""
     yield []
     yield [("ok  " * result.ok, "bold green"), (total, "bold"), (hint, "dim")]
     if coverage:

@@ -25,6 +25,7 @@ _TEMPLATES = {
     # Packages. {0} is the class's dotted name, or why the module failed.
     "no-twin": "is on {this}, and has no twin",
     "no-twin-at": "has no twin: there is no {1}",
+    "twin-lost": "had a twin when the lock was written, and no longer has",
     "no-twin-unlike-base": "has no twin, though its base {1} has",
     "unimported": "cannot be imported: {0}",
     "script": "looks like a script, and was not run",
@@ -37,6 +38,7 @@ _TEMPLATES = {
     "stale-shared": "under {0}, but now on both twins",
     "stale-agrees": "under {0}, but no longer a difference of this kind",
     "stale-bookkeeping": "under {0}, but Python's own bookkeeping, which is never a finding",
+    "stale-imported": "under {0}, but only imported from another package, which is never a finding",
     "stale-unpaired": "under {0}, but no class of that name lacks a twin",
     "stale-ambiguous": "under {0}, but could mean {1}. Write more of its module",
     "stale-wrong-side": "under the wrong side: it is {1}",

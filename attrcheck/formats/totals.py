@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from attrcheck.formats.wording import count
+from attrcheck.model.pair import CHECKS
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import STALE
 
@@ -21,6 +22,7 @@ def of(results: Sequence[PairResult]) -> list[str]:
     unlocked = sum(result.unlocked for result in results)
     changed = sum(finding.changed for finding in findings)
     errors = sum(bool(result.error) for result in results)
+    checks = [check for check in CHECKS if any(check in result.compared for result in results)]
     counts = [
         (failing, count(failing, "finding") + f", {changed} changed since locked" * bool(changed)),
         (errors, f"{errors} not checked"),
@@ -31,6 +33,7 @@ def of(results: Sequence[PairResult]) -> list[str]:
         (uncompared, f"{uncompared} uncompared" + f", with {count(unread, 'module')} not read" * bool(unread)),
         (newly, f"{newly} newly uncompared"),
         (unlocked, f"{unlocked} unlocked"),
+        (checks, f"checked {', '.join(checks)}"),
     ]
     return [phrase for is_shown, phrase in counts if is_shown]
 

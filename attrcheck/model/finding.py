@@ -59,9 +59,8 @@ class Finding(NamedTuple):
     reason: str | None = None
     near_name: str | None = None  # a name of the other twin that a missing member may be a misspelling of
     differences: tuple[Difference, ...] = ()  # of a behaviour finding, the shortest first
-    locked: tuple[
-        Locked, ...
-    ] = ()  # what the lock allows instead, if an entry covers the finding and the lock does not
+    locked: tuple[Locked, ...] = ()  # what the lock allows instead, if only an entry covers the finding
+    listed_as: str | None = None  # the parameter that its entry names, if that one has ceased to differ
 
     @property
     def changed(self) -> bool:

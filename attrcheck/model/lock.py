@@ -20,6 +20,15 @@ class Line(NamedTuple):
     fact: Fact = NO_FACT  # under `uncompared`, its kind is the check
     scenario: str = ""  # as Python
 
+    @property
+    def about(self) -> tuple[str, str]:
+        return self.cls, self.member
+
+    @property
+    def finding(self) -> tuple[str, str, str | None, str]:
+        """What the lines of one finding have in common."""
+        return self.cls, self.member, self.parameter, self.rule
+
 
 class Lock(NamedTuple):
     checks: tuple[str, ...] = ()  # those that it has been written for in full

@@ -1,6 +1,6 @@
 """What was found in a whole package."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from attrcheck.model.pair import TwinPattern
@@ -16,6 +16,7 @@ class Unpaired(NamedTuple):
     base: str | None  # the ancestor that has a twin, where the class fits no pattern that asks for one
     file: str | None = None
     line: int | None = None
+    locked_as: str | None = None  # the left twin's name, where the lock says that the class had a twin
 
 
 class Unimported(NamedTuple):
@@ -35,3 +36,4 @@ class Package(NamedTuple):
     surfaces: Mapping[str, Surface]
     errors: Mapping[str, str]  # why a class has no surface
     versions: Mapping[str, str]
+    lone: Sequence[Sequence[object]]  # the classes in no pair, as the fields of `discovery.inventory.Class`

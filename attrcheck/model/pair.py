@@ -112,6 +112,11 @@ class Overrides(NamedTuple):
         return pair._replace(**dict(self.pair), runtime=runtime)
 
 
+def default_checks(runtime: Runtime) -> tuple[str, ...]:
+    """Return the checks of an allow-list that has no `checks`."""
+    return ("names", "signatures", *["behaviour"] * bool(runtime.probe))
+
+
 def is_snapshot(target: str) -> bool:
     return target.lower().endswith(".json")
 

@@ -6,6 +6,8 @@ from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
 from attrcheck.patterns import endings, matches, shortest_endings
 
+LOST = "twin-lost"
+
 
 def pairs(whole: Pair, package: Package) -> list[Pair]:
     prefixes = shortest_endings(left for left, _ in package.pairs)
@@ -63,6 +65,8 @@ def _is_named(whole: Pair, cls: str) -> bool:
 
 def _fact(lone: Unpaired) -> Fact:
     """The class's dotted name comes first among the values."""
+    if lone.locked_as:
+        return Fact(LOST, lone.side, (lone.name, lone.locked_as))
     if lone.base:
         return Fact("no-twin-unlike-base", lone.side, (lone.name, lone.base))
     if lone.expected:

@@ -2,8 +2,10 @@
 
 import os
 import threading
+import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from attrcheck.cache import imports
@@ -14,6 +16,7 @@ from attrcheck.system import process
 from attrcheck.system.interpreter import Interpreter
 
 _MAX_WORKERS = 4
+_HEAD_START_SECONDS = 0.01  # for the threads that start workers, which would else wait for the interpreter lock
 
 
 class Answers(NamedTuple):
@@ -21,15 +24,14 @@ class Answers(NamedTuple):
     batches: list[imports.Batch]  # those that can be cached
 
 
-def run(jobs: Sequence[Job], timeout: float, watch: bool) -> list[Answers]:
+def run(jobs: Sequence[Job], timeout: float, watch: bool, meanwhile: Callable[[], object]) -> list[Answers]:
     interrupted = threading.Event()
-    if len(jobs) == 1:
-        return [_run_job(jobs[0], timeout, watch, interrupted)]
-    from concurrent.futures import ThreadPoolExecutor
-
     with ThreadPoolExecutor(max(2, min(_MAX_WORKERS, os.cpu_count() or 1))) as pool:
         try:
-            return list(pool.map(lambda job: _run_job(job, timeout, watch, interrupted), jobs))
+            answers = pool.map(lambda job: _run_job(job, timeout, watch, interrupted), jobs)
+            time.sleep(_HEAD_START_SECONDS)
+            meanwhile()
+            return list(answers)
         except BaseException:
             interrupted.set()
             process.stop_all()

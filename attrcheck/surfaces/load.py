@@ -1,6 +1,6 @@
 """Gets both surfaces of each pair, and all the twins of each package, from a snapshot, the cache or a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from attrcheck.cache import imports, store
@@ -24,14 +24,19 @@ class Surfaces(NamedTuple):
 Loaded = Surfaces | Package | CheckError
 
 
-def load(pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress) -> list[Loaded]:
-    """Return what was read for each pair or package, or the error that kept it from being read."""
+def load(
+    pairs: Sequence[Pair], timeout: float, use_cache: bool, progress: Progress, meanwhile: Callable[[], object] = tuple
+) -> list[Loaded]:
+    """Return what was read for each pair or package, or the error that kept it from being read.
+
+    `meanwhile` is called if, and while, workers import.
+    """
     prepared = [_prepare(pair) for pair in pairs]
     purposes: dict[Request, str] = {}
     for pair, each in zip(pairs, prepared, strict=True):
         if not isinstance(each, CheckError) and each[0].packages:
             purposes[each[0]] = max(requests.purpose_of(pair), purposes.get(each[0], PURPOSES[0]), key=PURPOSES.index)
-    replies = _describe(requests.jobs(purposes), timeout, use_cache, progress)
+    replies = _describe(requests.jobs(purposes), timeout, use_cache, progress, meanwhile)
     return [
         each if isinstance(each, CheckError) else _unpacked(pair, replies.get(each[0], {}), each[1])
         for pair, each in zip(pairs, prepared, strict=True)
@@ -81,7 +86,9 @@ def _unpacked(pair: Pair, reply: Any, snapshots: dict[str, Surface]) -> Loaded:
     return Surfaces(surfaces[pair.left], surfaces[pair.right], tuple(map(Lead._make, reply.get("leads", ()))))
 
 
-def _describe(jobs: list[Job], timeout: float, use_cache: bool, progress: Progress) -> dict[Request, Any]:
+def _describe(
+    jobs: list[Job], timeout: float, use_cache: bool, progress: Progress, meanwhile: Callable[[], object]
+) -> dict[Request, Any]:
     replies: dict[Request, Any] = {}
     missing = []
     for job in jobs:
@@ -92,7 +99,7 @@ def _describe(jobs: list[Job], timeout: float, use_cache: bool, progress: Progre
         from attrcheck.surfaces import importing
 
         progress(f"Importing {', '.join(sorted({each for job, _ in missing for each in job.packages}))}", 0, None)
-        answered = importing.run([job for job, _ in missing], timeout, watch=use_cache)
+        answered = importing.run([job for job, _ in missing], timeout, use_cache, meanwhile)
         for (_, entry), answers in zip(missing, answered, strict=True):
             replies.update(answers.replies)
             if entry:

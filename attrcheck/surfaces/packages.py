@@ -32,6 +32,7 @@ def survey(request: Request, purpose: str, timeout: float, watch: bool) -> tuple
         reply.update(pairs=pairs, unpaired=unpaired, unimported=unimported, unmatched=pairing.unmatched())
         inside = [f"{each.module}.{name}" for each in unimported for name in each.classes]
         reply["unread_classes"] = [*inside, *pairing.awaiting(unread)]
+        reply["lone"] = [each._replace(ancestors=()) for each in pairing.outside_pairs()]
         can_be_kept = watch and not any(loss.timed_out for loss in fatal.values())
         return reply, conversation.batch({request.key: reply}) if can_be_kept else None
 

@@ -14,8 +14,9 @@ from attrcheck.system import files
 VERSION = 1
 MAX_BYTES = 32 * 2**20
 MAX_VALUES = 1_500_000
+_BOOLEAN = re.compile(r"\b(?:True|False)")
 _PLACE = ("file", "line")
-_OF_THE_TARGET = ("lineage", "namesakes", "deprecated")
+_OF_THE_TARGET = ("lineage", "namesakes", "deprecated", "type_format")
 
 
 def read(path: str) -> Surface:
@@ -30,6 +31,7 @@ def read(path: str) -> Surface:
         if data["version"] > VERSION:
             raise CheckError(f"{path}: is snapshot version {data['version']}, and this attrcheck reads up to {VERSION}")
         shape.check_surface(data)
+        _rekey_booleans(data)
         return decode.surface(path, data, data.get("versions", {}))._replace(is_live=False)
     except json.JSONDecodeError as error:
         conflict = error.doc.startswith(("<<<<<<<", "=======", ">>>>>>>"), error.pos)
@@ -39,6 +41,18 @@ def read(path: str) -> Surface:
         raise CheckError(f"{path}: is not a snapshot: it is nested too deeply") from None
     except ValueError as error:
         raise CheckError(f"{path}: is not a snapshot written by `attrcheck snapshot`: {error}") from None
+
+
+def _rekey_booleans(data: Any) -> None:
+    """Some version 1 files key `False` as 0 and `True` as 1. Their text still tells them apart."""
+    from attrcheck.worker.describe import default_keys
+
+    forms = (
+        form for each in data["members"].values() for key in ("signatures", "overloads") for form in each.get(key, ())
+    )
+    for default in (each["default"] for form in forms for each in form["parameters"] if each.get("default")):
+        if len(_BOOLEAN.findall(default["text"])) > len(_BOOLEAN.findall(default.get("key") or default["text"])):
+            default["key"] = default_keys.from_source(default["text"])["key"]
 
 
 def render(target: str, described: Mapping[str, Any], versions: Mapping[str, str], roots: Sequence[str]) -> str:

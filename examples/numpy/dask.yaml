@@ -3,7 +3,7 @@ version: 1
 left: numpy.ndarray
 right: dask.array.Array
 labels: {left: numpy, right: dask}
-checks: [names, signatures, behaviour]
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.numpy_dask
 allow:

@@ -3,7 +3,7 @@ version: 1
 left: numpy.ndarray
 right: numpy.ma.MaskedArray
 labels: {left: numpy, right: masked}
-checks: [names, signatures, behaviour]
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.numpy_masked
 allow:

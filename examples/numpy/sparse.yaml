@@ -3,7 +3,7 @@ version: 1
 left: numpy.ndarray
 right: sparse.COO
 labels: {left: numpy, right: sparse}
-checks: [names, signatures, behaviour]
+checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.numpy_sparse
   timeout: 60  # A first call compiles its kernel.

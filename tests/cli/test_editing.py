@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from attrcheck.allowlist import adopt
 from tests.support import COMMAND
 
 TWINS = """
@@ -158,3 +159,15 @@ def test_prune_finds_its_entries_in_a_file_that_was_edited_meanwhile(project):
     assert "removed 1 stale entry\n  gone" in project.run("prune", exits=0).stdout
     assert project.read("allowlists/pair.yaml").startswith("# new")
     assert "gone" not in project.read("allowlists/pair.yaml")
+
+
+def test_commands_take_turns_whatever_their_environment_and_leave_no_file(project, tmp_path):
+    path = project.pair("class Left:\n    a = 1\nclass Right: ...")
+    (tmp_path / "other").mkdir()
+    variables = {**os.environ, "TMPDIR": str(tmp_path / "other"), "HOME": str(tmp_path / "other")}
+    with adopt._turn_to_write(str(path)):
+        command = subprocess.Popen([*COMMAND, "allow", path, "--reason", "Meant."], cwd=project.root, env=variables)
+        with pytest.raises(subprocess.TimeoutExpired):
+            command.wait(3)
+    assert command.wait() == 0
+    assert (os.listdir(path.parent), os.listdir(tmp_path / "other")) == (["pair.yaml"], [])

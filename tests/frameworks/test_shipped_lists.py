@@ -1,4 +1,5 @@
 import re
+import shlex
 import subprocess
 import sys
 
@@ -45,3 +46,11 @@ def test_the_readme_s_script_shows_what_the_readme_says():
     shown = re.findall(r"returns ([\d.]+)", (REPOSITORY / "README.md").read_text())
     assert done.returncode == 1
     assert "local gives {}\n  sharded gives {}".format(*shown) in done.stdout
+
+
+def test_the_readme_s_report_and_its_entry(project):
+    readme = (REPOSITORY / "README.md").read_text()
+    command, shown = re.search(r"```console\n\$ attrcheck (.*?)\n(.*?)```", readme, re.DOTALL).groups()
+    assert shown in project.run(*shlex.split(command), exits=1).stdout
+    project.write("allowlists/tensor.yaml", re.search(r"```yaml\n(.*?)```", readme, re.DOTALL)[1])
+    assert "1 allowed" in project.run("diff", "--member", "backward", exits=0).stdout

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 import yaml
 
 from tests.discovery import sdk
@@ -14,6 +15,7 @@ ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
 [STEP] = ACTION["runs"]["steps"]
 
 
+@pytest.mark.tools
 def test_the_workflows_and_the_docs_recipe_pass_actionlint(tmp_path):
     for page in ("automation", "tables"):
         [recipe] = re.findall(r"```yaml\n(on:.*?)```", (REPOSITORY / f"docs/{page}.md").read_text(), re.DOTALL)
@@ -22,6 +24,7 @@ def test_the_workflows_and_the_docs_recipe_pass_actionlint(tmp_path):
     assert subprocess.run([TOOLS / "actionlint", "-shellcheck", TOOLS / "shellcheck", *workflows]).returncode == 0
 
 
+@pytest.mark.tools
 def test_the_script_passes_shellcheck_and_has_no_input_pasted_in():
     assert "${{" not in STEP["run"]
     assert subprocess.run([TOOLS / "shellcheck", "--shell=bash", "-"], input=STEP["run"], text=True).returncode == 0

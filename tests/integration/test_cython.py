@@ -24,6 +24,7 @@ class Packer:
 """
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize(("style", "binding"), [("c", False), ("python", False), ("c", True)])
 def test_signatures_and_async(project, style, binding):
     directives = f"# cython: language_level=3, embedsignature=True, embedsignature.format={style}, binding={binding}"

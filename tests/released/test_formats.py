@@ -44,3 +44,13 @@ def test_version_1_lock(project):
     source = project.read("twins.py").replace("size=100", "size=99").replace("async def push", "def push")
     project.write("twins.py", source.replace("/ len(self.items)\n", "/ 0\n"))
     assert project.failing("allowlist.yaml") == ["async push", "parameter-default scan(size)", "raises mean"]
+
+
+def test_version_1_lock_and_snapshot_with_defaults_in_their_coarser_form(project):
+    shutil.copytree(Path(__file__).parent / "defaults-v1", project.root, dirs_exist_ok=True)
+    pair = project.report("allowlist.yaml", exits=0)
+    assert (len(pair["findings"]), pair.get("unlocked")) == (7, None)
+    assert project.failing("snapshot.json", "twins.Flags") == []
+    assert project.failing("snapshot.json", "twins.Numbers") == [f"parameter-default f({each})" for each in "ab"]
+    project.write("twins.py", project.read("twins.py").replace("1e9", "5"))
+    assert project.failing("allowlist.yaml") == ["parameter-default f(large)"]

@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from attrcheck.allowlist.lock import facts
+from attrcheck.allowlist.lock import facts, lesser
 from attrcheck.model.finding import Finding, Locked
 from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.model.twins import Twins
 from attrcheck.rules.catalogue import RULES, STALE
 
-# A parameter that was required on one twin, and is now only taken there, differs less.
-_LESSER_THAN = {"taken": "required"}
+_OF_SEVERAL_PARAMETERS = ("by-position", "by-keyword", "positions")
 
 
 class Index:
@@ -23,6 +22,23 @@ class Index:
         for line in lock.lines if lock else ():
             self.classes.setdefault(line.cls, []).append(line)
             self._members.setdefault((line.cls, line.member), []).append(line)
+        self.twins = {line.cls for line in (lock.lines if lock else ()) if line.rule == TWIN}
+
+    def former_names(self, result: PairResult, finding: Finding) -> list[str]:
+        """Return the parameters that were locked as part of this finding, and that have ceased to differ.
+
+        A finding about several parameters goes by the first, so it changes its name as it shrinks.
+        """
+        if not finding.parameter or finding.fact.kind not in _OF_SEVERAL_PARAMETERS:
+            return []
+        kind = (finding.rule, finding.fact.kind, finding.fact.side)
+        lines = self.differences(result, finding.member)
+        names = [line.parameter for line in lines if (line.rule, line.fact.kind, line.fact.side) == kind]
+        if finding.parameter not in names or not names[1:]:
+            return []
+        alike = (each for each in result.findings if (each.member, each.rule) == (finding.member, finding.rule))
+        differing = {name for each in alike for name in (each.parameter, *each.fact.also)}
+        return [name for name in names if name and name not in differing]
 
     def differences(self, result: PairResult, member: str) -> list[Line]:
         """Return the member's own or, if it has none, those of the nearest base that has."""
@@ -43,10 +59,6 @@ class Index:
 def lineage(twins: Twins | None) -> tuple[str, ...]:
     """Return the names under which a lock may hold a pair's lines."""
     return (twins.pair.left, *twins.left.lineage) if twins and twins.pair.prefix else ("",)
-
-
-def locked_twins(lock: Lock | None, classes: Sequence[str]) -> list[str]:
-    return sorted({line.cls for line in (lock.lines if lock else ()) if line.rule == TWIN}.intersection(classes))
 
 
 def apply(index: Index, results: Sequence[PairResult]) -> list[PairResult]:
@@ -81,13 +93,7 @@ def _apply(index: Index, result: PairResult) -> PairResult:
 
 
 def _held_to(lines: list[Line], finding: Finding) -> Finding:
-    known = {(line.rule, line.parameter, line.fact) for line in lines}
-
-    def is_known(line: Line) -> bool:
-        greater = line.fact._replace(kind=_LESSER_THAN.get(line.fact.kind, line.fact.kind))
-        return any((line.rule, line.parameter, fact) in known for fact in (line.fact, greater))
-
-    new = {line.fact for line in facts.of_finding("", finding) if not is_known(line)}
+    new = {line.fact for line in facts.of_finding("", finding) if not lesser.is_within(line, finding.parameter, lines)}
     if not new and not any(each.once_agreed for each in finding.differences):
         return finding
     differences = sorted(finding.differences, key=lambda each: not (each.once_agreed or each.way in new))

@@ -1,8 +1,6 @@
 """Findings as lines of a lock: one for each way of differing, with nothing in it that is particular to a machine."""
 
-import os
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.model.finding import Fact, Finding
@@ -53,7 +51,7 @@ def of_finding(cls: str, finding: Finding) -> Iterator[Line]:
         values = () if fact.kind == "positions" else tuple(map(_portable, fact.values))
         yield from (
             line._replace(parameter=name, fact=Fact(fact.kind, fact.side, values))
-            for name in (finding.parameter, *fact.also)
+            for name in (finding.parameter, *fact.also, *filter(None, [finding.listed_as]))
         )
 
 
@@ -75,13 +73,24 @@ def following_moves(lock: Lock, classes: Iterable[str]) -> Lock:
     return lock._replace(lines=tuple(line._replace(cls=moved.get(line.cls, line.cls)) for line in lock.lines))
 
 
+def are_stored_as(values: Sequence[str], stored: Sequence[str]) -> bool:
+    """Whether a lock's values stand for these. Some version 1 locks hold them in a coarser form."""
+    return len(values) == len(stored) and all(
+        kept in (value, _coarse(value)) for value, kept in zip(values, stored, strict=True)
+    )
+
+
+def _coarse(value: str) -> str:
+    value = re.sub(r"\.\.\. #[0-9a-f]{8}$", "...", value.replace("<now>", "<time>").replace("<hex>", "<address>"))
+    return re.sub(_TIME, "<time>", re.sub(_ADDRESS, "<address>", re.sub(" at 0x[0-9a-fA-F]+", "", value)))
+
+
 def _portable(text: str) -> str:
+    """The worker has taken out the project's and the user's folders. That for temporary files is left to do."""
     if "/" in text or "\\" in text:
         import tempfile
 
-        for folder in (os.getcwd(), sys.prefix, os.path.expanduser("~"), tempfile.gettempdir()):
-            if os.path.dirname(folder) != folder:
-                text = re.sub(re.escape(repr(folder)[1:-1]) + r"\b", "<folder>", text)
-    if any(map(str.isdigit, text)) and len(text) > 10:
-        text = re.sub(_TIME, "<time>", re.sub(_ADDRESS, "<address>", text))
+        # `/tmp` may be spelt out in the source, and is then the same wherever temporary files go.
+        for folder in (tempfile.gettempdir(), "/tmp"):
+            text = re.sub(r"(?<![\w/])" + re.escape(repr(folder)[1:-1]) + r"(?![\w.-])", "<folder>", text)
     return text

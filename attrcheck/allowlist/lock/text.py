@@ -27,7 +27,8 @@ _LINE = re.compile(
     rf"(?:\s*:\s*(?P<kind>[\w.-]+)(?:\s+on\s+(?P<side>left|right))?(?P<values>(?:\s+{_STRING})*))?"
     r"(?:\s*\|\s*(?P<scenarios>.+))?"
 )
-_ALTERNATIVE = re.compile(rf"""(?:{_STRING}|'(?:[^'\\]|\\.)*'|[^|])+""")
+# A quote that is never closed takes the rest of the line, which keeps the search linear.
+_ALTERNATIVE = re.compile(r"""(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[^|"'])+""")
 _CONFLICT = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 
 

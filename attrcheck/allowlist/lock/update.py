@@ -9,6 +9,7 @@ from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, Line, L
 from attrcheck.model.pair import Entry
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.rules.packages import LOST
 from attrcheck.rules.signatures import awaitable
 
 
@@ -18,12 +19,15 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
     ran = [check for check in file.checks if check != "behaviour" or file.runtime.probe]
     old = _in_step(old, results)
     lines = [*_twins(results), *_awaitables(results)]
+    lines += (line for line in old.lines if line.rule == TWIN and "names" not in ran)
     for result in results:
+        # The loss of a twin is a finding only while the lock lists the twin.
+        lines += (Line(each.fact.values[1], "", None, TWIN) for each in result.findings if each.fact.kind == LOST)
         allowed = [each for each in result.findings if allows_all or each.allowed or each.changed]
         lines += [*_of_findings(result, allowed), *facts.of_uncompared(result)]
     dormant, listed = match.Index(results[-1].dormant), match.Index(file.entries)
     unjudged = {(facts.class_of(each.pair), one.member, one.check) for each in results for one in each.uncompared}
-    recorded = {(line.cls, line.member, line.parameter, line.rule) for line in lines}
+    recorded = {line.finding for line in lines}
 
     def is_kept(line: Line) -> bool:
         check = facts.check_of(line)
@@ -33,7 +37,7 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
         return (
             check not in ran
             or _covers(dormant, line)
-            or (was_overlooked and line[:4] not in recorded and _covers(listed, line))
+            or (was_overlooked and line.finding not in recorded and _covers(listed, line))
         )
 
     present = {"", *(line.cls for line in lines)}
@@ -41,7 +45,7 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
     kept = [line for line in old.lines if is_kept(line) and (line.cls in present or _covers(dormant, line))]
     kept += (Line(cls, "", None, TWIN) for cls in {line.cls for line in kept} - present)
     probed = _differing_in_behaviour(lines)
-    agreements = [line for line in old.lines if line.rule == AGREES and line[:2] not in probed]
+    agreements = [line for line in old.lines if line.rule == AGREES and line.about not in probed]
     return Lock(tuple({*old.checks, *ran}), _without_idle_agreements([*_unrepeated(lines, kept), *agreements]))
 
 
@@ -55,12 +59,12 @@ def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[Pa
         # A member is locked in all its ways or in none.
         own = [each for each in result.findings if (id(result), each.member) in members]
         lines += [*_of_findings(result, [each for each in own if each.allowed or id(each) in taken]), *_twins([result])]
-    replaced = {line[:4] for result, each in chosen for line in facts.of_finding(facts.class_of(result.pair), each)}
+    replaced = {line.finding for result, each in chosen for line in facts.of_finding(facts.class_of(result.pair), each)}
     replaced |= {(cls, member, None, AGREES) for cls, member, _, rule in replaced if RULES[rule].check == "behaviour"}
-    agreed = {line[:2] for line in old.lines if line.rule == AGREES and line[:4] not in replaced}
+    agreed = {line.about for line in old.lines if line.rule == AGREES and line.finding not in replaced}
     dormant = match.Index(results[-1].dormant)
-    kept = [line for line in old.lines if line[:4] not in replaced or _covers(dormant, line)]
-    new = [line for line in lines if line.rule != AGREES or line[:2] not in agreed]
+    kept = [line for line in old.lines if line.finding not in replaced or _covers(dormant, line)]
+    new = [line for line in lines if line.rule != AGREES or line.about not in agreed]
     return old._replace(lines=tuple(_unrepeated(kept, new)))
 
 
@@ -68,12 +72,12 @@ def pruning(old: Lock, results: Sequence[PairResult], removed: Sequence[Entry], 
     old, gone, left = _in_step(old, results), match.Index(removed), match.Index(remaining)
     # A finding about several parameters has one entry, and a line for each.
     found = {
-        line[:4]
+        line.finding
         for each in results
         for one in each.findings
         for line in facts.of_finding(facts.class_of(each.pair), one)
     }
-    kept = [line for line in old.lines if not _covers(gone, line) or _covers(left, line) or line[:4] in found]
+    kept = [line for line in old.lines if not _covers(gone, line) or _covers(left, line) or line.finding in found]
     return old._replace(lines=_without_idle_agreements(kept))
 
 
@@ -105,7 +109,7 @@ def _awaitables(results: Sequence[PairResult]) -> Iterator[Line]:
     for twins in sorted(matched, key=lambda each: len(each.left.lineage)):
         cls, *bases = enforce.lineage(twins)
         above = {name: rule for base in reversed(bases) if base != cls for name, rule in written.get(base, {}).items()}
-        inherited = {name for name, rule in above.items() if rule == AWAITABLE} & twins.shared.keys()
+        inherited = {name for name, rule in above.items() if rule == AWAITABLE} & awaitable.names(twins)
         written[cls] = dict.fromkeys(found[cls] - inherited, AWAITABLE) | dict.fromkeys(
             inherited - found[cls], NOT_AWAITABLE
         )
@@ -126,9 +130,9 @@ def _unrepeated(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
 
 def _differing_in_behaviour(lines: list[Line]) -> set[tuple[str, str]]:
     """Return each such member with its class."""
-    return {line[:2] for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
+    return {line.about for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
 
 
 def _without_idle_agreements(lines: list[Line]) -> tuple[Line, ...]:
     probed = _differing_in_behaviour(lines)
-    return tuple(line for line in lines if line.rule != AGREES or line[:2] in probed)
+    return tuple(line for line in lines if line.rule != AGREES or line.about in probed)

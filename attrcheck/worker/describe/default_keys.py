@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+import datetime
 import enum
 import functools
 import inspect
@@ -16,6 +17,7 @@ import numbers
 import os
 import re
 import sys
+import time
 import zlib
 from collections.abc import Callable
 from types import CodeType, FunctionType, MemberDescriptorType, ModuleType
@@ -27,6 +29,8 @@ SENTINEL = "sentinel"
 _STAND_IN = re.compile(r"<(?!.* at 0x)[\w -]+>")
 _EMPTY_MAKERS = (bool, bytes, dict, float, frozenset, int, list, set, str, tuple)
 _SUSPENDS = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+_NOW = "<now>"
+_TIMES = re.compile(r"datetime\(((?:\d+, ){6}\d+)[^()]*\)|\b\d{10}(?:\.\d+)?\b")
 _MAX_DEPTH = 5
 _MAX_TEXT = 200
 _SEQUENCES: dict[type[Any], str] = {tuple: "()", list: "[]", set: "{}", frozenset: "{}"}
@@ -38,7 +42,7 @@ class _UnreadableError(Exception):
 
 
 def from_value(value: object) -> dict[str, str | None]:
-    if value is None or type(value) is bool or (type(value) is int and abs(value) < sys.maxsize):
+    if value is None or type(value) is bool or (type(value) is int and abs(value) < 2**30):
         return _of_constant(value)  # Nearly every default, so it takes the short way.
     # Keyed by identity, since a value need not be hashable. Holding it keeps its id from being reused.
     if id(value) not in _described:
@@ -64,7 +68,9 @@ def _describe(value: object) -> dict[str, str | None]:
         key = _opaque_key(value) or _key(value, 0) + _origin(value)
     except Exception:
         key = None
-    return {"text": text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "...", "key": key}
+    if len(text) > _MAX_TEXT:
+        text = f"{text[:_MAX_TEXT]}... #{zlib.crc32(text.encode(errors='backslashreplace')):08x}"
+    return {"text": text, "key": key}
 
 
 def from_factory(factory: Any) -> dict[str, str | None]:
@@ -122,7 +128,21 @@ def _text(value: Any, depth: int = 0) -> str:
         return "{" + ", ".join(f"{_text(key, depth + 1)}: {_text(value[key], depth + 1)}" for key in value) + "}"
     if state := _state(value):
         return f"<{type(value).__name__} {', '.join(f'{name}={_text(state[name], depth + 1)}' for name in state)}>"
-    return ADDRESS.sub("", repr(value))
+    if is_a(value, str, bytes):
+        return repr(value)
+    return _TIMES.sub(_unless_now, re.sub(rf"(?i)\b0x0*{id(value):x}\b", "<hex>", ADDRESS.sub("", repr(value))))
+
+
+def _unless_now(found: re.Match[str]) -> str:
+    value = float(found[0]) if found[1] is None else datetime.datetime(*map(int, found[1].split(", ")))  # type: ignore[arg-type]
+    return _NOW if _is_now(value) else found[0]
+
+
+def _is_now(value: Any) -> bool:
+    """Whether it is a reading of the clock, taken on import. A day's leeway covers every time zone."""
+    if is_a(value, datetime.datetime):
+        return bool(value.microsecond) and abs(value.toordinal() - datetime.date.today().toordinal()) <= 1
+    return bool(time.time() - 86_400 < value <= time.time())
 
 
 def _opaque_key(value: Any) -> str | None:
@@ -142,8 +162,10 @@ def _instructions(code: CodeType) -> str:
 def _key(value: Any, depth: int) -> str:
     if depth > _MAX_DEPTH:
         raise _UnreadableError
-    if value is None:
-        return "None"
+    if value is None or type(value) is bool:
+        return repr(value)
+    if is_a(value, numbers.Real, datetime.datetime) and _is_now(value):
+        return _NOW
     if is_a(value, numbers.Integral):
         return repr(int(value))
     if is_a(value, numbers.Real):
@@ -163,6 +185,8 @@ def _key(value: Any, depth: int) -> str:
 def _object_key(value: Any, depth: int) -> str:
     if _is_marker(value):
         return SENTINEL
+    if type(value).__name__ in ("bool", "bool_"):  # an array library's own
+        return repr(bool(value))
     if _is_named(value):
         if value.__name__ == "<lambda>":
             raise _UnreadableError

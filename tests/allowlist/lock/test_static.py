@@ -43,6 +43,23 @@ def scan(project):
         ("def f(self): ...", "def f(self, a=1): ...", "def f(self, a): ..."),
         ("def f(self, a, b): ...", "def f(self, a, *, b): ...", "def f(self, *, a, b): ..."),
         ("def f(self) -> int: ...", "def f(self) -> str: ...", "def f(self) -> bytes: ..."),
+        *(
+            ("def f(self, a=None): ...", f"def f(self, a={before}): ...", f"def f(self, a={after}): ...")
+            for before, after in [
+                ("1e9", "1.5e9"),
+                ("'0xFF00FF00'", "'0xFF00FF01'"),
+                ("'seen at 0x10'", "'seen at 0x11'"),
+                ("'x' * 300 + 'a'", "'x' * 300 + 'b'"),
+                ("[1_700_000_000.5]", "[1_700_000_001.5]"),
+                ("__import__('time').time()", "1_700_000_000.5"),
+                *[[f"__import__('datetime').datetime(2020, 1, {day}, 1, 1, 1, 5)" for day in (1, 2)]],
+                ("0", "False"),
+            ]
+        ),
+        *(
+            ("def f(self) -> int: ...", f"def f(self) -> '{before}': ...", f"def f(self) -> '{after}': ...")
+            for before, after in [("int | str", "int | str | bytes"), ("int | str", "str"), ("list[str]", "list")]
+        ),
         ("def f(self): ...", "f = 1", "@staticmethod\n    def f(): ..."),
     ],
 )
@@ -61,14 +78,40 @@ def test_another_way_of_differing_fails_until_it_is_accepted(project, left, befo
         ("def f(self, size=10): ...", "def f(self, size=100): ...", "x = 1\n    del x\n    def f(self, size=100): ..."),
         ("def f(self): ...", "def f(self, a): ...", "def f(self, a=1): ..."),
         ("def f(self, a, b): ...", "def f(self, *, a, b): ...", "def f(self, a, *, b): ..."),
+        ("def f(self, a, b, c): ...", "def f(self, *, a, b, c): ...", "def f(self, a, b, *, c): ..."),
     ],
 )
 def test_moved_code_and_a_lesser_difference_are_not_changes(project, left, before, after):
     locked(project, left, before)
-    project.write(LIST, project.read(LIST).replace("f(a)", "f"))
     twins(project, left, after)
-    assert changed(project) == []
-    assert not [each for each in project.failing() if not each.startswith("stale-entry")]
+    assert project.failing() == []
+    project.run("lock", exits=0)
+    assert project.failing() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (("int", "int | str | bytes"), ("int", "int | str")),
+        (("int", "str"), ("int | None", "str | None")),
+        (("int", "str"), ("int", "int | str")),
+        (("dict[str, int]", "dict[str, int | str | bytes]"), ("dict[str, int]", "dict[str, int | bytes]")),
+        (("Literal['a']", "Literal['a', 'b|', 'c']"), ("Literal['a', 'd']", "Literal['a', 'b|', 'd']")),
+    ],
+)
+def test_types_that_come_closer_are_not_changes(project, before, after):
+    def members(types):
+        return [f'def f(self, a: "{each}") -> "{each}": ...\nfrom typing import Literal' for each in types]
+
+    locked(project, *members(before), "--checks", "types")
+    twins(project, *members(after))
+    assert [each["allowed"] for each in project.report()["findings"]] == [True, True]
+
+
+def test_an_entry_does_not_follow_a_star_that_was_never_locked(project):
+    locked(project, "def f(self, a, *, b): ...", "def f(self, *, a, b): ...")
+    twins(project, "def f(self, a, b): ...", "def f(self, a, *, b): ...")
+    assert project.failing() == ["parameter-kind f(b)", "stale-entry f(a)"]
 
 
 @pytest.mark.parametrize("name", ["text", "json", "markdown", "github", "sarif", "junit", "html", "table"])
@@ -165,6 +208,7 @@ def test_a_default_from_this_machine_is_not_stored(project):
     ("damage", "line", "message"),
     [
         (lambda text: text + "<<<<<<< HEAD\nf kind: x\n=======\n>>>>>>> other\n", 6, "merge conflict"),
+        (lambda text: text + "f agrees | x = make(" + "\\'" * 30_000 + "\n", 6, "damaged"),
         (lambda text: text[:-4], 5, "damaged"),
         (lambda text: text + "\0\xff\n", 6, "damaged"),
         (lambda text: text.replace("version: 1", "version: 2"), 2, "Upgrade"),
@@ -189,11 +233,28 @@ def test_crlf_a_bom_and_stray_spaces_make_no_difference(scan):
     assert "unlocked" not in scan.report(exits=0)
 
 
-def test_init_keeps_another_tool_s_lock(project):
-    twins(project, "a = 1", "a = 1")
-    project.write("uv.lock", "version = 1\n")
-    project.run("init", "twins.Left", "twins.Right", "-o", "uv.yaml", exits=2)
-    assert project.read("uv.lock") == "version = 1\n"
+@pytest.mark.parametrize("foreign", ["version = 1\n", "attrcheck==0.1.0\n", "version: 1\npackages: []\n"])
+def test_no_command_replaces_another_program_s_lock_or_advises_it(project, foreign):
+    twins(project, "a = 1", "b = 1")
+    project.write("deps.lock", foreign)
+    project.run("init", "twins.Left", "twins.Right", "-o", "deps.yaml", "--force", exits=2)
+    project.write("deps.yaml", "left: twins.Left\nright: twins.Right\nallow: {only-left: [a, gone]}")
+    for command in (["diff"], ["lock"], ["prune"], ["allow", "--reason", "Meant."]):
+        error = project.run(*command, "deps.yaml", exits=2).stderr
+        assert "not written by attrcheck" in error and "attrcheck lock" not in error
+    assert project.read("deps.lock") == foreign
+
+
+def test_two_lists_cannot_share_a_lock(scan):
+    before = scan.read(LOCK)
+    assert "would share" in scan.run("init", "twins.Left", "twins.Left", "-o", "allowlists/pair.yml", exits=2).stderr
+    scan.run("diff", LIST, exits=0)
+    scan.write("allowlists/pair.yml", "left: twins.Left\nright: twins.Left")
+    scan.run("lock", "allowlists/pair.yml", exits=2)
+    scan.run("diff", LIST, exits=2)
+    assert scan.read(LOCK) == before
+    scan.write("allowlists/pair.yml", "services: {}")
+    scan.run("lock", LIST, exits=0)
 
 
 @pytest.mark.parametrize("trouble", [lambda: signal.raise_signal(signal.SIGINT), lambda: 1 / 0])
@@ -256,3 +317,34 @@ def test_a_module_with_locked_twins_must_import(package):
     package.run("diff", exits=0)
     package.write("sdk/files.py", "import absent\n" + package.read("sdk/files.py"))
     assert "sdk.files.Files had a twin" in package.run("diff", exits=2).stderr
+
+
+FILES = "class Files:\n    def ls(self): ...\n"
+
+
+@pytest.mark.parametrize("twin", ["", "class FilesAio:\n    async def ls(self): ...", "AsyncFiles = Files"])
+def test_a_locked_twin_that_is_deleted_renamed_or_made_an_alias(package, twin):
+    package.write("sdk/files.py", FILES + twin)
+    assert failing_in_package(package) == ["None: unpaired Files"]
+    for options in ([], ["--checks", "signatures"]):
+        package.run("lock", *options, exits=0)
+        assert "had a twin when the lock was written" in package.run("diff", exits=1).stdout
+    package.run("allow", LIST, "Files", "--reason", "It does no input or output.", exits=0)
+    package.run("lock", exits=0)
+    package.run("diff", exits=0)
+
+
+def test_a_private_right_twin_that_is_left_alone(project):
+    project.write("sdk/__init__.py", SYNC + ASYNC + "class _Pool: ...\nclass _AsyncPool: ...")
+    project.write(LIST, 'version: 2\ntwins: {"sdk._*": "sdk._Async*", "sdk.*": "sdk.Async*"}\nchecks: names')
+    project.run("lock", exits=0)
+    project.write("sdk/__init__.py", SYNC + ASYNC + "class _AsyncPool: ...\nclass _Pipe: ...\nclass _AsyncPipe: ...")
+    assert failing_in_package(project) == ["None: unpaired _AsyncPool"]
+
+
+def test_twins_that_go_together_or_are_excluded_are_no_loss(package):
+    package.write("sdk/files.py", "")
+    package.run("diff", exits=0)
+    package.write("sdk/files.py", FILES)
+    package.write(LIST, package.read(LIST) + "exclude: sdk.files.Files\n")
+    package.run("diff", exits=0)

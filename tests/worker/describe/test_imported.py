@@ -35,7 +35,8 @@ def test_all_offers_an_imported_name(modules):
     assert modules.failing("pkg.left", "pkg.right", "--direction", "left-to-right") == ["only-left Any"]
 
 
-def test_entries_for_imported_names_still_pass(modules):
+def test_an_entry_for_an_imported_name_is_stale_and_says_why(modules):
     entries = "only-left: [Any, cast, 'Opt*', Engine, dumps, floor, helper, gone], parameter-only-right: [sqrt, Queue]"
     modules.write("allowlists/pair.yaml", f"left: pkg.left\nright: pkg.right\nallow: {{{entries}}}")
-    assert modules.failing() == ["stale-entry gone"]
+    assert modules.failing() == [f"stale-entry {name}" for name in ("Any", "Opt*", "Queue", "cast", "gone")]
+    assert "only imported from another package" in modules.run("diff").stdout
