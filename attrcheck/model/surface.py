@@ -26,8 +26,9 @@ class Type(NamedTuple):
     kind: str  # class, union, literal, variable, any, self or unresolved
     name: str = ""  # a class's dotted name, such as `builtins.int`; a literal's repr; the text that is unresolved
     arguments: tuple["Type", ...] = ()  # a generic class's arguments, or a union's alternatives
-    # `Callable[[A, B], R]` has the arguments A, B and R, and `...` is the class `builtins.ellipsis`. A variable's one
-    # argument is its bound, or the union of its constraints. A literal `Colour.RED` has its enum as its argument.
+    # `Callable[[A, B], R]` has the arguments A, B and R, and `...` is the class `builtins.ellipsis`. Any other list of
+    # parameters is a `typing.Concatenate`. A variable's one argument is its bound, which for a `ParamSpec` is `...`;
+    # several are its constraints. A literal `Colour.RED` has its enum as its argument.
 
     @property
     def alternatives(self) -> tuple["Type", ...]:
@@ -38,9 +39,11 @@ class ClassFacts(NamedTuple):
     """What is known of a class that an annotation names."""
 
     bases: tuple[Type, ...] = ()
-    parameters: tuple[tuple[str, str], ...] = ()  # each type variable's name and variance
+    parameters: tuple[tuple[str, str], ...] = ()  # each type variable's name and variance, or `variadic`
     awaited: Type | None = None  # what its own `__await__` gives
     is_structural: bool = False  # a protocol or a TypedDict, which a class can fit without deriving from it
+    defaults: tuple[Type, ...] = ()  # of its last type variables
+    members: tuple[str, ...] = ()  # the names of all the values of an enum
 
 
 class Parameter(NamedTuple):
@@ -140,3 +143,4 @@ class Surface(NamedTuple):
     classes: Mapping[str, ClassFacts] | None = None  # by dotted name; None where types were not read
     namesakes: tuple[str, ...] = ()  # other classes of its package, named like those that its annotations name
     is_deprecated: bool = False
+    type_format: int = 1  # 1 where a snapshot holds its types in less detail

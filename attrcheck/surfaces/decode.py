@@ -29,6 +29,7 @@ def surface_of(target: str, data: Any, members: dict[str, Member], versions: Map
         classes=_Classes(data["classes"]) if "classes" in data else None,
         namesakes=tuple(data.get("namesakes", ())),
         is_deprecated=data.get("deprecated", False),
+        type_format=data.get("type_format", 1),
     )
 
 
@@ -76,8 +77,9 @@ class _Classes(Mapping[str, ClassFacts]):
 
     def __getitem__(self, name: str) -> ClassFacts:
         get = self._records[name].get
-        bases = tuple(map(type_text.parse, get("bases", ())))
-        return ClassFacts(bases, tuple(get("parameters", {}).items()), _type(get("awaited")), get("structural", False))
+        bases, defaults = (tuple(map(type_text.parse, get(key, ()))) for key in ("bases", "defaults"))
+        parameters, members = tuple(get("parameters", {}).items()), tuple(get("members", ()))
+        return ClassFacts(bases, parameters, _type(get("awaited")), get("structural", False), defaults, members)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._records)

@@ -20,9 +20,15 @@ _SURFACE = {
     **dict.fromkeys(("lineage", "namesakes"), (list,)),
     **_PLACE,
     "deprecated": (bool,),
+    "type_format": (int,),
 }
 _SIGNATURE: Fields = {"returns": _TEXT, "return_type": _TEXT, "deprecated": (bool,)}
-_CLASS: Fields = {"bases": (list,), "parameters": (dict,), "awaited": (str,), "structural": (bool,)}
+_CLASS: Fields = {
+    **dict.fromkeys(("bases", "defaults", "members"), (list,)),
+    "parameters": (dict,),
+    "awaited": (str,),
+    "structural": (bool,),
+}
 
 
 def check_surface(data: Any) -> None:
@@ -47,9 +53,11 @@ def check_surface(data: Any) -> None:
 
 def _check_class(data: Any) -> None:
     _check(data, {}, _CLASS)
-    for text in data.get("bases", []) + ([data["awaited"]] if "awaited" in data else []):
+    if not all(isinstance(name, str) for name in data.get("members", [])):
+        raise ValueError("'members' must list names")
+    for text in data.get("bases", []) + data.get("defaults", []) + ([data["awaited"]] if "awaited" in data else []):
         if not isinstance(text, str):
-            raise ValueError("'bases' must list types")
+            raise ValueError("'bases' and 'defaults' must list types")
         type_text.parse(text)
 
 

@@ -45,7 +45,7 @@ def _compare(twins: Twins, annotations: Annotations, shared: Shared) -> Iterator
         yield _deprecated("deprecated", right.is_deprecated)
     if left.is_callable != right.is_callable:
         yield Difference(None, None, Fact("callable-against-data", int(right.is_callable)), BOTH)
-    elif not left.is_callable:
+    elif not left.is_callable or (left.type and right.type):
         yield from annotations.compare(shared, [Slot(None, left.type, right.type)])
     elif not (left.signatures and right.signatures):
         side = int(bool(left.signatures)) if left.signatures or right.signatures else None

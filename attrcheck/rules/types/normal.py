@@ -1,7 +1,7 @@
-"""One form for each type, however it was written, and the text that a finding shows of it."""
+"""One form for each type, however it was written."""
 
 import functools
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from attrcheck.model.surface import Type
 
@@ -10,13 +10,13 @@ NONE, ELLIPSIS, NEVER, BOOL, OBJECT = (
     Type("class", name)
     for name in ("builtins.NoneType", "builtins.ellipsis", "typing.Never", "builtins.bool", "builtins.object")
 )
-CALLABLE, TUPLE = "collections.abc.Callable", "builtins.tuple"
+CALLABLE, TUPLE, TYPE = "collections.abc.Callable", "builtins.tuple", "builtins.type"
+PARAMETERS, UNPACK = "typing.Concatenate", "typing.Unpack"
+CONTEXT_MANAGERS = ("contextlib.AbstractContextManager", "contextlib.AbstractAsyncContextManager")
 _TRUTH_VALUES = {Type("literal", "True"), Type("literal", "False")}
 _NUMBERS = [Type("class", f"builtins.{name}") for name in ("bool", "int", "float", "complex")]
 # Later versions of Python fill in defaults for these classes' last arguments.
 _GENERATOR_ARGUMENTS = {"collections.abc.Generator": 3, "collections.abc.AsyncGenerator": 2}
-_CONTEXT_MANAGERS = ("contextlib.AbstractContextManager", "contextlib.AbstractAsyncContextManager")
-_MAX_SHARED_SHOWN = 4
 
 
 @functools.lru_cache(maxsize=4096)
@@ -24,13 +24,27 @@ def normal(written: Type) -> Type:
     arguments = tuple(map(normal, written.arguments))
     if written.kind == "union":
         return union(arguments)
-    if written.kind != "class" or not arguments:
+    if written.kind != "class" or not arguments or written.name == UNPACK:
         return written._replace(arguments=arguments)
-    if written.name in _CONTEXT_MANAGERS:
-        arguments = arguments[:1]
+    arguments = tuple(part for each in arguments for part in _spliced(each, written.name))
+    if written.name == TUPLE:
+        if len(arguments) == 1 and (starred := starred_tuple(arguments[0])):
+            return starred
+        arguments = arguments or (NO_ITEMS,)
     arguments += (NONE,) * (_GENERATOR_ARGUMENTS.get(written.name, 0) - len(arguments))
-    bare = {CALLABLE: (ELLIPSIS, ANY), TUPLE: (ANY, ELLIPSIS)}.get(written.name, (ANY,) * len(arguments))
-    return written._replace(arguments=() if arguments == bare else arguments)
+    return written._replace(arguments=arguments)
+
+
+def starred_tuple(item: Type) -> Type | None:
+    """The tuple in `*tuple[...]`."""
+    return item.arguments[0] if item.name == UNPACK and item.arguments and item.arguments[0].name == TUPLE else None
+
+
+def _spliced(argument: Type, holder: str) -> Iterable[Type]:
+    """The items of a starred tuple of fixed length, or the parameters in a callable's list."""
+    if (starred := starred_tuple(argument)) and starred.arguments and starred.arguments[-1] != ELLIPSIS:
+        return (each for each in starred.arguments if each != NO_ITEMS)
+    return argument.arguments if argument.name == PARAMETERS and holder in (CALLABLE, PARAMETERS) else [argument]
 
 
 def union(types: Iterable[Type]) -> Type:
@@ -83,44 +97,3 @@ def substitute(whole: Type, values: Mapping[str, Type]) -> Type:
     if not values or not names_in(whole, "variable"):
         return whole
     return normal(rewrite(whole, lambda part: values.get(part.name) if part.kind == "variable" else None))
-
-
-def spell_both(left: Type, right: Type) -> tuple[str, str]:
-    """Classes go by their last name, so that moving one changes nothing, unless that would hide the difference."""
-    if left != right:
-        left, right = _abridged(left, right), _abridged(right, left)
-    if _spell(left, ()) != _spell(right, ()):
-        return _spell(left, ()), _spell(right, ())
-    in_full = set(names_in(left, "class")) ^ set(names_in(right, "class"))
-    return _spell(left, in_full), _spell(right, in_full)
-
-
-def _abridged(whole: Type, other: Type) -> Type:
-    """With `...` for a long run of alternatives that the other type has too."""
-    unions = [set(each.arguments) for each in walk(other) if each.kind == "union"]
-
-    def shortened(part: Type) -> Type | None:
-        shared = max((each.intersection(part.alternatives) for each in unions), key=len, default=set())
-        rest = set(part.alternatives) - shared
-        return Type("union", "", (*rest, ELLIPSIS)) if len(shared) > _MAX_SHARED_SHOWN else None
-
-    return rewrite(whole, shortened)
-
-
-def _spell(whole: Type, in_full: Container[str]) -> str:
-    if whole.kind in ("union", "literal"):
-        literals = sorted(each.name for each in whole.alternatives if each.kind == "literal")
-        others = [_spell(each, in_full) for each in whole.alternatives if each.kind != "literal"]
-        parts = others + [f"Literal[{', '.join(literals)}]"] * bool(literals)
-        return " | ".join(sorted(parts, key=lambda part: (part == "...", part == "None", part)))
-    if whole.kind in ("any", "self"):
-        return whole.kind.title()
-    if whole in (NONE, ELLIPSIS):
-        return "None" if whole == NONE else "..."
-    name = whole.name.rpartition(".")[2] if whole.kind == "class" and whole.name not in in_full else whole.name
-    arguments = ["()" if each == NO_ITEMS else _spell(each, in_full) for each in whole.arguments]
-    if whole.kind == "variable" and arguments:
-        return f"({name}: {arguments[0]})"
-    if whole.name == CALLABLE and arguments and arguments[:-1] != ["..."]:
-        arguments = [f"[{', '.join(arguments[:-1])}]", arguments[-1]]
-    return f"{name}[{', '.join(arguments)}]" if arguments else name

@@ -1,12 +1,13 @@
 """The annotations of a shared member that face each other: one slot for each parameter, and one for the result."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from attrcheck.model.surface import Parameter, Signature, Type
 from attrcheck.rules.signatures import parameters
 from attrcheck.rules.types import normal
-from attrcheck.rules.types.normal import ANY, NONE, OBJECT
+from attrcheck.rules.types.normal import ANY, ELLIPSIS, NONE, OBJECT
 
 
 class Slot(NamedTuple):
@@ -56,11 +57,22 @@ def with_variables_numbered(slots: list[Slot], of_classes: Sequence[Sequence[str
     return [Slot(name, _numbered(left, numbers[0]), _numbered(right, numbers[1])) for name, left, right in slots]
 
 
+def lone_variables(slots: list[Slot], side: int, of_class: Container[str]) -> set[str]:
+    """A function's own variables that appear once among its parameters, where they ask for no more than their bound."""
+    types = ((slot.left, slot.right)[side] for slot in slots if slot.parameter)
+    parts = (part for each in types if each for part in normal.walk(each))
+    counts = Counter(part.name for part in parts if part.kind == "variable")
+    return {name for name, count in counts.items() if count == 1 and name not in of_class and "." not in name}
+
+
 def _numbered(whole: Type | None, numbers: dict[str, int]) -> Type | None:
     def renamed(part: Type) -> Type | None:
         if part.kind != "variable":
             return None
         bounds = tuple(normal.rewrite(each, renamed) for each in part.arguments)
+        # `P.args` is tied to its `P`.
+        if "." in part.name and (whole_list := numbers.get(part.name.partition(".")[0])):
+            bounds = (Type("variable", f"T{whole_list}"),)
         return Type("variable", f"T{numbers[part.name]}", bounds)
 
     return whole and normal.rewrite(whole, renamed)
@@ -73,10 +85,18 @@ def _facing(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) -> Iterat
 
 def _of_parameters(left: Parameter, right: Parameter) -> Slot:
     # To a caller, `object` says the same as `Any`, and `x: int = None` the same as `x: int | None = None`.
-    types = [ANY if each.type and normal.normal(each.type) == OBJECT else each.type for each in (left, right)]
+    types = [ANY if each and normal.normal(each) == OBJECT else each for each in map(_of_each_argument, (left, right))]
     if types[0] != types[1] and all(each.default and each.default.key == "None" for each in (left, right)):
         types = [each and normal.union([each, NONE]) for each in types]
     return Slot(left.name if left.is_variadic else parameters.known_name(left, right), *types)
+
+
+def _of_each_argument(parameter: Parameter) -> Type | None:
+    """`*args: *tuple[int, ...]` says the same as `*args: int`."""
+    starred = parameter.type and normal.starred_tuple(normal.normal(parameter.type))
+    if starred and starred.arguments[-1:] in [(), (ELLIPSIS,)]:
+        return (*starred.arguments, ANY)[0]
+    return parameter.type
 
 
 def _joined(types: set[Type | None]) -> Type | None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..static import annotations_of, has_slot, is_a, names
 from . import forms, live, stubs
-from .annotations import classes, evaluate, sites, terms
+from .annotations import bare, classes, evaluate, sites, terms
 from .annotations.lookup import Context
 from .annotations.terms import Term
 from .forms import Form
@@ -53,6 +53,8 @@ def of_data(value: Any, site: Site, attribute: Attribute | None = None) -> dict[
 
 def of_surface(target: Any, members: dict[str, Any]) -> dict[str, Any]:
     """The classes that the members' types name, and their possible twins."""
+    if is_a(target, type):
+        _type_class_valued_fields(target, members)
     mentioned = set().union(*map(terms.classes_in, set(_type_texts(members))))
     if is_a(target, type):
         name = evaluate.class_name(target)
@@ -64,13 +66,22 @@ def of_surface(target: Any, members: dict[str, Any]) -> dict[str, Any]:
     return {
         "classes": classes.table(mentioned.union(namesakes)),
         "namesakes": namesakes,
+        "type_format": terms.FORMAT,
         **({"deprecated": True} if is_deprecated else {}),
     }
 
 
 def forget() -> None:
-    for module in (classes, evaluate, sites):
+    for module in (bare, classes, evaluate, sites):
         module.forget()
+
+
+def _type_class_valued_fields(cls: type, members: dict[str, Any]) -> None:
+    """In `factory: type[Base] = Plain`, the member is a class, and its type is still what the annotation says."""
+    for name, member in members.items():
+        term = sites.of_declared(cls, name) if member["kind"] == "class" else None
+        if term and "builtins.type" in terms.class_names(term):
+            members[name] = {**member, "type": terms.text(term)}
 
 
 def _matched(live_parameters: list[dict[str, Any]], listed: list[Any]) -> Iterator[tuple[str, str]]:
@@ -98,7 +109,10 @@ def _declared(site: Site, attribute: Attribute | None) -> Term | None:
     if site.cls is None:
         module = sys.modules.get(site.module)
         declared = annotations_of(module) if module else {}
-        return evaluate.term_of(declared[site.name], Context(site.module)) if site.name in declared else None
+        if site.name not in declared:
+            return None
+        annotation, context = declared[site.name], Context(site.module)
+        return bare.of_data(annotation, evaluate.term_of(annotation, context), site.name, context)
     term = sites.of_declared(site.cls, site.name)
     if term is None and attribute and attribute.function and attribute.line:
         return sites.of_assignment(attribute.function, attribute.owner, site.name, attribute.line)

@@ -158,3 +158,19 @@ def test_a_snapshot_without_types_leaves_them_uncompared(project):
     own = {name for name, member in json.loads(old.read_text())["members"].items() if not name.startswith("_")}
     assert own
     assert {uncompared(report)[name] for name in own} == {"left is a snapshot without types; take it again"}
+
+
+def test_work_for_later_is_a_function_on_one_twin_and_an_awaitable_on_the_other():
+    assert outcome(*taking("Callable[[], Cursor]", "Awaitable[AsyncCursor]"), async_side="right") == []
+    for left in ("Callable[[], str]", "Callable[[int], int]"):
+        assert outcome(*taking(left, "Awaitable[int]"), async_side="right") == ["parameter-type f(x)"]
+    assert outcome(*giving("Callable[[], int]", "Awaitable[int]"), async_side="right") == ["return-type f"]
+
+
+def test_a_field_that_holds_a_class_has_the_type_that_it_declares():
+    before = (
+        "class Pup(Dog):\n    def __init__(self, age: int): ...\nclass Cub(Dog):\n    def __init__(self, age: str): ..."
+    )
+    assert outcome(*classes("make: Type[Dog] = Pup", "make: Type[Dog] = Cub", before)) == []
+    assert outcome(*classes("make: Type[Dog] = Pup", "make: Type[Animal] = Pup", before)) == ["return-type make"]
+    assert outcome(*classes("make = Pup", "make = Cub", before)) == ["parameter-type make(age)"]

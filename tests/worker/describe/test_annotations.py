@@ -153,3 +153,87 @@ def test_lazy_annotations_that_name_what_was_never_imported(project):
         *("kind size", "parameter-only-left f(a)", "parameter-only-right f(c)", "parameter-default f(b)"),
         *("parameter-type __init__(rate)", "return-type rate"),
     ]
+
+
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations"])
+def test_an_alias_with_no_arguments_is_told_from_its_variables(project, future):
+    source = f"""
+        {future}
+        import dataclasses, functools
+        from typing import *
+        T = TypeVar("T")
+        Rows = List[T]
+        @dataclasses.dataclass
+        class Left(Generic[T]):
+            kept: List[T]
+            loose: Rows
+            @functools.lru_cache
+            def f(self, a: List[T], b: Optional[Rows]) -> Rows: ...
+            @property
+            def rows(self) -> Rows: ...
+        @dataclasses.dataclass
+        class Right(Generic[T]):
+            kept: list
+            loose: list
+            def f(self, a: list, b: Optional[list]) -> list: ...
+            rows: ClassVar[list]
+    """
+    project.pair(source)
+    assert project.failing("--checks", "types") == [
+        *("parameter-type __init__(kept)", "parameter-type f(a)", "return-type kept")
+    ]
+
+
+def test_generics_and_enums_that_are_known_only_from_a_file(project):
+    source = """
+        raise SystemExit("never run")
+        import enum
+        from typing import *
+        T = TypeVar("T")
+        P = ParamSpec("P")
+        Same = TypeVar("Same", default=T)
+        class Edge(Generic[T, Same]): ...
+        Arc = Edge
+        Table = dict[str, T]
+        Handler = Callable[Concatenate[int, P], T]
+        class Colour(str, enum.Enum):
+            RED = "r"
+            BLUE = "b"
+    """
+    project.write("kinds.py", source)
+    rows = [
+        ("Arc[int]", "Edge[int, int]", "Edge[int, Any]"),
+        ("Table", "dict[str, Any]", "dict[str, int]"),
+        ("Handler[[str], bytes]", "Callable[[int, str], bytes]", "Callable[[int], bytes]"),
+        ("Colour", "Literal[Colour.RED, Colour.BLUE]", "Literal[Colour.RED]"),
+    ]
+    bodies = ["".join(f"    def f{at}(self) -> {row[n]!r}: ...\n" for at, row in enumerate(rows)) for n in range(3)]
+    head = "from typing import *\nif TYPE_CHECKING:\n    from kinds import Arc, Colour, Edge, Handler, Table\n"
+    project.write("twins.py", head + "".join(f"class Twin{n}:\n{body}" for n, body in enumerate(bodies)))
+    assert result_types(project, "twins.Twin0", "twins.Twin1") == {}
+    assert list(result_types(project, "twins.Twin0", "twins.Twin2")) == ["f0", "f1", "f2", "f3"]
+
+
+@pytest.mark.since(3, 13)
+@pytest.mark.parametrize("future", ["", "from __future__ import annotations"])
+def test_type_statements_with_lists_and_defaults(project, future):
+    source = f"""
+        {future}
+        from collections.abc import Callable
+        type Hook[**P] = Callable[P, int]
+        type Row[*Ts] = tuple[int, *Ts]
+        type Edge[A, B = list[A]] = dict[A, B]
+        type Free[*Ts = *tuple[str, ...]] = tuple[*Ts]
+        class Twin:
+            def a(self) -> Hook[[str, bytes]]: ...
+            def b(self) -> Hook[str, bytes]: ...
+            def c(self) -> Hook: ...
+            def d(self) -> Row[str, bytes]: ...
+            def e(self) -> Row[()]: ...
+            def f(self) -> Edge[str]: ...
+            def g(self) -> Free: ...
+    """
+    assert against_int(project, source, *"abcdefg") == [
+        *("Callable[[str, bytes], int]", "Callable[[str, bytes], int]", "Callable[..., int]"),
+        *("tuple[int, str, bytes]", "tuple[int]", "dict[str, list[str]]", "tuple[str, ...]"),
+    ]

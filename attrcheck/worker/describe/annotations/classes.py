@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ast
+import enum
 import functools
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...static import class_attribute, is_a, names, namespace
 from .. import scopes
@@ -22,6 +23,14 @@ _records: dict[str, tuple[Record, list[str]]] = {}
 _indexed: set[str] = set()  # modules
 # The loaded classes of some packages, by package and by the words of the name less one; then by that word, or "".
 _by_words: dict[tuple[str, ...], dict[str, set[str]]] = {}
+
+
+class _Facts(NamedTuple):
+    bases: list[Term]
+    variances: dict[str, str]
+    awaited: Term | None = None
+    members: tuple[str, ...] = ()  # of an enum
+    variables: tuple[Term, ...] = ()  # where they are declared apart from the bases
 
 
 def table(mentioned: Iterable[str]) -> dict[str, Record]:
@@ -104,25 +113,36 @@ def _index(package: str, loaded: int) -> None:
 def _record(defined: Any) -> tuple[Record, list[str]]:
     """The record, and the classes that it names."""
     try:
-        bases, variances, awaited = _from_file(defined) if type(defined) is Definition else _from_live(defined)
+        facts = _from_file(defined) if type(defined) is Definition else _from_live(defined)
     except Exception:
-        bases, variances, awaited = [terms.unresolved("")], {}, None
-    generic = next((base for base in bases if base.name in _NOT_BASES and base.arguments), None)
-    variables = [each for base in ([generic] if generic else bases) for each in terms.variable_names(base)]
-    kept = [base for base in bases if base.name not in _NOT_BASES]
+        facts = _Facts([terms.unresolved("")], {})
+    kept = [base for base in facts.bases if base.name not in _NOT_BASES]
+    variables = _variables(facts)
+    defaults = [each.default[0] for each in variables if each.default]
     record = {
         "bases": [*map(terms.text, kept)],
-        "parameters": {name: variances.get(name, "unknown") for name in variables or variances},
-        "awaited": awaited and terms.text(awaited),
-        "structural": any(base.name in ("typing.Protocol", "typing.TypedDict") for base in bases),
+        "parameters": {
+            each.name: "variadic" if each.is_variadic else facts.variances.get(each.name, "unknown")
+            for each in variables
+        },
+        "defaults": [*map(terms.text, defaults)],
+        "members": [*facts.members],
+        "awaited": facts.awaited and terms.text(facts.awaited),
+        "structural": any(base.name in ("typing.Protocol", "typing.TypedDict") for base in facts.bases),
     }
-    named = [name for term in (*kept, awaited or terms.ANY) for name in terms.class_names(term)]
+    named = [name for term in (*kept, *defaults, facts.awaited or terms.ANY) for name in terms.class_names(term)]
     return {key: value for key, value in record.items() if value}, named
 
 
-def _from_live(cls: Any) -> tuple[list[Term], dict[str, str], Term | None]:
+def _variables(facts: _Facts) -> list[Term]:
+    generic = [base for base in facts.bases if base.name in _NOT_BASES and base.arguments]
+    found = {name: each for base in generic[:1] or facts.bases for name, each in terms.variables(base).items()}
+    return [*(facts.variables or found.values())]
+
+
+def _from_live(cls: Any) -> _Facts:
     if not is_a(cls, type):
-        return [evaluate.term_of(cls.__supertype__, Context(cls.__module__))], {}, None
+        return _Facts([evaluate.term_of(cls.__supertype__, Context(cls.__module__))], {})
     context, stored = sites.of_class(cls), namespace(cls)
     declared = [each for each in stored.get("__orig_bases__", ()) if not _is_function(each)]
     bases = [evaluate.term_of(base, context) for base in declared or vars(type)["__bases__"].__get__(cls)]
@@ -133,7 +153,11 @@ def _from_live(cls: Any) -> tuple[list[Term], dict[str, str], Term | None]:
     awaited = None
     if "__await__" in stored:
         awaited = _awaited(sites.result_of(class_attribute(cls, "__await__"), cls))
-    return bases, variances, awaited
+    # A flag's values are also the combinations of its members.
+    is_enum = is_a(cls, enum.EnumMeta) and not issubclass(cls, enum.Flag)
+    facts = _Facts(bases, variances, awaited, tuple(stored.get("_member_names_", ())) if is_enum else ())
+    in_stub = lookup.in_stub(cls) if "__class_getitem__" in stored and not variances else None
+    return facts._replace(variables=tuple(_variables(_from_file(in_stub)))) if in_stub else facts
 
 
 def _is_function(base: object) -> bool:
@@ -148,13 +172,29 @@ def _variance(variable: Any) -> str:
     return next(ways, "invariant")
 
 
-def _from_file(definition: Definition) -> tuple[list[Term], dict[str, str], Term | None]:
+def _from_file(definition: Definition) -> _Facts:
     context, _, node = definition
     if not isinstance(node, ast.ClassDef):
-        return [evaluate.term_of(node.value.args[1], context)], {}, None  # a NewType
+        return _Facts([evaluate.term_of(node.value.args[1], context)], {})  # a NewType
     context = context._replace(local=lookup.type_parameters(node, context))
     awaited = next(_awaited_in_file(node, context), None)
-    return [evaluate.term_of(base, context) for base in node.bases], dict.fromkeys(context.local, "unknown"), awaited
+    bases = [evaluate.term_of(base, context) for base in node.bases]
+    variables = tuple(evaluate.term_of(each, context) for each in context.local.values())
+    return _Facts(bases, {}, awaited, _members_in_file(node) if any(map(_is_enum, bases)) else (), variables)
+
+
+def _is_enum(base: Term) -> bool:
+    defined = evaluate.named_classes.get(base.name)
+    if type(defined) is Definition and isinstance(defined.node, ast.ClassDef):
+        return any(_is_enum(evaluate.term_of(each, defined.context)) for each in defined.node.bases)
+    return is_a(defined, enum.EnumMeta) and not issubclass(defined, enum.Flag)  # type: ignore[arg-type]
+
+
+def _members_in_file(node: ast.ClassDef) -> tuple[str, ...]:
+    """A name that is assigned another's is no member of its own."""
+    assigned = [each for each in node.body if isinstance(each, ast.Assign) and not isinstance(each.value, ast.Name)]
+    targets = (name for each in assigned for name in ast.walk(each.targets[0]) if isinstance(name, ast.Name))
+    return tuple(each.id for each in targets if not each.id.startswith("_"))
 
 
 def _awaited_in_file(node: ast.ClassDef, context: Context) -> Iterator[Term]:

@@ -12,17 +12,18 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...static import ADDRESS, is_a, names, namespace
-from . import lookup, terms
-from .lookup import MISSING, Context, Definition, Special
+from . import aliases, lookup, terms
+from .lookup import MISSING, VARIABLES, Context, Definition, Special
 from .terms import ANY, NONE, Term
 
 # Aliases that refer to each other can unfold into a type of any size.
 _MAX_STEPS = _MAX_SIZE = 5000
-_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _QUALIFIERS = ("Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required")
 _CONSTANTS = {"Any": ANY, "Self": terms.SELF, "NoReturn": Term("class", "typing.Never")}
 # Classes to a type checker, and functions in most versions of Python.
 _LOCK_FACTORIES = {id(threading.Lock): "threading.Lock", id(threading.RLock): "threading.RLock"}
+# As an argument, the class of `...` is not the `...` of `tuple[int, ...]`.
+_ELLIPSIS_TYPE = Term("class", "types.EllipsisType")
 # Each class that a Term has named: the live class or NewType, or its Definition.
 named_classes: dict[str, Any] = {}
 unimported: set[str] = set()  # the modules of those that were read from a file, and not imported
@@ -109,6 +110,19 @@ def _literal(value: Any) -> Term:
     return NONE if value is None else Term("literal", repr(value))
 
 
+def _is_ellipsis(item: Any) -> bool:
+    return item is ... or (is_a(item, ast.Constant) and item.value is ...)
+
+
+def _has_default(variable: Any) -> bool:
+    return bool(getattr(variable, "has_default", bool)())
+
+
+def _changes_arguments(variable: Any) -> bool:
+    """Whether a class with this variable may have other arguments than those that are written."""
+    return _has_default(variable) or type(variable).__name__ == "ParamSpec"
+
+
 def _class(name: str, definition: Any) -> Term:
     named_classes[name] = definition
     return Term("class", name)
@@ -152,19 +166,24 @@ class _Evaluation:
             return self.of(node.value, context)
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
             return terms.union([self.of(node.left, context), self.of(node.right, context)])
+        if isinstance(node, (ast.List, ast.Tuple)):
+            return self._parameter_list(node.elts, context)
         if isinstance(node, ast.Starred):
-            return Term("class", "typing.Unpack", (self.of(node.value, context),))
+            return terms.unpacked(self.of(node.value, context))
         if isinstance(node, ast.Subscript):
             items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             term = self._subscripted(self._referent(node.value, context), items, context, node.value)
         elif (value := self._referent(node, context)) is not MISSING:
-            term = self._once(node, "", lambda: self.of(value, context))
+            term = self._once(node, "", lambda: self._of_referent(value, context))
         elif isinstance(node, ast.Attribute) and node.attr in ("args", "kwargs"):
             term = self.of(node.value, context)
             term = Term("variable", f"{term.name}.{node.attr}") if term.kind == "variable" else terms.unresolved("")
         else:
             return _unresolved(node)
         return _unresolved(node) if term.kind == "unresolved" else term
+
+    def _of_referent(self, value: Any, context: Context) -> Term:
+        return self._of_alias(value, (), context) if aliases.is_alias(value) else self.of(value, context)
 
     def _referent(self, node: Any, context: Context) -> Any:
         self._names_looked_up += 1
@@ -189,6 +208,10 @@ class _Evaluation:
         if special := _special_name(value):
             is_bare = special in _QUALIFIERS or special in ("Literal", "Optional", "Union")
             return terms.unresolved(special) if is_bare else _CONSTANTS.get(special, Term("class", f"typing.{special}"))
+        if type(value) in (list, tuple):
+            return self._parameter_list(value, context)
+        if aliases.is_alias(value) and not lookup.is_subscripted(value):
+            return self._of_alias(value, (), context)
         if type(value) is Definition:
             self._names_looked_up += 1
             return self._once(value.node, value.name, lambda: self._of_definition(value))
@@ -208,17 +231,13 @@ class _Evaluation:
         generic = namespace(cls).get("__pydantic_generic_metadata__")
         if isinstance(generic, dict) and generic.get("origin"):
             return self._subscripted(generic["origin"], generic["args"], context)
-        return self._with_defaults(_class(class_name(cls), cls), cls)
+        return self._completed(_class(class_name(cls), cls), cls)
 
-    def _with_defaults(self, term: Term, cls: type) -> Term:
-        """Fill in the arguments that the class's type variables have defaults for (PEP 696)."""
+    def _completed(self, term: Term, cls: type) -> Term:
         parameters = namespace(cls).get("__parameters__")
-        for variable in parameters[len(term.arguments) :] if type(parameters) is tuple else ():
-            if not getattr(variable, "has_default", bool)():
-                break
-            default = functools.partial(self.of, variable.__default__, Context(names(cls)[0]))
-            term = term._replace(arguments=(*term.arguments, self._once(id(variable), variable.__name__, default)))
-        return term
+        if type(parameters) is not tuple or not any(map(_changes_arguments, parameters)):
+            return term
+        return terms.completed(term, [self.of(each, Context(names(cls)[0])) for each in parameters])
 
     def _of_construct(self, value: Any, kind: str, context: Context) -> Term:
         """An object that `typing` made."""
@@ -226,65 +245,68 @@ class _Evaluation:
             home = getattr(value, "__forward_module__", None)
             self._names_looked_up += 1
             return self.of(value.__forward_arg__, Context(home) if isinstance(home, str) else context)
-        if kind in _VARIABLES or kind == "TypeAliasType":
-            return self._once(id(value), value.__name__, lambda: self._of_named(value, kind, context))
+        if kind in VARIABLES:
+            return self._once(id(value), value.__name__, lambda: self._of_variable(value, kind, context))
         if kind in ("ParamSpecArgs", "ParamSpecKwargs"):
             return Term("variable", f"{value.__origin__.__name__}.{kind.removeprefix('ParamSpec').lower()}")
         if kind in ("UnionType", "Union"):
             return terms.union(self.of(each, context) for each in value.__args__)
         if kind in ("NewType", "function") and hasattr(value, "__supertype__"):
-            # Python 3.9 does not record a NewType's module, so it is left out on every version.
-            return _class(f"typing.NewType.{value.__name__}", value)
+            return self._of_new_type(value.__name__, value.__supertype__, value, context)
         if not hasattr(value, "__origin__"):
             return _unresolved(value)
         if kind == "_AnnotatedAlias" or not hasattr(value, "__args__"):
             return self.of(value.__origin__, context)
-        return self._subscripted(value.__origin__, value.__args__, context)
+        term = self._subscripted(value.__origin__, value.__args__, context)
+        # Any other alias would hand the question on to its class.
+        return terms.unpacked(term) if kind == "GenericAlias" and getattr(value, "__unpacked__", 0) is True else term
 
-    def _of_named(self, value: Any, kind: str, context: Context) -> Term:
-        """A type variable or a `type` alias. Their parts are evaluated late, and may name what was never imported."""
-        module = getattr(value, "__module__", None)
-        if module != context.module and module in sys.modules and module not in lookup.TYPING_MODULES:
-            context = Context(module)
+    def _of_new_type(self, name: str, supertype: Any, definition: Any, context: Context) -> Term:
+        """Python 3.9 does not record a NewType's module, so on every version its base tells it from a namesake."""
+        base = self.of(supertype, context)
+        base_name = base.name.rpartition(".")[2] if base.kind == "class" else "object"
+        return _class(f"typing.NewType.{base_name}.{name}", definition)
+
+    def _of_variable(self, value: Any, kind: str, context: Context) -> Term:
+        """Its parts are evaluated late, and may name what was never imported."""
+        context = lookup.at_home(value, context)
         try:
-            if kind == "TypeAliasType":
-                return self.of(value.__value__, context)
             bound = getattr(value, "__bound__", None)
             limits = getattr(value, "__constraints__", ()) or ([] if bound in (None, type(None)) else [bound])
         except (NameError, AttributeError) as error:
             defined = lookup.in_source(context.module, value.__name__)
             if type(defined) is Definition:
                 return self.of(defined, context)
-            if kind == "TypeAliasType":
-                return terms.unresolved(value.__name__)
             # All that is known of the bound is the name that it lacks.
             return Term("variable", value.__name__, (terms.unresolved(getattr(error, "name", None) or str(error)),))
-        return self._variable(value.__name__, limits, context)
+        try:
+            default = [value.__default__] if _has_default(value) else []
+        except (NameError, AttributeError) as error:
+            default = [getattr(error, "name", None) or value.__name__]
+        return self._variable(kind, value.__name__, limits, default, context)
 
-    def _variable(self, name: str, limits: Sequence[Any], context: Context) -> Term:
-        return Term("variable", name, (terms.union(self.of(each, context) for each in limits),) if limits else ())
+    def _variable(self, kind: str, name: str, limits: Sequence[Any], default: Sequence[Any], context: Context) -> Term:
+        """`limits` are its bound or its constraints, and `default` has one item or none."""
+        arguments = [terms.ELLIPSIS] if kind == "ParamSpec" else sorted(self.of(each, context) for each in limits)
+        defaults = tuple(self.of(each, context) for each in default)
+        return Term("variable", name, tuple(arguments), kind == "TypeVarTuple", defaults)
 
     def _of_definition(self, definition: Definition) -> Term:
+        """A class, a type variable or a NewType."""
         context, name, node = definition
         if isinstance(node, ast.ClassDef):
             if context.module not in sys.modules:
                 unimported.add(context.module)
             return _class(f"{context.module}.{name}", definition)
-        if type(node).__name__ in _VARIABLES:
-            bound = getattr(node, "bound", None)
-            return self._variable(name, getattr(bound, "elts", [bound] if bound else []), context)
-        value = node.value
-        if isinstance(node, ast.AnnAssign) and not (value and ast.unparse(node.annotation).endswith("TypeAlias")):
-            return terms.unresolved(name)
-        if isinstance(value, ast.Call):
-            maker = ast.unparse(value.func).rpartition(".")[2].lstrip("_")
-            if maker in _VARIABLES:
-                bounds = [each.value for each in value.keywords if each.arg == "bound"]
-                return self._variable(name, value.args[1:] or bounds, context)
-            if maker == "NewType":
-                return _class(f"typing.NewType.{name}", definition)
-            value = value.args[1] if maker == "TypeAliasType" else value
-        return self.of(value, context._replace(local=lookup.type_parameters(node, context)))
+        if (kind := type(node).__name__) in VARIABLES:
+            bound, default = getattr(node, "bound", None), getattr(node, "default_value", None)
+            limits = getattr(bound, "elts", [bound] if bound else [])
+            return self._variable(kind, name, limits, [default] if default else [], context)
+        call = node.value
+        if lookup.maker(node) == "NewType":
+            return self._of_new_type(name, call.args[1], definition, context)
+        bound, default = ([each.value for each in call.keywords if each.arg == key] for key in ("bound", "default"))
+        return self._variable(lookup.maker(node), name, call.args[1:] or bound, default, context)
 
     def _subscripted(self, head: Any, items: Sequence[Any], context: Context, spelt: Any = None) -> Term:
         special = _special_name(head)
@@ -294,33 +316,51 @@ class _Evaluation:
             return self.of(items[0], context)
         if head is MISSING:
             return terms.unresolved("")
-        arguments = self._arguments(items, context)
         if special in ("Union", "Optional"):
-            return terms.union([*arguments, *[NONE] * (special == "Optional")])
-        base = self._once((id(head), "[]"), "", lambda: self.of(head, context))
-        if base.kind == "class" and (is_a(head, type) or not base.arguments):
-            term = base._replace(arguments=arguments or (terms.NO_ITEMS,))
-            return self._with_defaults(term, head) if is_a(head, type) else term
-        return terms.substitute(base, dict(zip(self._alias_parameters(head, base), arguments)))
+            return terms.union([*(self.of(each, context) for each in items), *[NONE] * (special == "Optional")])
+        return self._with_arguments(head, self._arguments(items, context) or (terms.NO_ITEMS,), context)
 
-    def _alias_parameters(self, alias: Any, meaning: Term) -> list[str]:
-        """The names of a generic alias's variables, in the order in which it takes arguments."""
-        if type(alias) is not Definition:
-            declared = getattr(alias, "__type_params__", None) or getattr(alias, "__parameters__", ())
-            return [each.__name__ for each in declared if hasattr(each, "__name__")] or terms.variable_names(meaning)
-        source = ast.unparse(alias.node).replace("[", " ").replace("]", " ").replace(",", " ").split()
-        return sorted(terms.variable_names(meaning), key=[*source, *terms.variable_names(meaning)].index)
+    def _with_arguments(self, head: Any, arguments: Sequence[Term], context: Context) -> Term:
+        if aliases.is_alias(head):
+            return self._of_alias(head, arguments, context)
+        base = self._once((id(head), "[]"), "", lambda: self.of(head, context))
+        if base.kind != "class":
+            return base
+        # Before Python 3.11, the argument of `tuple[()]` is an empty tuple.
+        if base.name == terms.TUPLE and arguments[0].name == terms.PARAMETERS:
+            arguments = (terms.NO_ITEMS,)
+        term = terms.applied(base, arguments)
+        return self._completed(term, head) if is_a(head, type) else term
+
+    def _of_alias(self, alias: Any, arguments: Sequence[Term], context: Context) -> Term:
+        """What an alias stands for, with these arguments or with none."""
+
+        def unfold() -> Term:
+            written, declared, home = aliases.parts(alias, context)
+            if declared is None and isinstance(written, (ast.Name, ast.Attribute)) and arguments:
+                return self._with_arguments(self._referent(written, home), arguments, home)  # only another name
+            meaning = self.of(written, home)
+            if declared is None and meaning.kind == "variable":
+                return meaning
+            variables = [self.of(each, home) for each in declared or ()]
+            if declared is None:
+                variables = aliases.variables_in_order(meaning, written)
+            return terms.substitute(meaning, terms.bind(variables, arguments)) if variables else meaning
+
+        if type(alias) is Definition:
+            self._names_looked_up += 1
+            return self._once(alias.node, alias.name, unfold)
+        return self._once((id(alias), "alias"), getattr(alias, "__name__", ""), unfold)
 
     def _arguments(self, items: Sequence[Any], context: Context) -> tuple[Term, ...]:
-        """The parameter list of a `Callable` is spliced in, before its result."""
-        found: list[Term] = []
-        for item in items:
-            if is_a(item, ast.List, ast.Tuple, list, tuple) and type(item) is not Definition:
-                found += self._arguments(getattr(item, "elts", item), context)
-            else:
-                term = self.of(item, context)
-                found += term.arguments if term.name == "typing.Concatenate" else [term]
-        return tuple(found)
+        found = [self.of(each, context) for each in items]
+        return tuple(
+            _ELLIPSIS_TYPE if term == terms.ELLIPSIS and not _is_ellipsis(item) else term
+            for item, term in zip(items, found)
+        )
+
+    def _parameter_list(self, items: Sequence[Any], context: Context) -> Term:
+        return terms.applied(Term("class", terms.PARAMETERS), self._arguments(items, context))
 
     def _of_literal(self, node: Any, context: Context) -> Term:
         try:

@@ -19,6 +19,7 @@ from .. import scopes
 
 MISSING: Any = object()
 TYPING_MODULES = ("typing", "typing_extensions")
+VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 SPECIAL_FORMS = {
     *("Annotated", "Any", "ClassVar", "Concatenate", "Final", "Generic", "Literal", "LiteralString", "Never"),
     *("NoReturn", "NotRequired", "Optional", "Protocol", "ReadOnly", "Required", "Self", "TypeAlias", "TypeGuard"),
@@ -88,6 +89,14 @@ def in_source(module: str, name: str) -> Any:
     return _in_file(scopes.of_source(module), "source", name, set())
 
 
+def in_stub(cls: type) -> Definition | None:
+    """A live class as its module's stub declares it."""
+    module, name = names(cls)
+    scope = scopes.of_stub(module)
+    node = scope and _binding(scope, name)
+    return Definition(Context(module, "stub"), name, node) if isinstance(node, ast.ClassDef) else None
+
+
 def home_of_quoted(context: Context, text: str) -> str | None:
     """The module that defines an imported alias which has this text in quotes. `typing` keeps no record of it."""
     return next((home for home, spelt in _imported_aliases(context.module) if repr(text) in spelt), None)
@@ -112,13 +121,35 @@ def is_alias(value: object) -> bool:
     return module in TYPING_MODULES or kind in ("GenericAlias", "UnionType", "_CallableGenericAlias")
 
 
+def is_subscripted(value: object) -> bool:
+    """Whether a live object is such as `list[T]` or `T | None`."""
+    return is_alias(value) and not is_a(value, type) and type(getattr(value, "__args__", None)) is tuple
+
+
+def maker(node: Any) -> str:
+    """The name of the function that an assignment calls, such as `TypeVar`."""
+    value = getattr(node, "value", None)
+    return ast.unparse(value.func).rpartition(".")[2].lstrip("_") if isinstance(value, ast.Call) else ""
+
+
+def at_home(value: Any, context: Context) -> Context:
+    """Where a live type variable or `type` alias was written."""
+    module = getattr(value, "__module__", None)
+    is_elsewhere = module != context.module and module in sys.modules and module not in TYPING_MODULES
+    return Context(module) if module and is_elsewhere else context
+
+
 def forget() -> None:
     _imported_aliases.cache_clear()
 
 
 def type_parameters(node: Any, context: Context) -> dict[str, Definition]:
     """Those of `def f[T]`, `class C[T]` or `type A[T]`."""
-    return {each.name: Definition(context, each.name, each) for each in getattr(node, "type_params", ())}
+    found: dict[str, Definition] = {}
+    for each in getattr(node, "type_params", ()):
+        # A default may name an earlier one.
+        found[each.name] = Definition(context._replace(local={**context.local, **found}), each.name, each)
+    return found
 
 
 @functools.cache

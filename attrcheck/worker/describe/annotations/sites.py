@@ -11,7 +11,7 @@ import re
 from typing import Any
 
 from ...static import annotations_of, class_attribute, is_a, mro, names, namespace, python_layers
-from . import evaluate, lookup, terms
+from . import bare, evaluate, lookup, terms
 from .lookup import Context
 from .terms import Term
 
@@ -33,7 +33,9 @@ def of_signature(found: inspect.Signature, function: Any, owner: type | None, ha
     # A generated `__init__` holds the annotations of fields, which may come from bases in other modules.
     fields = _fields(owner) if owner and stack and stack[-1].__code__.co_filename.startswith("<") else {}
     fields = fields if stack and stack[-1].__name__ == "__init__" else {}
-    typed = {name: evaluate.term_of(each, fields.get(name, context)) for name, each in declared.items()}
+    own = {name: each for name, each in declared.items() if name not in fields}
+    typed = _of_annotations(own, stack, context)
+    typed.update({name: _of_field(each, fields[name], name) for name, each in declared.items() if name in fields})
     if "return" in typed and any(each.__globals__ is vars(contextlib) for each in stack):
         is_async = bool(stack[-1].__code__.co_flags & inspect.CO_ASYNC_GENERATOR)
         if is_async or stack[-1].__code__.co_flags & inspect.CO_GENERATOR:
@@ -47,7 +49,7 @@ def result_of(getter: Any, owner: type) -> Term | None:
     if "return" not in declared:
         return None
     context, receiver = _of_function(stack, owner), next(iter(stack[-1].__code__.co_varnames), "")
-    typed = {name: evaluate.term_of(declared[name], context) for name in (receiver, "return") if name in declared}
+    typed = _of_annotations({name: declared[name] for name in (receiver, "return") if name in declared}, stack, context)
     return terms.with_self(typed, receiver)["return"]
 
 
@@ -55,7 +57,7 @@ def of_declared(cls: type, name: str) -> Term | None:
     """The type that the class or its nearest base declares for an attribute."""
     for base in mro(cls):
         if name in _declared(base):
-            return evaluate.term_of(_declared(base)[name], of_class(base))
+            return _of_field(_declared(base)[name], base, name)
     return None
 
 
@@ -70,6 +72,15 @@ def of_assignment(function: Any, owner: type, name: str, line: int) -> Term | No
             if isinstance(statement, ast.AnnAssign):
                 return evaluate.term_of(statement.annotation, _of_function([function], owner))
     return None
+
+
+def _of_annotations(declared: dict[str, Any], stack: list[Any], context: Context) -> dict[str, Term]:
+    typed = {name: evaluate.term_of(each, context) for name, each in declared.items()}
+    return bare.of_function(_annotated(stack) if stack else None, declared, typed, context)
+
+
+def _of_field(annotation: object, cls: type, name: str) -> Term:
+    return bare.of_data(annotation, evaluate.term_of(annotation, of_class(cls)), name, of_class(cls), names(cls)[1])
 
 
 def _declared(cls: type) -> dict[str, Any]:
@@ -104,16 +115,20 @@ def _type_parameters(declared: object) -> dict[str, Any]:
     return {each.__name__: each for each in declared} if type(declared) is tuple else {}
 
 
-def _fields(cls: type) -> dict[str, Context]:
-    return {name: of_class(base) for base in reversed(mro(cls)) for name in _declared(base)}
+def _fields(cls: type) -> dict[str, type]:
+    return {name: base for base in reversed(mro(cls)) for name in _declared(base)}
+
+
+def _annotated(stack: list[Any]) -> Any:
+    """`functools.wraps` copies the annotations of what it wraps, which were written in that function's module."""
+    return next((each for each in reversed(stack) if annotations_of(each)), stack[0]) if stack[1:] else stack[0]
 
 
 def _of_function(stack: list[Any], owner: type | None) -> Context:
     around = of_class(owner) if owner else Context("")
     if not stack:
         return around
-    # `functools.wraps` copies the annotations of what it wraps, which were written in that function's module.
-    function = next((each for each in reversed(stack) if annotations_of(each)), stack[0]) if stack[1:] else stack[0]
+    function = _annotated(stack)
     own = _type_parameters(getattr(function, "__type_params__", None))
     live = function.__globals__
     return Context(live.get("__name__", ""), "source", live, {**around.local, **own} if own else around.local)
