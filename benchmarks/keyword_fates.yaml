@@ -25,6 +25,7 @@ refused:
   openai: [SyncX509WorkloadIdentityAuth.send_api_request]
   pymongo: [Collection.find, Collection.find_one, Collection.find_raw_batches, Database.dereference]
   redis:
+    - ClusterPubSub.execute_command:right
     - DefaultCommandExecutor.execute_pubsub_run
     - DefaultCommandExecutor.pubsub
     - MultiDBClient.pubsub

@@ -10,6 +10,7 @@ import compileall
 import fnmatch
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -147,9 +148,15 @@ def plant_keywords(package: Path, sources: dict[Path, str], rights: set[str], fa
     keywords = seeding.keywords([pair for pair in seeding.twins(package, trees) if pair[1].path in rights], facing)
     reported = report_with(keywords, package, sources, trees)
     caught = {each["parameter"] for each in failing(reported)}
-    doubts = " ".join(each["why"] for pair in reported for each in pair["uncompared"])
+    # A pair may go by another path than the module that defines its left twin.
+    doubted = {
+        f"{re.split('[.:]', pair['left'])[-1]}.{each['member'].rpartition('.')[2]}"
+        for pair in reported
+        for each in pair["uncompared"]
+        if each["check"] == "signatures"
+    }
     for each in keywords:
-        verdict = "caught" if each.name in caught else "uncompared" if f"`{each.name}`" in doubts else "passed"
+        verdict = "caught" if each.name in caught else "uncompared" if each.method in doubted else "passed"
         yield PlantedKeyword(each, fate_of(package.name, each), verdict)
 
 

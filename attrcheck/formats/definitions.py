@@ -12,7 +12,12 @@ _MOST_SHOWN = 3
 
 
 def of(shared: Shared, finding: Finding) -> tuple[tuple[str, ...], ...]:
-    """Return, for each twin, a line for each of its call forms."""
+    """Return, for each twin, a line for each of its call forms, in each of its spellings."""
+    sides = zip(*(_of_pairing(each, finding) for each in shared.pairings), strict=True)
+    return tuple(tuple(dict.fromkeys(itertools.chain(*side))) for side in sides)
+
+
+def _of_pairing(shared: Shared, finding: Finding) -> tuple[tuple[str, ...], ...]:
     typed = finding.rule == "overload"
     forms = [(typed and member.overloads) or member.signatures for member in shared.members]
     every_form = [*forms[0], *forms[1]]

@@ -13,6 +13,7 @@ POSITIONAL_ONLY, EITHER, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = PARAMETER_K
 CALLABLE_KINDS = ("method", "staticmethod", "classmethod", "function", "class")
 # `dynamic` is read like an attribute, and may give something callable. `unknown` could not be read at all.
 MEMBER_KINDS = (*CALLABLE_KINDS, "property", "attribute", "value", "dynamic", "unknown")
+KEYWORD_FATES = ("dropped", "refused", "unknown")
 
 
 class Default(NamedTuple):
@@ -74,6 +75,16 @@ class Parameter(NamedTuple):
         return {VAR_POSITIONAL: "*", VAR_KEYWORD: "**"}.get(self.kind, "") + self.name
 
 
+class Extras(NamedTuple):
+    """What a function that is written in Python does with the keywords that it does not name."""
+
+    keywords: str = "unknown"  # or dropped, or refused
+    taken: frozenset[str] = frozenset()  # the exceptions, which it or a function that it calls may read
+
+    def loses(self, keyword: str) -> bool:
+        return self.keywords != "unknown" and keyword not in self.taken
+
+
 class Signature(NamedTuple):
     """One call form, without its receiver."""
 
@@ -82,6 +93,7 @@ class Signature(NamedTuple):
     source: str = "live"
     return_type: Type | None = None
     is_deprecated: bool = False  # of one overload among several
+    extras: Extras | None = None  # the member's, once its forms are made comparable
 
     def has(self, kind: str) -> bool:
         return any(parameter.kind == kind for parameter in self.parameters)
@@ -123,6 +135,10 @@ class Member(NamedTuple):
     may_be_async: bool = False  # compiled in a way that does not show `async def`
     # Where its body only hands the call on: `module.Class.name` if that only raises, `.name` if the class is unknown.
     forwards_to: str | None = None
+    extras: Extras | None = None  # where it has `*args` or `**kwargs`, and its signature is known to be exact
+    is_compiled: bool = False  # so that its body cannot be read
+    abstract: str | None = None  # `declared`, or `overridden` for a placeholder that every subclass replaces
+    may_be_callable: bool = False  # an attribute that is assigned what some call returns
 
     @property
     def is_callable(self) -> bool:

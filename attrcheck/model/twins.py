@@ -16,6 +16,12 @@ class Shared(NamedTuple):
     left: Member
     right: Member
     renames: tuple[Rename, ...] = ()  # those of the pair that match this member
+    kept: Member | None = None  # the right twin's `close`, where it is the `async-side` and `right` is its `aclose`
+
+    @property
+    def pairings(self) -> tuple["Shared", ...]:
+        """The left twin's member against each spelling that the right twin has for it."""
+        return (self, self._replace(right_name=self.name, right=self.kept, kept=None)) if self.kept else (self,)
 
     @property
     def names(self) -> tuple[str, str]:

@@ -30,8 +30,12 @@ def verdict(check: str, twins: Twins, compare: Callable[[Shared], Iterable[Diffe
     for shared in twins.shared.values():
         if shared.name in BOOKKEEPING or shared.name == "__dict__":
             continue
-        found = [each for each in compare(shared) if sides.intersection(each.breaks_from)]
-        findings += [_finding(shared, each) for each in found if each.rule]
+        found: dict[Difference, Shared] = {}
+        for pairing in shared.pairings:
+            found |= {
+                each: pairing for each in compare(pairing) if sides.intersection(each.breaks_from) and each not in found
+            }
+        findings += [_finding(pairing, each) for each, pairing in found.items() if each.rule]
         if doubts := tuple(Doubt(each.fact, each.parameter) for each in found if not each.rule):
             uncompared.append(Uncompared(check, shared.name, doubts))
     return Verdict(tuple(findings), tuple(uncompared), len(twins.shared))
@@ -40,7 +44,8 @@ def verdict(check: str, twins: Twins, compare: Callable[[Shared], Iterable[Diffe
 def is_one_definition(twins: Twins, shared: Shared) -> bool:
     """Whether both twins get the member from the same code, so that it cannot drift."""
     left, right = shared.members
-    if not (twins.left.is_live and twins.right.is_live) or left._replace(owner=right.owner) != right:
+    as_on_the_right = left._replace(owner=right.owner, extras=right.extras, abstract=right.abstract)
+    if not (twins.left.is_live and twins.right.is_live) or as_on_the_right != right:
         return False
     is_inherited = left.owner is not None and left.owner == right.owner and shared.name == shared.right_name
     # One decorator gives the same place and the same `*args, **kwargs` to all that it wraps.

@@ -6,6 +6,7 @@ from attrcheck.model.pair import Pair
 from attrcheck.model.surface import Member, Surface
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.patterns import PatternIndex, matches
+from attrcheck.rules import receivers
 
 # Left by the interpreter and by class-building helpers, with no say from the class's author.
 BOOKKEEPING = frozenset(
@@ -42,13 +43,20 @@ def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
         if partner := next((each for each in [*respelt, name] if each in right.members), None):
             partners[name] = partner
     spare_left, spare_right = _pair_async_spellings(pair, left, right, partners)
+    kept = {name: right.members[name] for name in spare_right if _is_meant_for_use(right.members.get(name))}
+    if (left.kind, right.kind) == ("module", "class"):
+        left = receivers.marked(left, right, partners)
+    elif (left.kind, right.kind) == ("class", "module"):
+        right = receivers.marked(right, left, {partner: name for name, partner in partners.items()})
     ignored = BOOKKEEPING | _OF_EVERY_CLASS if left.kind != right.kind else BOOKKEEPING
 
     def selected(*names: str) -> bool:
         return not pair.members or any(matches(pattern, name) for pattern in pair.members for name in names)
 
     shared = {
-        name: Shared(name, partner, left.members[name], right.members[partner], tuple(renames.find(name)))
+        name: Shared(
+            name, partner, left.members[name], right.members[partner], tuple(renames.find(name)), kept.get(name)
+        )
         for name, partner in sorted(partners.items())
         if selected(name, partner) and not (left.members[name].is_imported and right.members[partner].is_imported)
     }
@@ -80,6 +88,11 @@ def parameter_spellings(pair: Pair, member: str, parameter: str) -> Iterator[str
 def _is_offered(member: Member) -> bool:
     """What `object` gives depends on the Python version alone, and what a module imports on how it is written."""
     return member.owner != OBJECT and not member.is_imported
+
+
+def _is_meant_for_use(member: Member | None) -> bool:
+    """An async twin may keep a plain spelling only to refuse it, or to set it to None."""
+    return member is not None and not member.placeholder and member.kind != "value"
 
 
 def _is_one_target(left: Surface, right: Surface) -> bool:
@@ -124,6 +137,7 @@ def _pair_async_spellings(pair: Pair, left: Surface, right: Surface, partners: d
                 continue
             if plain in sync.members:
                 spare.add(plain)
-                partners.pop(plain, None)
+                if not _is_meant_for_use(asynchronous.members.get(plain)):
+                    partners.pop(plain, None)
                 partners.update({spelt: plain} if pair.async_side == "left" else {plain: spelt})
     return (spare, set()) if pair.async_side == "left" else (set(), spare)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from attrcheck.model.surface import ClassFacts, Default, Member, Parameter, Signature, Surface, Type
+from attrcheck.model.surface import ClassFacts, Default, Extras, Member, Parameter, Signature, Surface, Type
 from attrcheck.surfaces import type_text
 
 
@@ -52,6 +52,10 @@ def member_of(data: Any, signature: Callable[[Any], Signature]) -> Member:
         get("imported", False),
         get("may_be_async", False),
         get("forwards_to"),
+        Extras(extras["keywords"], frozenset(extras.get("except", ()))) if (extras := get("extras")) else None,
+        get("compiled", False),
+        get("abstract"),
+        get("may_be_callable", False),
     )
 
 

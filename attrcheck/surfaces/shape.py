@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from attrcheck.model.surface import MEMBER_KINDS, PARAMETER_KINDS
+from attrcheck.model.surface import KEYWORD_FATES, MEMBER_KINDS, PARAMETER_KINDS
 from attrcheck.surfaces import type_text
 
 Fields = dict[str, tuple[type, ...]]
 _TEXT, _FLAG = (str, type(None)), (bool, type(None))
 _PLACE = {"file": _TEXT, "line": (int, type(None))}
 _MEMBER = {
-    **dict.fromkeys(("owner", "annotation", "why", "type", "forwards_to"), _TEXT),
+    **dict.fromkeys(("owner", "annotation", "why", "type", "forwards_to", "abstract"), _TEXT),
     **dict.fromkeys(("writable", "async"), _FLAG),
     **dict.fromkeys(("signatures", "overloads"), (list,)),
-    **dict.fromkeys(("placeholder", "deprecated", "imported", "may_be_async"), (bool,)),
+    **dict.fromkeys(("placeholder", "deprecated", "imported", "may_be_async", "compiled", "may_be_callable"), (bool,)),
     **_PLACE,
 }
 _SURFACE = {
@@ -45,6 +45,8 @@ def check_surface(data: Any) -> None:
     for name, member in data["members"].items():
         try:
             _check(member, {}, _MEMBER, MEMBER_KINDS)
+            if "extras" in member:
+                _check_extras(member["extras"])
             for signature in member.get("signatures", []) + member.get("overloads", []):
                 _check_signature(signature)
         except ValueError as error:
@@ -59,6 +61,12 @@ def _check_class(data: Any) -> None:
         if not isinstance(text, str):
             raise ValueError("'bases' and 'defaults' must list types")
         type_text.parse(text)
+
+
+def _check_extras(data: Any) -> None:
+    _check(data, {"keywords": (str,)}, {"except": (list,)})
+    if data["keywords"] not in KEYWORD_FATES or not all(isinstance(name, str) for name in data.get("except", [])):
+        raise ValueError(f"'keywords' must be one of {', '.join(KEYWORD_FATES)}, and 'except' must list names")
 
 
 def _check_signature(data: Any) -> None:

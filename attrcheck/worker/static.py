@@ -36,6 +36,18 @@ def bases_from(cls: type, first: type) -> tuple[type, ...]:
     return tuple(itertools.dropwhile(lambda base: base is not first, mro(cls)))
 
 
+def heirs(cls: type) -> list[type]:
+    """The loaded classes that derive from it, however indirectly."""
+    found: dict[int, type] = {}
+    pending: list[type] = type.__subclasses__(cls)
+    while pending:
+        heir = pending.pop()
+        if id(heir) not in found:
+            found[id(heir)] = heir
+            pending += type.__subclasses__(heir)
+    return list(found.values())
+
+
 def is_a(value: object, *classes: type) -> bool:
     return issubclass(type(value), classes)
 

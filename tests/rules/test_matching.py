@@ -5,9 +5,11 @@ import random
 import pytest
 
 from attrcheck import checker
+from attrcheck.formats import wording
 from attrcheck.model.pair import Pair
 from attrcheck.model.surface import Member
-from tests.rules.pairs import both_ways, method, module, outcome, surface, twin
+from attrcheck.rules.signatures import awaitable
+from tests.rules.pairs import both_ways, check, method, mirrored, module, outcome, surface, twin
 
 
 def test_renamed_members_are_compared_under_the_left_name():
@@ -67,6 +69,41 @@ def test_the_async_side_has_its_own_spellings(kept):
     assert outcome(ASYNC + kept, SYNC, async_side="left") == []
 
 
+@pytest.mark.parametrize(
+    ("kept", "expected"),
+    [
+        ("async def close(self, wait): return 1", ["parameter-only-right close(wait)"]),
+        ("@property\ndef close(self): return 1", ["kind close"]),
+        ("def __iter__(self, step): return self", ["parameter-only-right __iter__(step)"]),
+        ("def close(self, wait): raise TypeError('use aclose')", []),
+        ("__iter__ = None", []),
+    ],
+)
+def test_a_plain_spelling_that_the_async_side_keeps_is_compared_too(kept, expected):
+    assert outcome(SYNC, ASYNC + kept, async_side="right") == expected
+    assert outcome(ASYNC + kept, SYNC, async_side="left") == mirrored(expected)
+
+
+def test_a_difference_in_both_spellings_is_one_finding_that_shows_both():
+    right = "async def aclose(self): return 1\nasync def close(self): return 1"
+    result = check(method("wait=0", "close"), right, async_side="right")
+    [finding] = result.findings
+    assert wording.details(result, finding)[1:] == [
+        "left: close(wait=0)",
+        "right: async aclose()",
+        "right: async close()",
+    ]
+
+
+@pytest.mark.parametrize("name", ["close", "aclose"])
+def test_either_spelling_can_stop_being_awaitable(name):
+    right = ASYNC + "async def close(self): return 1"
+    locked = awaitable.members(check(SYNC, right, async_side="right").twins)
+    changed = check(SYNC, right.replace(f"async def {name}(", f"def {name}("), async_side="right").twins
+    assert [each.member for each in awaitable.lost(changed, locked)] == ["close"]
+    assert awaitable.lost(changed, awaitable.members(changed)) == []
+
+
 def test_async_spellings_differ_without_an_async_side():
     assert {"only-left close", "only-right aclose", "async get"} < set(both_ways(SYNC, ASYNC))
 
@@ -95,6 +132,14 @@ def test_the_async_side_has_its_own_helpers_as_defaults():
         ("def f(size): ...", "@staticmethod\ndef f(size): ...", []),
         ("def f(size): ...", "@classmethod\ndef f(cls, size): ...", []),
         ("def f(): ...", method(""), ["kind f"]),
+        ("def f(key, default=0): ...", method("key, default=0"), []),
+        ("def f(key, default=0): ...", method("key"), ["parameter-only-left f(default)"]),
+        ("def f(timeout=5): ...", method(""), ["parameter-only-left f(timeout)"]),
+        ("def f(path: str): ...", method(""), ["parameter-only-left f(path)"]),
+        ("def f(x, y, /): ...", method("x, /"), []),
+        ("def f(): ...\ndef g(key): ...", method("") + "\n" + method("key", "g"), []),
+        ("def f(url): ...\ndef g(key): ...", method("") + "\n" + method("key", "g"), ["parameter-only-left f(url)"]),
+        ("def f(x): ...\ndef g(x, key): ...", method("") + "\n" + method("key", "g"), []),
         ("def f(tensor): ...", "@property\ndef f(self): ...", ["kind f"]),
         ("class _A:\n    def f(self, dim): ...\nf = _A().f", method("dim"), []),
         ("class _A:\n    def f(self, dim): ...\nf = _A().f", method(""), ["parameter-only-left f(dim)"]),

@@ -6,7 +6,7 @@ from collections.abc import Set
 from attrcheck.model.finding import Fact, Finding
 from attrcheck.model.pair import SIDES
 from attrcheck.model.surface import Member
-from attrcheck.model.twins import Twins
+from attrcheck.model.twins import Shared, Twins
 
 LOST = "no-longer-awaitable"
 _ASYNCHRONOUS_RESULT = r"\b(Awaitable|Coroutine|Future|Task|Async(Iter|Generator|ContextManager)\w*)\b"
@@ -19,22 +19,34 @@ def members(twins: Twins) -> set[str]:
     side = SIDES.index(twins.pair.async_side)
     return {
         name
-        for name, shared in twins.shared.items()
+        for name, shared in _pairings(twins).items()
         if _is_awaitable(shared.members[side]) and not _is_awaitable(shared.members[1 - side])
     }
 
 
 def lost(twins: Twins, locked: Set[str]) -> list[Finding]:
     side = SIDES.index(twins.pair.async_side or SIDES[1])
-    found = ((name, twins.shared[name].members[side]) for name in sorted(locked & twins.shared.keys()))
-    return [
-        Finding("async", name, None, Fact(LOST, side), member.file, member.line)
-        for name, member in found
-        if member.is_async is False
-        and not member.may_be_async
-        and member.kind != "unknown"
-        and not _is_awaitable(member)
-    ]
+    found = {
+        shared.name: member
+        for name, shared in _pairings(twins).items()
+        if name in locked and _is_surely_plain(member := shared.members[side])
+    }
+    return [Finding("async", name, None, Fact(LOST, side), each.file, each.line) for name, each in found.items()]
+
+
+def names(twins: Twins) -> Set[str]:
+    return _pairings(twins).keys()
+
+
+def _pairings(twins: Twins) -> dict[str, Shared]:
+    """By their names in the lock. Where the right twin has both `aclose` and `close`, the lock has both names."""
+    kept = {shared.right_name: shared.pairings[1] for shared in twins.shared.values() if shared.kept}
+    return {**twins.shared, **kept}
+
+
+def _is_surely_plain(member: Member) -> bool:
+    is_known = member.is_async is False and not member.may_be_async and member.kind != "unknown"
+    return is_known and not _is_awaitable(member)
 
 
 def _is_awaitable(member: Member) -> bool:

@@ -36,16 +36,23 @@ def _placeholder(twins: Twins, shared: Shared, side: int) -> Iterator[Difference
     raising, other = shared.members[side], shared.members[1 - side]
     holder, _, name = (other.forwards_to or "").rpartition(".")
     is_forwarded = name == shared.names[side]
-    if is_forwarded and not holder and raising.is_async != other.is_async:
+    lineages = (twins.left.lineage, twins.right.lineage)
+    # A subclass that is the other twin says nothing about how its base is used.
+    is_overridden = raising.abstract == "overridden" and not set(lineages[side][:1]) & set(lineages[1 - side])
+    if raising.abstract == "declared" or is_overridden or other.abstract:
+        yield Difference(None, None, Fact("abstract", side if raising.abstract else 1 - side), (1 - side,))
+    elif other.is_compiled and other.kind != "class" and not (other.owner or "").startswith("builtins."):
+        yield Difference(None, None, Fact("may-only-raise", side), (1 - side,))
+    elif is_forwarded and not holder and raising.is_async != other.is_async:
         yield Difference(None, None, Fact("may-forward", side), (1 - side,))
-    elif not (is_forwarded and holder in (twins.left, twins.right)[side].lineage):
+    elif not (is_forwarded and holder in lineages[side]):
         yield Difference("placeholder", None, Fact("only-raises", side), (1 - side,))
 
 
 def _callable_against_data(members: tuple[Member, Member]) -> Difference:
     side = int(members[1].is_callable)
     called, data = members[side], members[1 - side]
-    if data.kind == "dynamic" or (called.kind == "class" and data.kind != "value"):
+    if data.kind == "dynamic" or data.may_be_callable or (called.kind == "class" and data.kind != "value"):
         return Difference(None, None, Fact("other-may-be-callable", side), BOTH)
     return _kind(members, BOTH)
 

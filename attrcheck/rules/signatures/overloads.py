@@ -59,7 +59,7 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         return parameters.compare(*((other, form) if side else (form, other)), (side,))
 
     if form.takes_anything:
-        return compared(others[0])
+        return [each for each in compared(others[0]) if not each.rule]
     calls = binding.typical_calls(form)
     candidates = [other for other in others if any(bind(call, other) is not None for call in calls[:2])]
     if not candidates:
@@ -71,9 +71,9 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         refused = binding.refused_call(form, others)
     except binding.TooManyCallsError:
         return [Difference(None, None, Fact("too-many-calls", side), (side,))]
+    elsewhere = {each.name for other in others for each in other.parameters}
     if refused:
         # A parameter that another overload takes is not missing: it is the combination that fails.
-        elsewhere = {each.name for other in others for each in other.parameters}
         kept = [each for each in closest if "only" not in (each.rule or "") or each.parameter not in elsewhere]
         # The call may fail only for what goes into `*args` or `**kwargs`, which may stand for what the others name.
         is_explained = any(each.rule or _is_variadic_in(each, form) for each in kept)
@@ -84,6 +84,7 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
         each
         for each in closest
         if (each.rule is None and not by_name)
+        or (each.fact.kind in parameters.LOST and each.parameter not in elsewhere)
         or (each.rule in ("parameter-default", "parameter-order") and each.breaks_from == BOTH)
     ]
 

@@ -8,6 +8,8 @@ from attrcheck.rules.differences import BOTH, Difference
 from attrcheck.rules.signatures import defaults
 
 Match = tuple[int, int]
+LOST = ("keyword-dropped", "keyword-refused")
+_ONLY_ON = ("parameter-only-left", "parameter-only-right")
 
 
 def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) -> list[Difference]:
@@ -15,15 +17,15 @@ def compare(left: Signature, right: Signature, sides: tuple[int, ...] = BOTH) ->
     forms = (left.parameters, right.parameters)
     if left.takes_anything or right.takes_anything:
         side = None if left.takes_anything == right.takes_anything else int(right.takes_anything)
-        return [Difference(None, None, Fact("takes-anything", side), BOTH)]
+        lost = (each for each in _unmatched(left, right, []) if each.fact.kind in LOST and each.fact.side in sides)
+        return [*lost, Difference(None, None, Fact("takes-anything", side), BOTH)]
     if len(forms[0]) == len(forms[1]) and all(map(_is_plainly_same, *forms)):
         return []
     matches = facing_positions(*forms)
     found = [*_unmatched(left, right, matches), *_kinds((left, right), matches), *_defaults(forms, matches)]
     found = [each for each in found if set(each.breaks_from) & set(sides)]
-    return found + _order(
-        forms, matches, {each.parameter for each in found if each.rule not in (None, "parameter-default")}
-    )
+    reported = (each for each in found if each.rule not in (None, "parameter-default"))
+    return found + _order(forms, matches, {name for each in reported for name in (each.parameter, *each.fact.also)})
 
 
 def _is_plainly_same(one: Parameter, other: Parameter) -> bool:
@@ -53,27 +55,27 @@ def facing_positions(left: tuple[Parameter, ...], right: tuple[Parameter, ...]) 
 
 
 def _unmatched(left: Signature, right: Signature, matches: list[Match]) -> Iterator[Difference]:
-    forms, rules = (left, right), ("parameter-only-left", "parameter-only-right")
+    forms = (left, right)
     unmatched = [_left_over(forms[side], {match[side] for match in matches}) for side in BOTH]
     absorbs = [False, False]
     for side, other in ((0, 1), (1, 0)):
         for at, each in unmatched[side].items():
             breaks_from = BOTH if each.is_required else (side,)
-            # Where the other twin requires another name in this place, no `**kwargs` can make the call work.
-            facing = unmatched[other].get(at)
-            is_respelt = facing and facing.is_required and facing.by_position and each.by_position
-            if not is_respelt and (taker := _variadic_taking(each, forms[other])):
+            if taker := _variadic_taking(each, forms[other], unmatched[other].get(at)):
                 absorbs[other] = True
-                yield Difference(None, each.name, Fact("may-be-absorbed", other, (taker,)), BOTH)
-            elif each.name.startswith("_") and each.by_keyword and not each.is_required:
+                if _is_lost(each, forms[other]):
+                    yield _lost(each, side, forms[other], taker)
+                else:
+                    yield Difference(None, each.name, Fact("may-be-absorbed", other, (taker,)), BOTH)
+            elif _is_private(each):
                 yield Difference(None, each.name, Fact("private-parameter", side), breaks_from)
             else:
                 kind = "required" if each.is_required else "taken"
-                yield Difference(rules[side], each.name, Fact(kind, side), breaks_from)
+                yield Difference(_ONLY_ON[side], each.name, Fact(kind, side), breaks_from)
     for side, other in ((0, 1), (1, 0)):
         for each in forms[side].parameters:
             if each.is_variadic and not forms[other].has(each.kind):
-                rule = None if absorbs[side] else rules[side]
+                rule = None if absorbs[side] else _ONLY_ON[side]
                 yield Difference(rule, each.name, Fact("variadic", side, (each.spelling,)), (side,))
 
 
@@ -81,7 +83,40 @@ def _left_over(form: Signature, matched: set[int]) -> dict[int, Parameter]:
     return {at: each for at, each in enumerate(form.parameters) if at not in matched and not each.is_variadic}
 
 
-def _variadic_taking(parameter: Parameter, form: Signature) -> str | None:
+def _is_private(parameter: Parameter) -> bool:
+    return parameter.name.startswith("_") and parameter.by_keyword and not parameter.is_required
+
+
+def _is_lost(parameter: Parameter, form: Signature) -> bool:
+    """Whether the parameter, passed by keyword, goes into the form's `**kwargs` and is dropped or refused."""
+    is_absorbed = parameter.by_keyword and form.has(VAR_KEYWORD) and not _is_private(parameter)
+    return is_absorbed and form.extras is not None and form.extras.loses(parameter.name)
+
+
+def _lost(parameter: Parameter, side: int, form: Signature, taker: str) -> Difference:
+    assert form.extras
+    rule = "parameter-kind" if parameter.by_position and form.has(VAR_POSITIONAL) else _ONLY_ON[side]
+    return Difference(rule, parameter.name, Fact(f"keyword-{form.extras.keywords}", side, (taker,)), (side,))
+
+
+def _absorbed_one_way(forms: tuple[Signature, Signature], matches: list[Match], side: int, missing: str) -> list[str]:
+    """The parameters that can be passed both ways on `side`, where the other twin lacks the `missing` variadic."""
+    other = forms[1 - side]
+    if other.extras is None or other.has(missing):
+        return []
+    ours, theirs = (_left_over(forms[each], {match[each] for match in matches}) for each in (side, 1 - side))
+    return [
+        each.name
+        for at, each in ours.items()
+        if each.kind == EITHER and _variadic_taking(each, other, theirs.get(at))
+        if not _is_lost(each, other) and not _is_private(each)
+    ]
+
+
+def _variadic_taking(parameter: Parameter, form: Signature, facing: Parameter | None) -> str | None:
+    # Where the other twin requires another name in this place, no `**kwargs` can make the call work.
+    if facing and facing.is_required and facing.by_position and parameter.by_position:
+        return None
     kinds = [VAR_KEYWORD] * parameter.by_keyword + [VAR_POSITIONAL] * parameter.by_position
     return next((each.spelling for kind in kinds for each in form.parameters if each.kind == kind), None)
 
@@ -103,9 +138,10 @@ def _kinds(forms: tuple[Signature, Signature], matches: list[Match]) -> Iterator
                 for match in sorted(matches, key=lambda match: match[side])
             ]
             pairs = [pair for pair in pairs if getattr(pair[0], f"by_{way}") and not getattr(pair[1], f"by_{way}")]
-            if not pairs:
+            names = [known_name(*pair) for pair in pairs] + _absorbed_one_way(forms, matches, side, variadic)
+            if not names:
                 continue
-            first, *rest = [known_name(*pair) for pair in pairs]
+            first, *rest = names
             if way == "keyword" and forms[other].source == "unsure-of-keywords":
                 yield Difference(None, first, Fact("may-take-keywords", other), (side,))
                 continue

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from attrcheck.model.surface import Member, Signature
+from attrcheck.model.surface import Extras, Member, Signature
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules.matching import parameter_spellings
 from attrcheck.rules.signatures import defaults, protocols
@@ -26,6 +26,8 @@ def comparable(twins: Twins, shared: Shared) -> Comparable:
     def respelt(side: int, form: Signature) -> Signature:
         if takes_receiver(members[side], members[1 - side]):
             form = _without_receiver(form)
+        if extras := members[side].extras:
+            form = form._replace(extras=_with_other_spellings(twins, shared, side, extras))
         if side == 1 and left_names:
             form = _renamed(form, left_names)
         return _without_async_names(form) if twins.pair.async_side else form
@@ -79,6 +81,19 @@ def _renames(twins: Twins, shared: Shared) -> dict[str, str]:
         for old, new in found.items()
         if (old not in right or old in found.values()) and (new not in left or new in found)
     }
+
+
+def _with_other_spellings(twins: Twins, shared: Shared, side: int, extras: Extras) -> Extras:
+    """A keyword that one twin reads from `**kwargs` stands for the parameter that `rename` joins it to."""
+    if not shared.renames:
+        return extras
+    pair = twins.pair._replace(renames=shared.renames)
+    if side == 0:
+        others = {each for name in extras.taken for each in parameter_spellings(pair, shared.name, name)}
+    else:
+        named = (parameter.name for form in shared.left.signatures for parameter in form.parameters)
+        others = {name for name in named if extras.taken.intersection(parameter_spellings(pair, shared.name, name))}
+    return extras._replace(taken=extras.taken | others)
 
 
 def _renamed(form: Signature, names: dict[str, str]) -> Signature:

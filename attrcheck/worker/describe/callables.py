@@ -15,7 +15,19 @@ from types import (
 from typing import Any
 
 from ..static import has_slot, is_a, is_public, layers, names, namespace
-from . import bodies, default_keys, docstrings, forms, live, places, scopes, stubs, typed
+from . import (
+    bodies,
+    default_keys,
+    docstrings,
+    forgotten_overloads,
+    forms,
+    inference,
+    live,
+    places,
+    scopes,
+    stubs,
+    typed,
+)
 from .forms import Form
 from .site import Site, stub_path
 
@@ -28,6 +40,8 @@ def describe(function: Any, has_receiver: bool, site: Site) -> dict[str, Any]:
     described = dict(_from_live_object(function, has_receiver, site))
     stated, innermost = described.get("signatures"), layers(function)[-1]
     is_compiled = type(innermost) is not FunctionType
+    if is_compiled:
+        described["compiled"] = True
     # A bound method's stub and docstring are those of a method.
     has_receiver = has_receiver or is_bound(function)
     if not stated or (stated[0]["source"] == "slot" and forms.takes_anything(stated[0])):
@@ -72,6 +86,7 @@ def describe_partial(method: functools.partialmethod[Any], site: Site) -> dict[s
 def forget() -> None:
     _described.clear()
     default_keys.forget()
+    inference.forget()
     scopes.forget()
     typed.forget()
 
@@ -87,6 +102,7 @@ def _from_live_object(function: Any, has_receiver: bool, site: Site) -> dict[str
             live.signature(function, site, has_receiver),
             live.overloads(function, site, has_receiver),
         )
+        overloads = overloads or forgotten_overloads.from_source(function, site, has_receiver)
         if site.with_types and live.is_deprecated(function):
             described["deprecated"] = True
         # In C, `(*args, **kwargs)` is a formality, where in Python it is the truth.

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+from types import FunctionType
 from typing import Any
 
 from ..static import class_attribute, has_slot, is_a, mro, namespace, python_layers
-from . import default_keys, forms, live
+from . import default_keys, forms, keywords, live
 from .annotations import sites, terms
 from .forms import Form
+from .inference import Instance, Live
 from .site import Site
 
 # pydantic's names for its table of fields, the newest first.
@@ -22,9 +24,9 @@ def completed(cls: type, form: Form, site: Site) -> Form:
     kinds = [each["kind"] for each in form["parameters"]]
     if kinds in ([], [forms.VAR_POSITIONAL, forms.VAR_KEYWORD]):
         form = _stated_by_class(cls, site) or form
-    elif kinds[-1] == forms.VAR_KEYWORD and _takes_fields(cls):
+    elif kinds[-1] == forms.VAR_KEYWORD and _model_fields(cls):
         *named, rest = form["parameters"]
-        listed = _model_parameters(cls, site).items()
+        listed = _as_passed_on(cls, _model_parameters(cls, site)).items()
         added = [each for name, each in listed if all(name != other["name"] for other in form["parameters"])]
         form = {**form, "parameters": [*named, *added, rest]}
     if not any(map(_has_placeholder, form["parameters"])):
@@ -55,10 +57,23 @@ def _model_fields(cls: type) -> dict[str, Any]:
     return {name: field for name, field in found.items() if has_slot(field, "get_default")}
 
 
-def _takes_fields(cls: type) -> bool:
-    """Whether `__init__` is the library's own. One that a subclass wrote may supply any field itself."""
+def _as_passed_on(cls: type, listed: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """The fields as a caller meets them. One that a subclass's `__init__` may supply has no default that is known."""
     stack = python_layers(class_attribute(cls, "__init__"))
-    return not stack or stack[-1].__module__.partition(".")[0] == "pydantic"
+    if not stack or _is_the_librarys(stack[-1]):
+        return listed
+    fate = keywords.of(Live(class_attribute(cls, "__init__"), Instance(cls)))
+    if not fate.lost_in:
+        return {}  # Its keywords never reach the library.
+    is_known = all(map(_is_the_librarys, fate.lost_in)) and not fate.is_updated
+    return {
+        name: each if is_known and name not in fate.edited else {**each, "default": {"text": "...", "key": None}}
+        for name, each in listed.items()
+    }
+
+
+def _is_the_librarys(function: Any) -> bool:
+    return type(function) is FunctionType and function.__module__.partition(".")[0] == "pydantic"
 
 
 def _model_parameters(cls: type, site: Site) -> dict[str, dict[str, Any]]:

@@ -23,6 +23,7 @@ class Attribute(NamedTuple):
     annotation: str | None = None
     function: FunctionType | None = None  # that assigns it
     line: int | None = None
+    assigned_in: tuple[FunctionType, ...] = ()  # all that do
 
 
 def instance_attributes(cls: type) -> dict[str, Attribute]:
@@ -35,7 +36,9 @@ def instance_attributes(cls: type) -> dict[str, Attribute]:
             functions = list(_with_helpers(cls, namespace(owner)[constructor], seen))
             for function in functions:
                 for name, attribute in _assignments(cls, owner, function):
-                    found.setdefault(name, attribute)
+                    first = found.setdefault(name, attribute)
+                    if function not in first.assigned_in:
+                        found[name] = first._replace(assigned_in=(*first.assigned_in, function))
             # A base's constructor runs only if this one calls it.
             if functions and not any(constructor in function.__code__.co_names for function in functions):
                 break

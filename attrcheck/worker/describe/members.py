@@ -14,9 +14,20 @@ import types
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from ..static import annotations_of, class_attribute, full_name, has_slot, is_a, is_public, mro, names, namespace
+from ..static import (
+    annotations_of,
+    class_attribute,
+    full_name,
+    has_slot,
+    is_a,
+    is_public,
+    mro,
+    names,
+    namespace,
+    python_layers,
+)
 from ..targets import summarise
-from . import bodies, callables, fields, forms, forwarding, imported, live, places, typed
+from . import abstract, bodies, callables, fields, forms, forwarding, imported, inference, keywords, live, places, typed
 from .annotations import classes
 from .instances import Attribute, instance_attributes, names_a_callable
 from .site import Site
@@ -34,8 +45,10 @@ _MODULE_MACHINERY = {
 }
 
 
-def describe(target: Any, unread: Container[str] = (), with_types: bool = False) -> dict[str, Any]:
-    """Members of a class that are among the `unread` are only named."""
+def describe(
+    target: Any, unread: Container[str] = (), with_types: bool = False, listed: set[int] | None = None
+) -> dict[str, Any]:
+    """Members of a class that are among the `unread` are only named. `listed` is for `classes.namesakes`."""
     if with_types and classes.are_outdated():
         callables.forget()
     if is_a(target, type):
@@ -46,7 +59,8 @@ def describe(target: Any, unread: Container[str] = (), with_types: bool = False)
         members = _module_members(target, with_types)
         place = places.at(vars(target).get("__file__"), 1)
         surface = {"kind": "module", "name": target.__name__, "lineage": [target.__name__], **place}
-    return {**surface, **(typed.of_surface(target, members) if with_types else {}), "members": members}
+    types = typed.of_surface(target, members, set() if listed is None else listed) if with_types else {}
+    return {**surface, **types, "members": members}
 
 
 def stored_by_both(left: Any, right: Any) -> set[str]:
@@ -77,7 +91,7 @@ def _class_members(cls: type, unread: Container[str], with_types: bool) -> dict[
     }
     for name, attribute in attributes.items():
         if name not in members and is_public(name):
-            members[name] = _instance_attribute(cls, name, attribute)
+            members[name] = _instance_attribute(cls, name, attributes)
             if with_types:
                 members[name].update(typed.of_data(None, Site(name, True, "", cls, attribute.owner), attribute))
     # A metaclass can serve names that no class stores. Its `__dir__` is believed only where they resolve.
@@ -106,7 +120,7 @@ def _stored(cls: type, owner: type, name: str, attributes: dict[str, Attribute],
     site = Site(name, with_types, "", cls, owner)
     member = (_new if name == "__new__" else _method)(value, site) or _descriptor(cls, owner, value)
     if attribute and (member is None or is_a(value, types.MemberDescriptorType)) and not callable(value):
-        member = _instance_attribute(cls, name, attribute)
+        member = _instance_attribute(cls, name, attributes)
     if member is None:
         member = _plain(value, "staticmethod", site)
         if member["kind"] == "value":
@@ -117,6 +131,10 @@ def _stored(cls: type, owner: type, name: str, attributes: dict[str, Attribute],
         member["placeholder"] = True
     elif member["kind"] != "value" and (destination := forwarding.destination(function, name, cls, attributes)):
         member["forwards_to"] = destination
+    if why := abstract.reason(cls, owner, name, member.get("placeholder", False)):
+        member["abstract"] = why
+    if _is_variadic(member):
+        member.update(keywords.of_member(member, value, cls, name))
     if value is object.__init__ and class_attribute(cls, "__new__") is object.__new__:
         member["signatures"] = [forms.form([], None, "live")]
     if name == "__init__" and len(member.get("signatures", ())) == 1:
@@ -126,6 +144,12 @@ def _stored(cls: type, owner: type, name: str, attributes: dict[str, Attribute],
     if "file" not in member and "__module__" in namespace(owner) and name not in _IN_EVERY_CLASS:
         member.update(places.of_class(owner, name))
     return {**member, "owner": full_name(owner)}
+
+
+def _is_variadic(member: Member) -> bool:
+    """Whether it has `*args` or `**kwargs`, and is written in Python: C's may stand for parameters left unstated."""
+    listed = () if "compiled" in member else member.get("signatures", ())
+    return any(each["kind"].startswith("var") for form in listed for each in form["parameters"])
 
 
 @functools.cache
@@ -167,7 +191,7 @@ def _descriptor(cls: type, owner: type, value: Any) -> Member | None:
     if is_a(value, _TUPLE_FIELD):
         return {"kind": "attribute", "writable": False}
     if has_slot(value, "__set__"):
-        return {"kind": "attribute"}
+        return {"kind": "attribute", **({"compiled": True} if is_a(value, types.GetSetDescriptorType) else {})}
     return {"kind": "dynamic"} if has_slot(value, "__get__") and not callable(value) else None
 
 
@@ -196,6 +220,7 @@ def _plain(value: Any, callable_kind: str, site: Site) -> Member:
         return {
             "kind": "class",
             **({"signatures": [fields.completed(value, signature, site)]} if signature else {}),
+            **({} if python_layers(class_attribute(value, "__init__")) else {"compiled": True}),
             **({"deprecated": True} if site.with_types and live.is_deprecated(value) else {}),
             **places.of_class(value),
         }
@@ -204,12 +229,15 @@ def _plain(value: Any, callable_kind: str, site: Site) -> Member:
     return {"kind": "value"}
 
 
-def _instance_attribute(cls: type, name: str, attribute: Attribute) -> Member:
+def _instance_attribute(cls: type, name: str, attributes: dict[str, Attribute]) -> Member:
+    attribute = attributes[name]
+    is_untold = not attribute.may_be_callable and not attribute.annotation
     owner, file = attribute.owner, attribute.function.__code__.co_filename if attribute.function else None
     return {
         "kind": "dynamic" if attribute.may_be_callable else "attribute",
         "owner": full_name(owner),
         "writable": _assignable(cls),
+        **({"may_be_callable": True} if is_untold and inference.may_be_callable(cls, name, attributes) else {}),
         **({"annotation": attribute.annotation} if attribute.annotation else {}),
         **(places.at(file, attribute.line) or places.of_class(owner, name)),
     }
@@ -252,6 +280,8 @@ def _global(module: types.ModuleType, name: str, is_exported: bool, with_types: 
     # Like a class method, a bound method needs no instance, and takes none as its first argument.
     site = Site(name, with_types, module.__name__)
     member = _plain(value, "classmethod" if callables.is_bound(value) else "function", site)
+    if _is_variadic(member):
+        member.update(keywords.of_member(member, value))
     if with_types and member["kind"] == "value":
         member.update(typed.of_data(value, site))
     if not is_exported and imported.is_from_another_package(module.__name__, name, value):

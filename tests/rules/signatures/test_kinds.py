@@ -1,5 +1,7 @@
 """The rules on what a member is: kind, writable, async and placeholder."""
 
+import textwrap
+
 import pytest
 
 from attrcheck.formats import sentences, wording
@@ -119,7 +121,7 @@ def test_a_finding_shows_both_signatures_and_uses_the_labels():
 
 
 def test_an_uncompared_member_is_not_counted_and_says_why():
-    result = check(method("a, b=1, c=2"), method("a, **options"))
+    result = check(method("a, *, b=1, c=2"), "def f(self, a, **options): return options")
     assert result.compared["signatures"] == len(result.twins.shared) - 1
     assert sentences.why(result.pair, result.uncompared[0]).startswith("`b`, `c` may go into right's `**options`")
 
@@ -141,3 +143,82 @@ def test_the_synchronous_twin_may_inherit_async_members_and_have_async_hooks():
             async def __aenter__(self): ...
     """)
     assert outcome(made.Left, made.Right, async_side="right") == []
+
+
+HEIR = "\nclass _Heir(Twin):\n    def f(self): return 1"
+ABSTRACT = "@abc.abstractmethod\n" + RAISES
+
+
+def derived(base, body, after=""):
+    before = "import abc, typing\nclass Base(abc.ABC):\n    @abc.abstractmethod\n    " + RAISES
+    return module(f"{before}\nclass Twin({base}):\n{textwrap.indent(body, '    ')}{after}").Twin
+
+
+@pytest.mark.parametrize(
+    ("working", "base", "body", "after", "expected"),
+    [
+        (METHOD, "abc.ABC", ABSTRACT, "", "uncompared"),
+        (METHOD, "", ABSTRACT, "", "uncompared"),
+        (READ_ONLY, "abc.ABC", "@property\n" + ABSTRACT, "", "uncompared"),
+        (STATIC, "abc.ABC", "@classmethod\n" + ABSTRACT, "", "uncompared"),
+        (METHOD, "typing.Protocol", RAISES, "", "uncompared"),
+        (METHOD, "Base", "pass", HEIR, "uncompared"),
+        (METHOD, "", RAISES, HEIR, "uncompared"),
+        (RAISES, "abc.ABC", "@abc.abstractmethod\ndef f(self): ...", "", "uncompared"),
+        (METHOD, "Base", "pass", "", "placeholder"),
+        (METHOD, "Base", RAISES, "", "placeholder"),
+        (METHOD, "", RAISES, HEIR + "\nclass _Other(Twin): pass", "placeholder"),
+    ],
+)
+def test_a_body_that_subclasses_replace_is_no_placeholder(working, base, body, after, expected):
+    found = outcome(working, derived(base, body, after), members=("f",))
+    assert found == [f"{expected} f"]
+
+
+def test_a_placeholder_differs_from_the_subclass_that_is_its_twin():
+    made = module(f"class Twin:\n    {RAISES}{HEIR}")
+    assert both_ways(made.Twin, made._Heir) == ["placeholder f"]
+
+
+def test_a_compiled_member_may_only_raise_as_well():
+    made = module("import io\nclass Refusing(io.RawIOBase):\n    def fileno(self): raise OSError")
+    assert outcome(module("from io import BytesIO").BytesIO, made.Refusing, members=("fileno",)) == [
+        "uncompared fileno"
+    ]
+
+
+def test_the_members_of_the_built_in_classes_do_work():
+    frozen = module("class Frozen(list):\n    def append(self, item, /): raise TypeError").Frozen
+    assert outcome(list, frozen, members=("append",)) == ["placeholder append"]
+
+
+MAKERS = """
+class Data: pass
+class Handler:
+    def __call__(self): return 1
+def make(): return print
+def handler() -> Handler: return Handler()
+def count() -> int: return 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("self.f = make()", "uncompared"),
+        ("self.f = handler()", "uncompared"),
+        ("self.f = Handler()", "uncompared"),
+        ("self.f = getattr(given, 'f')", "uncompared"),
+        ("self.f = given['f']", "uncompared"),
+        ("self.f = make() if given else None", "uncompared"),
+        ("made = make(); self.f = made", "uncompared"),
+        ("self.f = None; self.f = make()", "uncompared"),
+        ("self.f = Data()", "kind"),
+        ("self.f = count()", "kind"),
+        ("self.f = list(given)", "kind"),
+        ("self.f = [make()]", "kind"),
+    ],
+)
+def test_an_attribute_from_a_call_is_data_only_if_the_call_is_known_to_give_data(statement, expected):
+    assigning = twin(f"def __init__(self, given): {statement}", MAKERS)
+    assert outcome(METHOD, assigning, members=("f",)) == [f"{expected} f"]

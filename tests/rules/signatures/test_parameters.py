@@ -57,15 +57,15 @@ def test_spelling_that_no_caller_meets_is_quiet(left, right):
 @pytest.mark.parametrize(
     ("left", "right"),
     [
-        ("a, b=1", "a, **options"),
-        ("a, b", "a, *rest"),
+        ("a, *, b=1", "a, **options"),
+        ("a, b, /", "a, /, *rest"),
         ("a", "*args, **kwargs"),
         ("a, _cache=None", "a"),
         ("a, b, __cache=None", "a, b"),
     ],
 )
 def test_what_may_or_may_not_be_taken_is_uncompared(left, right):
-    assert both_ways(method(left), method(right)) == ["uncompared f"]
+    assert both_ways(method(left), f"def f(self, {right}): return locals()") == ["uncompared f"]
 
 
 def test_an_inserted_parameter_shifts_the_left_twins_calls():
