@@ -14,13 +14,14 @@ def surfaces(reply: Any) -> dict[str, Surface]:
     members: list[Member] = []
     for row in reply["members"]:
         members.append(members[row[0]]._replace(owner=row[1]) if type(row) is list else member_of(row, signature))
+    namesakes = tuple(reply["namesakes"])
     return {
         target: surface_of(
             target,
             {**data, **reply["shared"]},
             {name: members[index] for name, index in data["members"].items()},
             reply["versions"],
-        )._replace(origin=reply.get("origin"))
+        )._replace(origin=reply.get("origin"), namesakes=namesakes)
         for target, data in reply["surfaces"].items()
     }
 
@@ -38,4 +39,5 @@ def package(reply: Any) -> Package:
         surfaces(reply),
         reply["errors"],
         reply["versions"],
+        reply["lone"],
     )

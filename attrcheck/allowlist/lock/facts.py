@@ -73,10 +73,15 @@ def following_moves(lock: Lock, classes: Iterable[str]) -> Lock:
     return lock._replace(lines=tuple(line._replace(cls=moved.get(line.cls, line.cls)) for line in lock.lines))
 
 
-def are_stored_as(values: Sequence[str], stored: Sequence[str]) -> bool:
+def are_stored_as(values: Sequence[str], stored: Sequence[str], are_types: bool) -> bool:
     """Whether a lock's values stand for these. Some version 1 locks hold them in a coarser form."""
-    return len(values) == len(stored) and all(
-        kept in (value, _coarse(value)) for value, kept in zip(values, stored, strict=True)
+    if values == stored or len(values) != len(stored):
+        return values == stored
+    from attrcheck.rules.types.spelling import was_spelt
+
+    return all(
+        kept in (value, _coarse(value)) or (are_types and was_spelt(value, kept))
+        for value, kept in zip(values, stored, strict=True)
     )
 
 

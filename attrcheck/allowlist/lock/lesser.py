@@ -19,7 +19,8 @@ def is_within(line: Line, parameter: str | None, locked: Sequence[Line]) -> bool
     locked = [each for each in locked if each.rule == line.rule]
     kinds = (line.fact.kind, _LESSER_THAN.get(line.fact.kind))
     for fact in (each.fact for each in locked if each.parameter == line.parameter):
-        if fact.kind in kinds and fact.side == line.fact.side and facts.are_stored_as(line.fact.values, fact.values):
+        is_alike = fact.kind in kinds and fact.side == line.fact.side
+        if is_alike and facts.are_stored_as(line.fact.values, fact.values, fact.kind in _OF_TYPES):
             return True
     if line.fact.kind not in _OF_TYPES:
         return False

@@ -7,6 +7,7 @@ import functools
 import itertools
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from attrcheck.model.pair import SIDES
 from attrcheck.model.surface import Type
@@ -17,6 +18,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _SYNC_WORDS = frozenset(["sync", "synchronous", "blocking"])
 _ASYNC_WORDS = frozenset(["async", "asynchronous", "asyncio", "aio", "anyio", "trio"])
 _last_inverted: list[Mapping[str, str]] = [{}, {}]
+_last_sorted: list[Any] = [(), (), {}]
 
 
 class Counterparts:
@@ -30,9 +32,7 @@ class Counterparts:
                 self._marks[side] |= _ASYNC_WORDS
                 self._marks[1 - side] |= _SYNC_WORDS
         self._any_mark = self._marks[0] | self._marks[1]
-        self._namesakes: dict[frozenset[str], list[str]] = {}
-        for name in sorted({*twins.left.namesakes, *twins.right.namesakes}):
-            self._namesakes.setdefault(_words(name) - self._any_mark, []).append(name)
+        self._namesakes = _by_words(twins.left.namesakes, twins.right.namesakes, self._any_mark)
         self._owners: dict[str, tuple[int, str] | None] = {}
 
     def correspond(self, left: str, right: str) -> bool:
@@ -95,6 +95,18 @@ def _words(name: str) -> frozenset[str]:
 @functools.lru_cache(maxsize=4096)
 def _unmarked(name: str, marks: frozenset[str]) -> list[str]:
     return [word for word in map(str.lower, _WORD.findall(name)) if word not in marks]
+
+
+def _by_words(left: tuple[str, ...], right: tuple[str, ...], marks: frozenset[str]) -> dict[frozenset[str], list[str]]:
+    """Sort classes by their unmarked words. A package's pairs share their namesakes, which are sorted once."""
+    if _last_sorted[0] is not left or _last_sorted[1] is not right:
+        _last_sorted[:] = left, right, {}
+    known: dict[frozenset[str], dict[frozenset[str], list[str]]] = _last_sorted[2]
+    if marks not in known:
+        known[marks] = {}
+        for name in sorted({*left, *right}):
+            known[marks].setdefault(_words(name) - marks, []).append(name)
+    return known[marks]
 
 
 def _inverted(declared: Mapping[str, str]) -> Mapping[str, str]:

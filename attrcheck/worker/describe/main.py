@@ -57,13 +57,13 @@ class _Server:
         unread = members.stored_by_both(*twins) if purpose == "names" and len(twins) == 2 else set()
         packer = Packer()
         for name, target in found.items():
-            packer.add(name, _describe(name, target, unread, purpose == "types"))
+            packer.add(name, _describe(name, target, unread, purpose == "types", packer))
         other_twins = leads.between(*twins) if len(twins) == 2 else []
         return {**packer.packed(), "leads": other_twins, "versions": environment.versions()}
 
     def on_snapshot(self, name: str) -> Reply:
         return {
-            "surface": _describe(name, self._resolve(name), set(), with_types=True),
+            "surface": _describe(name, self._resolve(name), set(), True, Packer()),
             "versions": environment.versions_behind(name.replace(":", ".").partition(".")[0]),
             "roots": [folder for folder in (*sys.path, sys.prefix, os.path.expanduser("~")) if os.path.isabs(folder)],
         }
@@ -96,7 +96,7 @@ class _Server:
         packer, errors = Packer(), {}
         for path in paths:
             try:
-                packer.add(path, _describe(path, inventory.at(path), set(), purpose == "types"))
+                packer.add(path, _describe(path, inventory.at(path), set(), purpose == "types", packer))
             except targets.TargetError as error:
                 errors[path] = str(error)
         where = [places.of_class(inventory.at(path)) for path in unpaired]
@@ -111,8 +111,8 @@ class _Server:
             os.chdir(self._home)
 
 
-def _describe(name: str, target: Any, unread: set[str], with_types: bool) -> Reply:
+def _describe(name: str, target: Any, unread: set[str], with_types: bool, packer: Packer) -> Reply:
     try:
-        return members.describe(target, unread, with_types)
+        return members.describe(target, unread, with_types, packer.listed_namesakes)
     except BaseException as error:
         raise targets.TargetError(f"cannot import {name}: {targets.explain_failure(error)}") from None

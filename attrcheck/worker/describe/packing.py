@@ -31,12 +31,15 @@ class Packer:
         self._last: dict[str, tuple[dict[str, Any], int]] = {}
         self._surfaces: dict[str, Any] = {}
         self._classes: dict[str, Any] | None = None
+        self._namesakes: set[str] = set()
+        self.listed_namesakes: set[int] = set()
 
     def add(self, target: str, surface: dict[str, Any]) -> None:
         packed = {**surface, "members": {name: self._index(name, each) for name, each in surface["members"].items()}}
         if "classes" in packed:
             self._classes = self._classes or {}
             self._classes.update(packed.pop("classes"))
+            self._namesakes.update(packed.pop("namesakes"))
         self._surfaces[target] = packed
 
     def packed(self) -> dict[str, Any]:
@@ -46,6 +49,7 @@ class Packer:
             "signatures": self._signatures.rows,
             "parameters": self._parameters.rows,
             "shared": {} if self._classes is None else {"classes": self._classes},
+            "namesakes": sorted(self._namesakes),
         }
 
     def _index(self, name: str, member: dict[str, Any]) -> int:

@@ -51,7 +51,7 @@ def of_data(value: Any, site: Site, attribute: Attribute | None = None) -> dict[
     return {**({"type": terms.text(term)} if term else {}), **({"deprecated": True} if is_deprecated else {})}
 
 
-def of_surface(target: Any, members: dict[str, Any]) -> dict[str, Any]:
+def of_surface(target: Any, members: dict[str, Any], listed: set[int]) -> dict[str, Any]:
     """The classes that the members' types name, and their possible twins."""
     if is_a(target, type):
         _type_class_valued_fields(target, members)
@@ -62,7 +62,7 @@ def of_surface(target: Any, members: dict[str, Any]) -> dict[str, Any]:
     else:
         name = target.__name__
     is_deprecated = is_a(target, type) and live.is_deprecated(target)
-    namesakes = classes.namesakes(name, mentioned)
+    namesakes = classes.namesakes(name, mentioned, listed)
     return {
         "classes": classes.table(mentioned.union(namesakes)),
         "namesakes": namesakes,

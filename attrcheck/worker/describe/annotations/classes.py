@@ -47,10 +47,11 @@ def table(mentioned: Iterable[str]) -> dict[str, Record]:
     return {name: found[name] for name in sorted(found) if found[name]}
 
 
-def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
+def namesakes(target: str, mentioned: Iterable[str], listed: set[int]) -> list[str]:
     """The loaded classes that may be twins of those mentioned, in their own packages or in the target's.
 
     Such a class has the same name as a mentioned one, or differs from it by one word of the target's own name.
+    `listed` holds the groups of such classes that earlier surfaces of the same reply have given. They are left out.
     """
     own_words = frozenset([*_words(target.rpartition(".")[2]), "async", "sync"])
     own_words_or_none = own_words | {""}
@@ -58,7 +59,10 @@ def namesakes(target: str, mentioned: Iterable[str]) -> list[str]:
     for name in mentioned:
         for word, alike in _candidates(name, target.partition(".")[0], len(sys.modules)):
             for other in alike.keys() & (own_words if word and word not in own_words else own_words_or_none):
-                found.update(alike[other] - {name})
+                group = alike[other]
+                if id(group) not in listed and (len(group) > 1 or name not in group):
+                    listed.add(id(group))
+                    found.update(group)
     return sorted(found)
 
 
