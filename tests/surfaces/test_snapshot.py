@@ -44,6 +44,20 @@ def test_when_is_tested_against_a_snapshot_s_versions(project):
     assert project.failing("p.yaml") == ["stale-entry gone"]
 
 
+def test_a_snapshot_keeps_what_kwargs_does_with_a_keyword(project):
+    project.write(
+        "twins.py",
+        """
+        class Named:
+            def get(self, *, timeout=None, retries=0): ...
+        class Absorbing:
+            def get(self, **kw): return kw.get("retries")
+        """,
+    )
+    project.run("snapshot", "twins.Absorbing", "-o", "s.json", exits=0)
+    assert project.failing("twins.Named", "s.json") == ["parameter-only-left get(timeout)"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_snapshot_saved_on_windows(project, encoding):
     project.write("s.json", SAMPLE.read_text().replace("\n", "\r\n").encode(encoding))
@@ -95,6 +109,7 @@ def test_a_damaged_snapshot_is_compared_or_refused(tmp_path_factory, data, junk)
         {"classes": {"a.B": {"bases": [1]}}},
         {"classes": {"a.B": {"bases": ["list[int"]}}},
         {"lineage": [None]},
+        {"members": {"f": {"kind": "method", "extras": {"keywords": "dropped", "except": [[]]}}}},
         {"members": {"f": {"kind": "value", "type": "int |"}}},
     ],
 )

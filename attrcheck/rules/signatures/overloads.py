@@ -64,6 +64,8 @@ def _lacks(form: Signature, others: Forms, side: int) -> list[Difference]:
     candidates = [other for other in others if any(bind(call, other) is not None for call in calls[:2])]
     if not candidates:
         return [_untaken(_spelt(form), side)]
+    # Of two that differ as much, the closer takes more of the calls.
+    candidates.sort(key=lambda other: sum(bind(call, other) is None for call in calls))
     closest = min(
         map(compared, candidates), key=lambda found: (sum(each.rule is not None for each in found), len(found))
     )

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any
 
 from ..static import class_attribute, heirs, is_a, mro, namespace
-from . import bytecode
+from . import bodies
 
 
 def reason(cls: type, owner: type, name: str, only_raises: bool) -> str | None:
@@ -25,9 +25,7 @@ def reason(cls: type, owner: type, name: str, only_raises: bool) -> str | None:
 def is_stub(cls: type, name: str) -> bool:
     """Whether a method has an empty body that only stands in for another: a protocol's, or one that heirs replace."""
     stored = class_attribute(cls, name)
-    if type(stored) is not FunctionType or stored.__code__.co_names:
-        return False
-    if any(step.operation in (bytecode.LOAD_LOCAL, "LOAD_CLOSURE") for step in bytecode.steps(stored.__code__)):
+    if not bodies.is_empty(stored):
         return False
     is_a_protocols = any(is_protocol(base) and namespace(base).get(name) is stored for base in mro(cls))
     return is_a_protocols or _is_replaced_by_every_heir(cls, name)

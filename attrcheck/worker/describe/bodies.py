@@ -32,6 +32,15 @@ def is_placeholder(function: Any) -> bool:
     return False
 
 
+def is_empty(function: Any) -> bool:
+    """Whether the body uses no name at all, like `...` or `return None`."""
+    if type(function) is not FunctionType or function.__code__.co_names:
+        return False
+    return all(
+        step.operation not in (bytecode.LOAD_LOCAL, "LOAD_CLOSURE") for step in bytecode.steps(function.__code__)
+    )
+
+
 def defers_to_placeholder(function: Any, cls: type, owner: type, name: str) -> bool:
     """Whether a short method starts by calling something that only raises: a helper, or what it overrides."""
     if type(function) is not FunctionType or len(function.__code__.co_names) > _MAX_NAMES_TO_DEFER:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import functools
 import re
 import sys
@@ -16,6 +17,7 @@ from .instances import Attribute
 from .live import annotation_text
 
 _MAX_NAMES = 8
+_DO_MORE = {code for name, code in dis.opmap.items() if name.startswith(("POP_JUMP", "FOR_", "STORE_ATTR"))}
 _LOADS_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
 
 
@@ -28,8 +30,9 @@ def destination(method: Any, name: str, cls: type, attributes: Mapping[str, Attr
         used = function.__code__.co_names
         # `get`, `aget` and `get_async` are namesakes.
         namesakes = [each for each in used if _stem(each) == _stem(name)] if len(used) <= _MAX_NAMES else []
-        steps = bytecode.steps(function.__code__) if namesakes else []
-        if not any(step.operation.startswith(("POP_JUMP", "FOR_", "STORE_ATTR")) for step in steps):
+        # Disassembling is slow, and the bytes alone show a body that does more.
+        if namesakes and _DO_MORE.isdisjoint(function.__code__.co_code[::2]):
+            steps = bytecode.steps(function.__code__)
             for at, step in enumerate(steps):
                 if step.operation in _LOADS_ATTRIBUTE and step.argument in namesakes:
                     return _resolved(function, steps, at, cls, attributes)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..static import closure, is_a, layers, mro, namespace, wrapped_by
 from . import abstract, bodies, expressions, inference
 from .expressions import Expression
-from .forms import VAR_KEYWORD
+from .forms import VAR_KEYWORD, takes_anything
 from .inference import Frame, Instance, Live, UnknownError, Value
 from .keyword_uses import Uses
 
@@ -32,7 +32,7 @@ class Fate(NamedTuple):
 def of_member(member: dict[str, Any], stored: Any, cls: type | None = None, name: str = "") -> dict[str, Any]:
     """The `extras` of a member of a class or a module, given the rest of its description."""
     is_followed = any(each["kind"] == VAR_KEYWORD for form in member["signatures"] for each in form["parameters"])
-    if not is_followed or member.get("abstract") or member.get("placeholder") or (cls and abstract.is_stub(cls, name)):
+    if not is_followed or _is_a_stand_in(member, stored, cls, name):
         fate = _lost(stored)
     elif cls and name in ("__init__", "__new__"):
         fate = of(Live(cls))  # Both get every argument.
@@ -41,6 +41,13 @@ def of_member(member: dict[str, Any], stored: Any, cls: type | None = None, name
     if fate.lost_in:
         return {"extras": {"keywords": "unknown"}}
     return {"extras": {"keywords": "refused" if fate.is_refused else "dropped", "except": sorted(fate.taken)}}
+
+
+def _is_a_stand_in(member: dict[str, Any], stored: Any, cls: type | None, name: str) -> bool:
+    """Whether the body says nothing about any one keyword, like that of `def f(*args, **kwargs): ...`."""
+    if member.get("abstract") or member.get("placeholder") or (cls and abstract.is_stub(cls, name)):
+        return True
+    return all(map(takes_anything, member["signatures"])) and bodies.is_empty(stored)
 
 
 def of(callee: Live) -> Fate:

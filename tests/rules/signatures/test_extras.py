@@ -267,9 +267,15 @@ def test_a_keyword_that_is_read_under_another_name_follows_the_rename():
 
 
 @pytest.mark.parametrize(
-    ("body", "expected"), [("self._f(*args, **kw)", ["parameter-kind f(b)"]), ("self.g(*args, **kw)", [])]
+    ("body", "expected"),
+    [
+        ("self._f(*args, **kw)", ["parameter-kind f(b)"]),
+        ("self._f(*args)", ["parameter-kind f(a)", "parameter-kind f(b)"]),
+        ("self.g(*args, **kw)", []),
+        ("None", []),
+    ],
 )
-def test_a_twin_that_takes_anything_and_hands_it_on(body, expected):
+def test_a_twin_that_takes_anything(body, expected):
     right = f"def _f(self, a): return a\ndef f(self, *args, **kw): return {body}"
     assert both_ways(method("a, b=1"), right) == [*expected, "uncompared f"]
 

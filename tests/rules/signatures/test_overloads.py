@@ -72,3 +72,7 @@ def test_defaults_are_compared_within_forms():
 def test_several_untaken_forms_are_one_finding():
     [message] = messages(typed("int", "str", "bytes"), method("dim: int"))
     assert message == "f takes (dim: str) on left, and no form on right does (likewise 1 more)"
+
+
+def test_a_default_is_compared_with_the_form_that_takes_the_parameter():
+    assert both_ways(overloaded("a", "a, b=1"), overloaded("a", "a, b=2")) == ["parameter-default f(b)"]
