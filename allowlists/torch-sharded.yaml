@@ -106,3 +106,6 @@ allow:
         are such functions, or call one.
     - names: [cuda]
       reason: ShardedTensor refuses a device's number before it looks for a device.
+  parameter-kind:
+    - names: [to(other)]
+      reason: "ShardedTensor.to looks for a tensor only in *args, and ignores one that is passed by keyword. Tensor.to takes that keyword as tensor, though its stub says other."

@@ -47,6 +47,10 @@ no body:
     - ManagementCommands.memory_*
     - SyncCommandExecutor.*
 
+# It is read, and then discarded since a list of allowed keys lacks it.
+filtered:
+  redis: ["RedisCluster.from_url:left"]
+
 # It is sent to the server, stored, or handed to a function that is chosen at run time, such as a response callback.
 used:
   elasticsearch: [Document.delete, Document.save, Document.update]

@@ -66,6 +66,8 @@ allow:
       reason: >-
         ndarray's method is written in C, and takes these by position or by keyword only. The twin's is Python, and
         differs in that.
+    - names: [astype(order)]
+      reason: Dask's astype takes only dtype by position.
   parameter-default:
     - names: [__new__(shape)]
       reason: Each class is constructed from what it stores.
