@@ -67,7 +67,6 @@ def test_github_annotates_the_defining_line(drifted):
     ]
 
 
-@pytest.mark.tools
 def test_a_member_of_an_installed_package_is_annotated_on_the_allow_list(project):
     project.write("allowlists/p.yaml", "# A comment\nleft: fractions.Fraction\nright: builtins.object\nchecks: names")
     assert set(re.findall(r"file=(.*?),line=(\d+)", report(project, "github"))) == {("allowlists/p.yaml", "2")}
@@ -79,6 +78,7 @@ def valid_sarif(text):
     return log["runs"][0]
 
 
+@pytest.mark.tools
 def test_sarif_is_valid_and_meets_github_s_rules(drifted):
     run = valid_sarif(report(drifted, "sarif"))
     rules = run["tool"]["driver"]["rules"]

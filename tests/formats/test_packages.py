@@ -25,6 +25,7 @@ def test_each_format_says_everything(drifted, name):
     assert [each for each in ("Runs", "get", "AsyncLone", "Gone.old", "sdk.broken") if each not in shown] == []
 
 
+@pytest.mark.tools
 def test_the_reports_are_valid(drifted):
     drifted.run("diff", "--also=sarif=s", "--also=junit=j", "--also=markdown=m", exits=1)
     assert [each["ruleId"] for each in valid_sarif(drifted.read("s"))["results"]] == [
@@ -63,6 +64,7 @@ def test_github_is_told_of_the_errors_that_it_will_not_show(project):
 
 
 @pytest.mark.parametrize("by_git", [True, False])
+@pytest.mark.tools
 def test_paths_for_a_code_host_count_from_the_repository_s_root(project, by_git):
     project.write("src/twins.py", "class Left: extra = 1\nclass Right: ...")
     project.write("sub/allowlists/p.yaml", "left: twins.Left\nright: twins.Right\npath: ../src\nallow: {kind: gone}")
