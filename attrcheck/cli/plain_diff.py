@@ -22,10 +22,12 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _check(arguments: Sequence[str]) -> tuple[reports.Report, list[PairResult]]:
-    from attrcheck import checker
-    from attrcheck.cli import checking
+    from attrcheck.surfaces.conversation import worker_at_hand
 
-    with output.progress() as progress:
+    with worker_at_hand(), output.progress() as progress:
+        from attrcheck import checker
+        from attrcheck.cli import checking
+
         results = checking.check(arguments, None, Overrides(), checker.Settings(progress=progress))
     checking.say_errors(results)
     return reports.Report(checking.shown("text", results, verbose=False), checking.exit_code(results)), results

@@ -101,7 +101,7 @@ class Worker:
         lines = [line for line in lines if line.strip() and not any(each in line for each in _NOISE)]
         return "".join(f"\n  | {line}" for line in lines[-_OUTPUT_LINES:])
 
-    def stop(self) -> None:
+    def stop(self, waits: bool = True) -> None:
         with self._stopping:
             if self not in _running:
                 return
@@ -109,7 +109,7 @@ class Worker:
                 if sys.platform != "win32":
                     os.killpg(self._process.pid, signal.SIGKILL)
                 self._process.kill()
-            self._process.wait()
+            self._process.wait() if waits else threading.Thread(target=self._process.wait, daemon=True).start()
             assert self._process.stdin
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
