@@ -13,6 +13,7 @@ from attrcheck.cache import store
 from attrcheck.errors import CheckError
 from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
 from attrcheck.model.lock import Lock
+from attrcheck.model.observations import Observation
 from attrcheck.model.package import Package
 from attrcheck.model.pair import Overrides, Pair, TwinPattern
 from attrcheck.model.report import PairResult
@@ -20,7 +21,7 @@ from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
 from attrcheck.rules import names
 from attrcheck.rules.catalogue import RULES
-from attrcheck.rules.matching import match_up
+from attrcheck.rules.matching import is_of_every_object, match_up
 from attrcheck.surfaces import load
 from attrcheck.system import files
 from attrcheck.system.progress import Progress, silent
@@ -250,19 +251,31 @@ def _behaviour_check(
     if not twins.pair.runtime.probe:
         if needs_probe:
             raise CheckError(NO_PROBE)
-        unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in twins.shared)
+        own = [name for name, each in twins.shared.items() if not is_of_every_object(each)]
+        unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in own)
         return lambda _: Verdict((), unprobed, len(unprobed))
     from attrcheck.allowlist.lock import scenarios
     from attrcheck.behaviour import history, sweep
-    from attrcheck.rules.behaviour.check import check
+    from attrcheck.rules.behaviour import check
 
-    observations = sweep.observe(twins, settings.timeout, settings.progress, scenarios.replays(locked, twins.pair))
-    called = [each for each in observations if each.member != "__init__"]
-    if called and all(each.doubt and not each.differences for each in called):
-        raise CheckError(f"the probe {twins.pair.runtime.probe.module} got no result that could differ")
+    replays = scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
+    observations = sweep.observe(twins, settings.timeout, settings.progress, replays)
+    _refuse_idle_probe(twins.pair, observations)
     if settings.use_cache:
         history.remember(twins.pair, observations)
     return lambda directed: check(directed, observations)
+
+
+def _refuse_idle_probe(pair: Pair, observations: Sequence[Observation]) -> None:
+    """Raises CheckError if no member gave a result that could differ, so that the run would pass whatever they did."""
+    from attrcheck.formats import sentences
+
+    called = [each for each in observations if each.member != "__init__"]
+    doubts = {each.member: each.doubt for each in called if each.doubt and each.doubt.kind != "no-visible-effect"}
+    if pair.runtime.probe and doubts and len(doubts) == len(called) and not any(each.ways for each in observations):
+        member = min(doubts, key=lambda name: name.startswith("_"))
+        why = sentences.predicate(doubts[member], pair.labels)
+        raise CheckError(f"probe {pair.runtime.probe.module}: it got no result that could differ. For {member}, {why}")
 
 
 def _failed(pair: Pair, error: str) -> PairResult:

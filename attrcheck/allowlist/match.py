@@ -48,6 +48,13 @@ def apply(
             judged.append(_marked(file, finding, [e for e in covering if e not in ambiguous or _holder(e) == cls]))
         marked.append(result._replace(findings=tuple(judged)))
     unused = [entry for entry in entries if entry not in classes and _was_checked(file, entry)]
+    if file.members and (twins := results[-1].twins):
+        # What shows a difference in behaviour may need a member that was left out.
+        unused = [
+            each
+            for each in unused
+            if _check(each) != "behaviour" or lock.needs_only(each.rule, each.subject.member, twins.shared)
+        ]
     causes = _stale(unused, results if direction == "both" else compare("both"), unread_classes) if unused else {}
     for entry, names in ambiguous.items():
         if _holder(entry) not in names:

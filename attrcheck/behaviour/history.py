@@ -13,7 +13,7 @@ def remember(pair: Pair, observations: Sequence[Observation]) -> None:
     """Members that were not probed this time keep what they had."""
     known = store.get(_key(pair), store.code_version()) or {}
     for each in observations:
-        known[each.member] = codec.encode(tuple(difference.scenario for difference in each.differences))
+        known[each.member] = codec.encode(tuple(way.scenario for way in each.ways))
     store.put(_key(pair), {member: each for member, each in known.items() if each}, store.code_version())
 
 

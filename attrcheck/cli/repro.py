@@ -6,7 +6,7 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import locations
-from attrcheck.allowlist.lock import enforce
+from attrcheck.allowlist.lock import enforce, facts
 from attrcheck.allowlist.lock.scenarios import replays
 from attrcheck.behaviour import history, sweep
 from attrcheck.behaviour.script import write
@@ -15,7 +15,7 @@ from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import scenarios, sentences
 from attrcheck.model.observations import Replay
 from attrcheck.model.pair import Pair, Subject
-from attrcheck.rules.behaviour.check import check
+from attrcheck.rules.behaviour import check
 from attrcheck.system import files
 
 
@@ -34,12 +34,12 @@ def command(allowlist: str, member: str, destination: str | None, **given: Any) 
     with options.settings(given) as settings:
         pair = options.overrides(given).applied_to(checker.read_allowlist(allowlist, settings.use_cache))
         evidence = _examine(pair, member, settings)
-    findings = check(evidence.twins, [evidence.observation]).findings
+    findings = check(evidence.context.twins, [evidence.observation]).findings
     if not findings:
         doubt = evidence.observation.doubt
         why = f"is uncompared: {sentences.predicate(doubt, pair.labels)}" if doubt else "agrees in every scenario"
         raise CheckError(f"{allowlist}: {member} {why}. There is no difference to show")
-    titles = {each: scenarios.heading(each) for finding in findings for each in finding.differences}
+    titles = {each: scenarios.heading(each) for finding in findings for each in finding.ways}
     text = write.script(evidence, titles, destination)
     if not destination or destination == "-":
         output.write(text)
@@ -47,9 +47,9 @@ def command(allowlist: str, member: str, destination: str | None, **given: Any) 
     inputs = (
         allowlist,
         locations.lock_of(allowlist),
-        evidence.outline.file,
-        evidence.twins.left.file,
-        evidence.twins.right.file,
+        evidence.context.outline.file,
+        evidence.context.twins.left.file,
+        evidence.context.twins.right.file,
     )
     if os.path.realpath(destination) in {os.path.realpath(each) for each in inputs if each}:
         raise CheckError(f"{destination}: is an input of this run, and the script would overwrite it")
@@ -74,6 +74,6 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
     twins, name = members[member]
-    differing, agreeing = replays(lock, twins.pair).get(name, Replay())
+    differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ())).get(name, Replay())
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
     return sweep.examine(twins, name, settings.timeout, settings.progress, Replay(differing + recent, agreeing))

@@ -27,7 +27,7 @@ TEMPLATES = {
     "no-visible-effect": (
         "it returns nothing, and no effect of it can be seen; the probe's `settle` can show an instance's state"
     ),
-    "varies": "its result varies between two runs of one twin",
-    "depends-on-others": "it differed only after other scenarios had run in the same process",
+    "varies": "its result varies between runs, on both twins",
+    "does-not-repeat": "it differed once, and not again in a new process, so it varies or depends on earlier calls",
     "cut-short": "its scenarios were cut short: too many were {0}",
 }

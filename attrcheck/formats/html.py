@@ -140,6 +140,6 @@ def _filters_of(cells: list[parity.Cell]) -> tuple[str, str]:
 def _summary(result: PairResult, finding: Finding) -> str:
     if finding.allowed and finding.reason and finding.rule != STALE:
         return finding.reason
-    if finding.differences and not finding.changed:
-        return scenarios.cause(finding.differences[0], result.pair.labels)
+    if finding.ways and not finding.changed:
+        return scenarios.cause(finding.ways[0], result.pair.labels)
     return sentences.message(result.pair, finding)

@@ -35,6 +35,9 @@ def _pair(result: PairResult) -> dict[str, object]:
         ],
         "unlocked": result.unlocked,
         "newly_uncompared": [{"check": each.check, "member": each.member} for each in result.newly_uncompared],
+        "not_replayed": {
+            each.member: each.lost + each.barred for each in result.probed.values() if each.lost + each.barred
+        },
         "other_twins": [lead._asdict() for lead in result.leads],
     }
     return {
@@ -75,6 +78,6 @@ def _finding(pair: Pair, finding: Finding) -> dict[str, object]:
     call = wording.call(finding)
     ways = [
         {"call": scenarios.call(each), **dict(zip(SIDES, scenarios.outcomes(each), strict=True))}
-        for each in finding.differences
+        for each in finding.ways
     ]
     return public_fields(pair, finding) | ({"call": call, "ways": ways} if call else {})

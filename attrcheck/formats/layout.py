@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from attrcheck.formats import scenarios, sentences, totals, wording
-from attrcheck.model.finding import Difference, Finding
+from attrcheck.model.finding import Finding, Way
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import RULES, heading
@@ -96,7 +96,7 @@ def _body(result: PairResult, verbose: bool, heirs: Mapping[tuple[str, str, Subj
     if verbose:
         yield from _allowed(result)
         yield from _uncompared(result)
-    yield from [[]] if result.newly_uncompared else ()
+    yield from [[]] if wording.newly_uncompared(result) else ()
     yield from _newly_uncompared(result)
 
 
@@ -129,7 +129,7 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
 def _behaviour(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
     """Members that fail with one error are listed together. Unlike results need not share a cause, so each is shown."""
     labels = result.pair.labels
-    ways = [(finding, each) for finding in findings for each in finding.differences]
+    ways = [(finding, each) for finding in findings for each in finding.ways]
     by_cause = (
         [] if verbose or findings[0].rule == "result" else grouped(ways, lambda way: scenarios.cause(way[1], labels))
     )
@@ -146,7 +146,7 @@ def _behaviour(result: PairResult, findings: list[Finding], column: int, verbose
         yield from _outcomes(labels, difference)
 
 
-def _outcomes(labels: tuple[str, str], difference: Difference) -> Iterator[Line]:
+def _outcomes(labels: tuple[str, str], difference: Way) -> Iterator[Line]:
     width = max(map(len, labels))
     for label, text in zip(labels, scenarios.outcomes(difference), strict=True):
         yield [(f"      | {label:<{width}}  ", "dim"), (text, "")]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrcheck.model.finding import Finding, Uncompared
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.rules.catalogue import RULES, STALE
-from attrcheck.rules.matching import BOOKKEEPING, OBJECT
+from attrcheck.rules.matching import is_of_every_object
 
 STATUSES = ("differs", "allowed", "uncompared", "agrees")  # the worst first
 
@@ -36,6 +36,7 @@ def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
     for name in sorted({*shared, *(each.member for each in differences), *(each.member for each in result.uncompared)}):
         scenarios = result.probed[name].scenarios if name in result.probed else 0
         checks: dict[str, str | None] = dict.fromkeys(result.compared, "agrees" if name in shared else None)
+        checks.update({"behaviour": None} if result.probed and name not in result.probed else {})
         found[name] = Row(name, [], [], [], checks, scenarios if "behaviour" in result.compared else None)
     for each in result.uncompared:
         found[each.member].uncompared.append(each)
@@ -53,9 +54,7 @@ def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
 def is_routine(result: PairResult, row: Row) -> bool:
     """Whether every class has the member, and there is nothing to say of it. Long tables leave such rows out."""
     shared = result.twins.shared.get(row.name) if result.twins else None
-    if not shared or row.differences:
-        return False
-    return row.name in BOOKKEEPING or row.name == "__dict__" or shared.left.owner == shared.right.owner == OBJECT
+    return bool(shared and not row.differences and is_of_every_object(shared))
 
 
 def reading_order(name: str) -> tuple[bool, str, str]:

@@ -55,8 +55,8 @@ def predicate(fact: Fact, labels: tuple[str, str]) -> str:
 
 def message(pair: Pair, finding: Finding) -> str:
     """Word a finding as one sentence, or as two if it has changed since it was locked."""
-    if finding.differences:
-        said = scenarios.sentence(finding.differences[0], pair.labels)
+    if finding.ways:
+        said = scenarios.sentence(finding.ways[0], pair.labels)
     else:
         listed, hint = "is listed " * (finding.rule == STALE), near_name(pair, finding)
         said = f"{pair.qualified(finding.subject)} {listed}{predicate(finding.fact, pair.labels)}"
@@ -66,9 +66,11 @@ def message(pair: Pair, finding: Finding) -> str:
 
 def change(pair: Pair, finding: Finding) -> str:
     """Say what the lock allows of a member that has changed."""
+    if finding.lost_scenarios:
+        return f"The probe can no longer run {finding.lost_scenarios} of its locked scenarios, so a change may hide"
     ways = [_locked_way(pair, finding, each) for each in finding.locked[:_MAX_NAMED]]
     more = f"; and {len(finding.locked) - _MAX_NAMED} more" if len(finding.locked) > _MAX_NAMED else ""
-    agreed = ", when this scenario agreed" * any(each.once_agreed for each in finding.differences[:1])
+    agreed = ", when this scenario agreed" * any(each.once_agreed for each in finding.ways[:1])
     return f"It has changed since it was locked{agreed}. What was allowed: {'; '.join(ways)}{more}"
 
 

@@ -91,7 +91,7 @@ def behaviour_coverage(result: PairResult) -> str | None:
 
 
 def call(finding: Finding) -> str | None:
-    return scenarios.call(finding.differences[0]) if finding.differences else None
+    return scenarios.call(finding.ways[0]) if finding.ways else None
 
 
 def evidence(result: PairResult, finding: Finding) -> tuple[tuple[str, ...], ...]:
@@ -112,7 +112,7 @@ def sides(result: PairResult, finding: Finding) -> list[tuple[str, str]]:
 def details(result: PairResult, finding: Finding) -> list[str]:
     """Return the finding's message and its evidence, as lines."""
     message = sentences.message(result.pair, finding)
-    other_ways = [scenarios.sentence(each, result.pair.labels) for each in finding.differences[1:]]
+    other_ways = [scenarios.sentence(each, result.pair.labels) for each in finding.ways[1:]]
     return [message, *other_ways, *map(": ".join, sides(result, finding))]
 
 
@@ -128,6 +128,10 @@ def newly_uncompared(result: PairResult) -> list[str]:
     return [
         f"{pair.qualified(Subject(each.member))} has become uncompared in {each.check}: {sentences.why(pair, each)}"
         for each in result.newly_uncompared
+    ] + [
+        f"{each.member}: {count(each.barred, 'locked scenario')} not replayed, for using a skipped or unshared member"
+        for each in result.probed.values()
+        if each.barred
     ]
 
 
@@ -155,7 +159,7 @@ def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str,
     if changed := list(dict.fromkeys(shlex.quote(subject(result, each)) for each in findings if each.changed)):
         named = " ".join(changed) if len(changed) <= _MOST_NAMED and not pair.is_package else "SUBJECT..."
         advice.append(("Undo what has changed, or accept it:", f"attrcheck allow {file} {named}{options}"))
-    if probed := [each for each in findings if each.differences and pair.allowlist and not pair.is_package]:
+    if probed := [each for each in findings if each.ways and pair.allowlist and not pair.is_package]:
         command = f"attrcheck repro {file} {shlex.quote(subject(result, probed[0]))}{_without_checks(options)}"
         advice.insert(0, ("For a script that shows a difference:", command))
     if STALE in rules:

@@ -23,17 +23,16 @@ class Seen(NamedTuple):
     ranks: tuple[int, ...] = ()  # where it was not on every rank
 
 
-class Difference(NamedTuple):
+class Way(NamedTuple):
     """One way in which a member's behaviour differs, with the shortest scenario that shows it."""
 
     rule: str
-    way: Fact
+    fact: Fact
     scenario: Scenario
     sides: tuple[Seen, Seen]
     part: str = ""  # what differs, if not the result: a variable or an argument
     where: str = ""  # the path within it, such as `.items[0]`
-    left_out: tuple[str, ...] = ()  # fields or keys that were not compared, since they differ in new instances
-    is_lazy: bool = False  # the last step gives an iterator or a context manager, which has to be used
+    varies: int | None = None  # the twin on which it varies between runs, if on one
     is_of_modules: bool = False  # both twins are modules, so `x` stands for the module
     once_agreed: bool = False  # the lock has this scenario as agreeing
 
@@ -58,8 +57,9 @@ class Finding(NamedTuple):
     allowed: bool = False
     reason: str | None = None
     near_name: str | None = None  # a name of the other twin that a missing member may be a misspelling of
-    differences: tuple[Difference, ...] = ()  # of a behaviour finding, the shortest first
+    ways: tuple[Way, ...] = ()  # of a behaviour finding, the shortest first
     locked: tuple[Locked, ...] = ()  # what the lock allows instead, if only an entry covers the finding
+    lost_scenarios: int = 0  # of those that the lock has for it, so that it no longer guards the member
     listed_as: str | None = None  # the parameter that its entry names, if that one has ceased to differ
 
     @property
@@ -90,6 +90,8 @@ class Probed(NamedTuple):
     member: str
     scenarios: int  # that returned on at least one twin
     agreeing: tuple[Scenario, ...] = ()  # a varied few for the lock, if the member differs in others
+    lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
+    barred: int = 0  # and those that use a member which is skipped, or no longer shared
 
 
 class Verdict(NamedTuple):

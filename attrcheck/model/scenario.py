@@ -1,10 +1,10 @@
-"""A scenario: the steps that are taken on each twin, and whose outcomes are compared."""
+"""A scenario: a few steps on new instances, which are taken on each twin. `behaviour/run/` makes a function of it."""
 
 import itertools
 import re
 from typing import NamedTuple
 
-MAKE, CALL, READ, ASSIGN, CLEAR = "make", "call", "read", "assign", "clear"
+CALL, READ, ASSIGN, CLEAR = "call", "read", "assign", "clear"
 # The variables for the instance under test, and for the result of the step before.
 INSTANCE, RESULT = "x", "v"
 _EMPTY = ("[]", "()", "{}", "''", "b''")
@@ -12,18 +12,20 @@ _GIVEN = re.compile(r"""given\(('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")\)""")
 
 
 class Step(NamedTuple):
-    """One statement. Samples and arguments are expressions that `worker/execute/expressions.py` accepts."""
+    """One use of a method, a function or an attribute. Arguments are what `worker/execute/expressions.py` accepts."""
 
     action: str  # `clear` empties a plain list, set or dict that the step before returned
-    on: str  # the variable that is made, or whose member is used
-    name: str = ""  # the left twin's name for the member or, for `make`, the sample
+    on: str  # the variable whose member is used
+    name: str = ""  # the left twin's name for the member
     arguments: tuple[str, ...] = ()
     keywords: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def values(self) -> tuple[str, ...]:
+        return (*self.arguments, *(value for _, value in self.keywords))
+
     def spell(self) -> str:
         """Return the step as Python."""
-        if self.action == MAKE:
-            return f"{self.on} = make({self.name})"
         if self.action == CLEAR:
             return f"{self.on}.clear()"
         if self.action == READ:
@@ -37,43 +39,45 @@ class Step(NamedTuple):
 
 
 class Scenario(NamedTuple):
-    """The steps that make instances, then those that use them. It goes to JSON as nested lists."""
-
-    steps: tuple[Step, ...]
-
-    @property
-    def makes(self) -> tuple[Step, ...]:
-        return tuple(step for step in self.steps if step.action == MAKE)
+    instances: tuple[tuple[str, str], ...]  # each variable, `x` first, with the sample that it is made from
+    steps: tuple[Step, ...] = ()
 
     @property
-    def uses(self) -> tuple[Step, ...]:
-        return tuple(step for step in self.steps if step.action != MAKE)
+    def sample(self) -> str:
+        return self.instances[0][1]
 
     @property
     def members(self) -> set[str]:
         """The members that it calls, reads or assigns."""
-        values = [value for step in self.steps for value in (*step.arguments, *dict(step.keywords).values())]
-        reads_dtype = any(re.search(r"\b[a-z]\d*\.dtype\b", _GIVEN.sub("", value)) for value in values)
-        return {step.name for step in self.uses if step.action != CLEAR} | ({"dtype"} if reads_dtype else set())
+        values = [value for step in self.steps for value in step.values]
+        reads_dtype = any(re.search(r"\b[a-z]\d*\.dtype\b", without_given(value)) for value in values)
+        return {step.name for step in self.steps if step.action != CLEAR} | ({"dtype"} if reads_dtype else set())
 
     @property
     def given_values(self) -> set[str]:
         """Its expressions of the form `given('text')`."""
-        return {match[0] for step in self.steps for match in _GIVEN.finditer(step.spell())}
+        return {match[0] for text in (*self.makes(), *self.statements()) for match in _GIVEN.finditer(text)}
 
     @property
     def size(self) -> tuple[int, int, int]:
         """Orders scenarios from the easiest to read to the hardest."""
-        uses = self.uses
-        arguments = sum(len(step.arguments) + len(step.keywords) for step in uses)
-        samples = sum(sample_size(step.name) for step in self.makes)
-        return len(uses), arguments, samples + sum(len(step.spell()) for step in uses)
+        arguments = sum(len(step.arguments) + len(step.keywords) for step in self.steps)
+        samples = sum(sample_size(sample) for _, sample in self.instances)
+        return len(self.steps), arguments, samples + sum(len(step.spell()) for step in self.steps)
+
+    def makes(self) -> list[str]:
+        """Return the making of its instances, as Python."""
+        return [f"{variable} = make({sample})" for variable, sample in self.instances]
 
     def statements(self) -> list[str]:
-        """Return the steps that use the instances, as Python."""
-        uses = self.uses
-        kept = [after.on == RESULT != step.on for step, after in itertools.pairwise(uses)]
-        return [f"{RESULT} = " * is_kept + step.spell() for step, is_kept in zip(uses, [*kept, False], strict=False)]
+        """Return its steps as Python."""
+        kept = [after.on == RESULT != step.on for step, after in itertools.pairwise(self.steps)]
+        spelt = zip(self.steps, [*kept, False], strict=False)
+        return [f"{RESULT} = " * is_kept + step.spell() for step, is_kept in spelt]
+
+
+def on_sample(sample: str, *steps: Step) -> Scenario:
+    return Scenario(((INSTANCE, sample),), steps)
 
 
 def sample_size(sample: str) -> int:
@@ -86,6 +90,10 @@ def readable(source: str) -> str:
     import ast
 
     return _GIVEN.sub(lambda match: str(ast.literal_eval(match[1])), source)
+
+
+def without_given(source: str) -> str:
+    return _GIVEN.sub("", source)
 
 
 def substitute_given(source: str, replacements: dict[str, str]) -> str:

@@ -33,10 +33,10 @@ def left(sample: Any) -> Any:
 
 
 def settle(result: Any) -> Any:
-    """Return an array of any library as an ndarray, and one with no dimensions as its number."""
+    """Return an array of any library as an ndarray, and one with no dimensions as its scalar."""
     if isinstance(result, type) or not all(hasattr(type(result), name) for name in ("__array__", "dtype")):
         return result
     # A sparse array refuses to become a dense one unasked.
     dense = result.todense() if hasattr(result, "todense") else result
     array = numpy.asarray(numpy.asanyarray(dense).tolist() if numpy.ma.is_masked(dense) else dense)
-    return array.item() if array.ndim == 0 else array
+    return array[()] if array.ndim == 0 else array

@@ -8,7 +8,9 @@ import sparse
 
 from .numpy_like import SAMPLES, SKIP, left, settle
 
-__all__ = ["SAMPLES", "SKIP", "left", "right", "settle"]
+__all__ = ["FORK", "SAMPLES", "SKIP", "left", "right", "settle"]
+
+FORK = False  # Each new process would compile its kernels again.
 
 
 def right(sample: Any) -> Any:

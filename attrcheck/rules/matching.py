@@ -72,6 +72,11 @@ def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
     return Twins(pair, left, right, shared, only_left, only_right, sizes)
 
 
+def is_of_every_object(shared: Shared) -> bool:
+    """Whether both twins have the member only because every class does."""
+    return shared.name in BOOKKEEPING or shared.name == "__dict__" or shared.left.owner == shared.right.owner == OBJECT
+
+
 def respell(old: str, new: str, name: str) -> str:
     """Rewrite `name`, which matches the pattern `old`, by the pattern `new`."""
     prefix, star, suffix = old.partition("*")

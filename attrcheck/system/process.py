@@ -72,26 +72,11 @@ class Worker:
                 reply = json.loads(self._replies.get(timeout=max(0, min(_POLL_SECONDS, deadline - time.monotonic()))))
             except queue.Empty:
                 if exit_code is not None:
-                    raise WorkerDiedError(_manner_of_death(exit_code)) from None
+                    raise WorkerDiedError(manner_of_death(exit_code)) from None
                 if time.monotonic() >= deadline:
                     raise TimeoutError from None
                 continue
-            if "ended" in reply:
-                raise WorkerDiedError(_manner_of_death(reply["ended"]))
             return reply
-
-    def end_copy(self, has_died: bool, timeout: float) -> bool:
-        """End the running copy of a worker that forks. Return whether the worker can fork another."""
-        if not has_died and sys.platform != "win32":
-            self._process.send_signal(signal.SIGUSR1)
-        try:
-            while not has_died:
-                self.receive(timeout)
-        except TimeoutError:
-            return False
-        except WorkerDiedError:
-            pass
-        return self._process.poll() is None
 
     def last_output(self) -> str:
         """Return the last lines that it printed, indented for an error message."""
@@ -129,7 +114,7 @@ def stop_all() -> None:
         worker.stop()
 
 
-def _manner_of_death(exit_code: int) -> str:
+def manner_of_death(exit_code: int) -> str:
     if exit_code >= 0:
         return f"exit code {exit_code}"
     return (signal.strsignal(-exit_code) or f"signal {-exit_code}").lower()

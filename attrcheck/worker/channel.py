@@ -13,8 +13,6 @@ from typing import Any
 
 # Start-up files such as sitecustomize can print before the pipe is ours, so messages carry a mark.
 MARK = b"\x1eattrcheck "
-# The last message that a process reads before a forked copy of it takes the pipe over.
-_HAND_OVER = b'{"hand_over":'
 
 
 class Channel:
@@ -25,21 +23,13 @@ class Channel:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         faulthandler.enable()
-        self.listen()
-
-    def listen(self) -> None:
-        self._listener = threading.Thread(target=self._listen, daemon=True)
-        self._listener.start()
+        threading.Thread(target=self._listen, daemon=True).start()
 
     def receive(self) -> Any:
-        return json.loads(self._requests.get())
+        return json.loads(self.receive_text())
 
-    def receive_hand_over(self) -> Any:
-        """Stops listening. Messages before it were meant for a copy that has died."""
-        while not (line := self._requests.get()).startswith(_HAND_OVER):
-            pass
-        self._listener.join()
-        return json.loads(line)["hand_over"]
+    def receive_text(self) -> bytes:
+        return self._requests.get()
 
     def send(self, message: object) -> None:
         self._outgoing.write(b"\n" + MARK + json.dumps(message).encode() + b"\n")
@@ -48,8 +38,6 @@ class Channel:
     def _listen(self) -> None:
         for line in self._incoming:
             self._requests.put(line)
-            if line.startswith(_HAND_OVER):
-                return
         # The checker is gone, perhaps killed: take along whatever the inspected code started.
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)

@@ -1,6 +1,6 @@
 """Holds allowed findings to the lock: one that differs in a way that the lock lacks is no longer allowed."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from attrcheck.allowlist.lock import facts, lesser
 from attrcheck.model.finding import Finding, Locked
@@ -47,6 +47,15 @@ class Index:
                 return found
         return []
 
+    def needs_only(self, rule: str, member: str, members: Container[str]) -> bool:
+        """Whether the lock has scenarios that show this finding, and all of them use only these members."""
+        from attrcheck.allowlist.lock import scenarios
+
+        stored = [line.scenario for line in self._members.get(("", member), ()) if line.rule == rule]
+        return bool(stored) and all(
+            each and all(map(members.__contains__, scenarios.parse(each).members)) for each in stored
+        )
+
     def awaitables(self, twins: Twins) -> set[str]:
         lines = (line for cls in reversed(lineage(twins)) for line in self.classes.get(cls, ()))
         nearest = {line.member: line.rule for line in lines if line.rule in (AWAITABLE, NOT_AWAITABLE)}
@@ -83,7 +92,8 @@ def _apply(index: Index, result: PairResult) -> PairResult:
         if finding.allowed and finding.rule != STALE:
             lines, check = index.differences(result, finding.member), RULES[finding.rule].check
             if lines and (check in index.checks or any(facts.check_of(line) == check for line in lines)):
-                finding = _held_to(lines, finding)
+                probed = result.probed.get(finding.member) if finding.ways else None
+                finding = _held_to(lines, finding, probed.lost if probed else 0)
             else:
                 unlocked += 1
         findings.append(finding)
@@ -92,16 +102,18 @@ def _apply(index: Index, result: PairResult) -> PairResult:
     return result._replace(findings=tuple(findings), unlocked=unlocked, newly_uncompared=tuple(newly))
 
 
-def _held_to(lines: list[Line], finding: Finding) -> Finding:
+def _held_to(lines: list[Line], finding: Finding, lost: int) -> Finding:
     new = {line.fact for line in facts.of_finding("", finding) if not lesser.is_within(line, finding.parameter, lines)}
-    if not new and not any(each.once_agreed for each in finding.differences):
+    has_changed = new or any(each.once_agreed for each in finding.ways)
+    if not (has_changed or lost):
         return finding
-    differences = sorted(finding.differences, key=lambda each: not (each.once_agreed or each.way in new))
+    ways = sorted(finding.ways, key=lambda each: not (each.once_agreed or each.fact in new))
     same_rule = [line for line in lines if line.rule == finding.rule] or lines
     nearest = [line for line in same_rule if line.parameter == finding.parameter] or same_rule
     return finding._replace(
         allowed=False,
-        fact=differences[0].way if differences else finding.fact,
-        differences=tuple(differences),
+        lost_scenarios=0 if has_changed else lost,
+        fact=ways[0].fact if ways else finding.fact,
+        ways=tuple(ways),
         locked=tuple(Locked(line.parameter, line.fact, line.scenario) for line in nearest),
     )

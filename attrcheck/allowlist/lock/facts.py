@@ -38,8 +38,8 @@ def needed_by(checks: Sequence[str], lines: Sequence[Line]) -> tuple[Line, ...]:
 def of_finding(cls: str, finding: Finding) -> Iterator[Line]:
     """A finding about several parameters or forms gives a line for each, so that it can shrink and stay locked."""
     line, fact = Line(cls, finding.member, finding.parameter, finding.rule), finding.fact
-    if finding.differences:
-        yield from (line._replace(fact=each.way) for each in finding.differences)
+    if finding.ways:
+        yield from (line._replace(fact=each.fact) for each in finding.ways)
     elif finding.rule == "unpaired":
         yield line._replace(fact=Fact("no-twin", fact.side))
     elif fact.kind == "form":

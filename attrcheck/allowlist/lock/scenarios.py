@@ -1,49 +1,52 @@
 """Scenarios to and from the Python in which a lock holds them."""
 
 import ast
+import functools
+from collections.abc import Iterable
 
-from attrcheck.allowlist.lock import enforce, facts
-from attrcheck.model.lock import AGREES
+from attrcheck.model.lock import AGREES, Line
 from attrcheck.model.observations import Replay
-from attrcheck.model.pair import Pair
-from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, MAKE, READ, RESULT, Scenario, Step
+from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, Scenario, Step
 from attrcheck.worker.execute import expressions
 
 # `v.clear()` would read as a call of the twins' own member.
 _CLEAR = f"clear({RESULT})"
+_MAKE = "make"
 
 
 def spell(scenario: Scenario) -> str:
     """Return the scenario as Python, or an empty string if that would not read back."""
     uses = [
         _CLEAR if step.action == CLEAR else text
-        for step, text in zip(scenario.uses, scenario.statements(), strict=True)
+        for step, text in zip(scenario.steps, scenario.statements(), strict=True)
     ]
-    text = "; ".join([*(step.spell() for step in scenario.makes), *uses])
+    text = "; ".join([*scenario.makes(), *uses])
     try:
         return text if parse(text) == scenario else ""
     except ValueError:
         return ""
 
 
+@functools.lru_cache(maxsize=1 << 14)
 def parse(text: str) -> Scenario:
     """Raises ValueError unless the text only makes instances, and uses their members with plain values."""
     try:
         steps = tuple(_step(statement, text) for statement in ast.parse(text).body)
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError("its scenario is not Python") from None
-    scenario = Scenario(steps)
-    known = {RESULT, *(step.on for step in scenario.makes)}
-    is_in_order = steps == scenario.makes + scenario.uses and [step.on for step in scenario.makes[:1]] == [INSTANCE]
-    if not is_in_order or any(step.on not in known for step in scenario.uses):
+    makes = [step for step in steps if step.action == _MAKE]
+    scenario = Scenario(tuple((step.on, step.name) for step in makes), steps[len(makes) :])
+    known = {RESULT, *(step.on for step in makes)}
+    is_in_order = [*steps[: len(makes)]] == makes and [step.on for step in makes[:1]] == [INSTANCE]
+    if not is_in_order or len(known) <= len(makes) or any(step.on not in known for step in scenario.steps):
         raise ValueError("its scenario does not start by making its instances")
     return scenario
 
 
-def replays(lock: enforce.Index, pair: Pair) -> dict[str, Replay]:
-    """Return a pair's stored scenarios, by member."""
+def replays(lines: Iterable[Line]) -> dict[str, Replay]:
+    """Return the scenarios of a pair's lines, by member."""
     found: dict[str, tuple[list[Scenario], list[Scenario]]] = {}
-    for line in (line for line in lock.classes.get(facts.class_of(pair), ()) if line.scenario):
+    for line in (line for line in lines if line.scenario):
         found.setdefault(line.member, ([], []))[line.rule == AGREES].append(parse(line.scenario))
     return {member: Replay(tuple(differing), tuple(agreeing)) for member, (differing, agreeing) in found.items()}
 
@@ -56,7 +59,7 @@ def _step(statement: ast.stmt, text: str) -> Step:
 
     match statement:
         case ast.Assign([ast.Name(on)], ast.Call(ast.Name("make"), [sample], [])) if expressions.VARIABLE.fullmatch(on):
-            return Step(MAKE, on, plain(sample))
+            return Step(_MAKE, on, plain(sample))
         case ast.Assign([ast.Attribute(ast.Name(on), name)], value):
             return Step(ASSIGN, on, name, (plain(value),))
         case ast.Expr(ast.Call(ast.Name("clear"), [ast.Name("v")], [])):

@@ -89,11 +89,11 @@ def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Li
     cls = facts.class_of(result.pair)
     for finding in (each for each in findings if each.rule != STALE):
         lines = list(facts.of_finding(cls, finding))
-        shown = [scenarios.spell(each.scenario) for each in finding.differences] or [""] * len(lines)
+        shown = [scenarios.spell(each.scenario) for each in finding.ways] or [""] * len(lines)
         yield from (line._replace(scenario=text) for line, text in zip(lines, shown, strict=True))
         if finding.fact.kind == awaitable.LOST:
             yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
-        for scenario in result.probed[finding.member].agreeing if finding.differences else ():
+        for scenario in result.probed[finding.member].agreeing if finding.ways else ():
             if text := scenarios.spell(scenario):
                 yield Line(cls, finding.member, None, AGREES, scenario=text)
 

@@ -2,24 +2,23 @@
 
 from collections.abc import Mapping
 
-from attrcheck.behaviour.runner import spellings
-from attrcheck.model.finding import Difference
+from attrcheck.behaviour.run import source
+from attrcheck.model.finding import Way
 from attrcheck.model.pair import SIDES
-from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, READ, RESULT, Step, substitute_given
+from attrcheck.model.scenario import ASSIGN, CALL, READ, RESULT, Step, substitute_given
 from attrcheck.model.twins import Twins
 from attrcheck.rules.signatures import protocols
 
 _ARGUMENT = "argument"
 
 
-def body(difference: Difference, twins: Twins, side: int, places: Mapping[str, str], waits: bool) -> list[str]:
+def body(way: Way, twins: Twins, side: int, places: Mapping[str, str], waits: bool) -> list[str]:
     """Return statements that end by returning what differs. `places` spells each of the probe's own values."""
-    scenario, part = difference.scenario, difference.part
-    lines = [step.spell() for step in scenario.makes]
-    uses = list(scenario.uses)
-    if part and part not in (RESULT, *(step.on for step in scenario.makes)):
+    scenario, part = way.scenario, way.part
+    lines, uses = scenario.makes(), list(scenario.steps)
+    if part and part not in (RESULT, *dict(scenario.instances)):
         lines.append(f"{_ARGUMENT} = {part}")
-        uses[-1], part = _with_argument_named(uses[-1], part), _ARGUMENT
+        uses[-1], part = source.with_values(uses[-1], {part: _ARGUMENT}), _ARGUMENT
     for at, step in enumerate(uses, 1):
         text = _spelt(step, twins, side)
         if waits and step.action in (CALL, READ):
@@ -28,7 +27,7 @@ def body(difference: Difference, twins: Twins, side: int, places: Mapping[str, s
             lines.append(f"{RESULT} = " * (uses[at].on == RESULT != step.on) + text)
         elif part:
             # An iterator does its work only as it is read.
-            lines.append(f"plain({text})" if difference.is_lazy else text)
+            lines.append(text if step.action == ASSIGN else f"plain({text})")
         elif step.action == ASSIGN:
             lines += [text, f"return {_spelt(step._replace(action=READ), twins, side)}"]
         else:
@@ -37,20 +36,7 @@ def body(difference: Difference, twins: Twins, side: int, places: Mapping[str, s
 
 
 def _spelt(step: Step, twins: Twins, side: int) -> str:
-    if step.action == CLEAR:
-        return step.spell()
-    name, keywords, takes_instance = spellings(twins, twins.shared[step.name])[side]
-    on = step.on if (twins.left, twins.right)[side].kind == "class" else f"{SIDES[side]}_module"
-    arguments = (step.on,) * takes_instance + step.arguments
-    renamed = tuple((keywords.get(keyword, keyword), value) for keyword, value in step.keywords)
-    return Step(step.action, on, name, arguments, renamed).spell()
-
-
-def _with_argument_named(step: Step, value: str) -> Step:
-    return step._replace(
-        arguments=tuple(_ARGUMENT if each == value else each for each in step.arguments),
-        keywords=tuple((name, _ARGUMENT if each == value else each) for name, each in step.keywords),
-    )
+    return source.respelt(step, twins, side, f"{SIDES[side]}_module").spell()
 
 
 def _as_python_takes_it(step: Step, text: str) -> str:

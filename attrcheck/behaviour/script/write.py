@@ -10,10 +10,10 @@ import jinja2
 
 from attrcheck.behaviour.script import carry, steps
 from attrcheck.behaviour.sweep import Evidence
-from attrcheck.model.finding import Difference
+from attrcheck.model.finding import Way
 from attrcheck.model.pair import SIDES
 from attrcheck.patterns import matches
-from attrcheck.rules.behaviour import values
+from attrcheck.worker.execute import floats
 
 _FIELD = re.compile(r"\.(\w+)")
 # What the template, and the values in a scenario, may use.
@@ -27,16 +27,16 @@ _NAMES = {
 _ITERATION = ("__iter__", "__aiter__")
 
 
-def script(evidence: Evidence, titles: Mapping[Difference, str], destination: str | None) -> str:
+def script(evidence: Evidence, titles: Mapping[Way, str], destination: str | None) -> str:
     """Return a script for the differences that `titles` names. `destination` is where it will be saved."""
-    twins, outline, view, habits, _ = evidence
+    (twins, outline, _, view, *_), script_features, _ = evidence
     probe = twins.pair.runtime.probe
     assert probe
     member = twins.shared[evidence.observation.member]
     is_ready = probe.module.startswith(carry.READY)
     prefix = "" if is_ready else "probe."
     places = {given: f"copy.deepcopy({prefix}{place})" for given, place in outline.places.items()}
-    waits = "awaits" in habits
+    waits = "awaits" in script_features
     settled = next((key for key in outline.settled if any(matches(key, name) for name in member.names)), None)
     bodies = [[steps.body(each, twins, side, places, waits) for side in (0, 1)] for each in titles]
     for body in (body for each, pair in zip(titles, bodies, strict=True) for body in pair if settled and not each.part):
@@ -50,10 +50,10 @@ def script(evidence: Evidence, titles: Mapping[Difference, str], destination: st
     copies = [carried] if carried else [each for _, each in borrowed.values()]
     source = own_source + "".join(definition for each in copies for definition in each.definitions)
     uses_ranks = probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source))
-    left_out = {name for each in titles for name in each.left_out}
+    left_out = set(view.left_out)
     looked_at = [
         *(name for each in titles for name in _FIELD.findall(each.where)),
-        *(each.name for each in view.members),
+        *(name for name, *_ in view.members),
     ]
     fields = [name for name in dict.fromkeys(looked_at) if name not in left_out]
     environment = jinja2.Environment(
@@ -75,14 +75,13 @@ def script(evidence: Evidence, titles: Mapping[Difference, str], destination: st
         scenarios=list(zip(titles.values(), bodies, strict=True)),
         code=code,
         settled=settled,
-        habits=habits,
+        script_features=script_features,
         fields=[name for name in fields if name not in _ITERATION],
         iterates_twins=any(name in _ITERATION for name in fields),
         left_out=sorted(left_out),
         is_isolated=uses_ranks or any(each.rule in ("crash", "hang") for each in titles),
-        forks=is_ready and outline.forks,
-        tolerances={dtype: tuple(each) for dtype, each in values.TOLERANCES.items()},
-        default_tolerance=tuple(values.DEFAULT_TOLERANCE),
+        forks=is_ready and outline.forks == "before start",
+        tolerances={dtype: each.relative for dtype, each in floats.PRECISIONS.items()},
     )
     return _with_imports(text, [line for each in copies for line in each.imports])
 

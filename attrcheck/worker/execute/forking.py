@@ -1,35 +1,67 @@
-"""Restarts that need no new import: this process stays as the import left it, and copies of it make the calls."""
+"""New processes that need no new import: this one stays as it is, and copies of it make the calls."""
 
 from __future__ import annotations
 
 import contextlib
+import gc
+import json
 import os
 import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
 
 from ..channel import Channel
 
+# Elsewhere a process that has loaded system libraries is not safe to fork.
+IS_POSSIBLE = sys.platform == "linux"
 
-def return_in_each_copy(channel: Channel) -> None:
-    """Makes a copy whenever the checker asks, and reports its end. SIGUSR1 ends the copy that is running."""
-    running: list[int] = []
 
-    def end_copy(number: int, frame: object) -> None:
-        for copy in running:
-            with contextlib.suppress(ProcessLookupError):
-                os.kill(copy, signal.SIGKILL)
+def held() -> set[str]:
+    """Return this process's threads and open files. A copy would lose the first, and share the second."""
+    found = set()
+    with contextlib.suppress(OSError):
+        found.update(os.listdir("/proc/self/task"))
+        for number in os.listdir("/proc/self/fd"):
+            with contextlib.suppress(OSError):
+                found.add(os.readlink(f"/proc/self/fd/{number}"))
+    return {each for each in found if not each.startswith(("/dev/", "/proc/"))}
 
-    usual = signal.signal(signal.SIGUSR1, end_copy)
-    channel.send({"forks": True})
+
+def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
+    """Make a copy now and at each `restart`, and pass it the requests. Return, in the copy, what receives them.
+
+    If it `waits`, a copy starts only once the one before it has ended.
+    """
+    gc.freeze()
+    current: list[int] = []
+    lock = threading.Lock()
+
+    def report_end(copy: int) -> None:
+        _, status = os.waitpid(copy, 0)
+        with lock:
+            if copy in current:
+                current.clear()
+                channel.send({"ended": os.waitstatus_to_exitcode(status)})
+
     while True:
-        request = channel.receive_hand_over()
-        running.append(os.fork())
-        if not running[0]:
-            signal.signal(signal.SIGUSR1, usual or signal.SIG_DFL)
-            os.environ["ATTRCHECK_RENDEZVOUS"] = request["rendezvous"]
-            os.chdir(request["folder"])
-            channel.listen()
-            return
-        _, status = os.waitpid(running[0], 0)
-        running.clear()
-        channel.listen()
-        channel.send({"ended": os.waitstatus_to_exitcode(status)})
+        reading, writing = os.pipe()
+        if not (copy := os.fork()):
+            os.close(writing)
+            requests = os.fdopen(reading, "rb")
+            return lambda: json.loads(requests.readline() or os._exit(0))
+        os.close(reading)
+        current.append(copy)
+        watcher = threading.Thread(target=report_end, args=(copy,), daemon=True)
+        watcher.start()
+        with contextlib.suppress(BrokenPipeError), os.fdopen(writing, "wb") as pipe:
+            while not (line := channel.receive_text()).startswith(b'{"restart"'):
+                with contextlib.suppress(BrokenPipeError):
+                    pipe.write(line)
+                    pipe.flush()
+            with lock, contextlib.suppress(IndexError, ProcessLookupError):
+                os.kill(current.pop(), signal.SIGKILL)
+        if waits:
+            watcher.join()
+        channel.send({"restarted": True})

@@ -3,22 +3,72 @@
 from __future__ import annotations
 
 import gc
+import os
+import random
 import sys
 import warnings
+from collections import OrderedDict
+from collections.abc import Callable
 from typing import Any
 
 from .. import targets
 from ..channel import Channel
-from . import constants, forking, probe_module
-from .restoring import Restorer
-from .running import Executor
+from ..static import is_a
+from . import constants, describing, forking, probe_module, trial
+from .compare import Outcome
+from .journal import Journal
+from .messages import LEFT, Program, View
+from .residue import Residue
+from .running import Case, Executor
+from .sandbox import Sandbox
+from .tables import Tables
+from .waiting import Waiter
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+_MOST_KEPT = 800
 
 
 def main() -> None:
     channel = Channel()
-    set_up = channel.receive()
+    receive: Callable[[], Any] = channel.receive
+    try:
+        set_up = receive()
+        before = forking.held()
+        twins, probe = _load(set_up)
+        waiter = Waiter([each for each in twins if is_a(each, type)])
+        wish = getattr(probe, "FORK", None) if forking.IS_POSSIBLE else False
+        if wish:
+            receive = forking.return_in_each_copy(channel, waits=True)
+        places = receive()
+        os.environ["ATTRCHECK_RENDEZVOUS"] = places["rendezvous"]
+        if wish:
+            os.chdir(places["folder"])
+        random.seed(0)
+        before = forking.held() if wish else before
+        waiter.wait(getattr(probe, "start", lambda: None)())
+        probe_module.check_settle(probe, waiter.wait)
+        tables = Tables(probe, set_up["home"])
+        is_clean = wish is not False and set_up["ranks"] == 1 and forking.held() <= before
+        forks = "before start" if wish else "after start" if is_clean else ""
+        channel.send(
+            {**tables.outline, "forks": forks, "restarts_quickly": is_clean} if places["wants_outline"] else {}
+        )
+        if is_clean and not wish:
+            state = random.getstate()
+            receive = forking.return_in_each_copy(channel, waits=False)
+            random.setstate(state)  # Python seeds each copy anew, and runs should repeat.
+        journal = Journal(set_up["journal"], places["votes"], set_up["rank"], set_up["ranks"])
+        server = _Server(twins, probe, tables, waiter, journal, Sandbox(set_up["sandbox"]))
+        while True:
+            request = receive()
+            channel.send(getattr(server, "on_" + request.pop("do"))(**request))
+    except BaseException as error:
+        channel.send({"error": targets.explain_failure(error)})
+        while True:
+            receive()
+
+
+def _load(set_up: dict[str, Any]) -> tuple[list[Any], Any]:
     targets.extend_import_path(set_up["path"])
     targets.distrust_stale_bytecode()
     if sys.platform != "win32":
@@ -26,48 +76,71 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     targets.collect_garbage_seldom()
-    try:
-        twins = [targets.resolve(name) for name in set_up["targets"]]
-        probe = probe_module.load(set_up["probe"], set_up["home"])
-        # Elsewhere a process that has loaded system libraries is not safe to fork.
-        if getattr(probe, "FORK", False) and sys.platform == "linux":
-            gc.freeze()
-            forking.return_in_each_copy(channel)
-        executor = Executor(twins, probe, set_up["home"])
-        channel.send(executor.tables.outline)
-    except BaseException as error:
-        channel.send({"error": targets.explain_failure(error)})
-        channel.receive()
-        return
-    # Unlike the import, calls leave garbage, which may hold threads or connections.
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 10, 10)
+    twins = [targets.resolve(name) for name in set_up["targets"]]
+    probe = probe_module.load(set_up["probe"], set_up["home"])
     warnings.simplefilter("ignore")
-    restorer = Restorer()
-    while True:
-        request = channel.receive()
-        if "constants" in request:
-            found = [constants.of_member(twin, name) for twin, name in zip(twins, request["constants"])]
-            channel.send({"constants": found[0] + found[1]})
-        else:
-            _run_batch(channel, executor, restorer, request)
+    return twins, probe
 
 
-def _run_batch(channel: Channel, executor: Executor, restorer: Restorer, request: dict[str, Any]) -> None:
-    def all_have_returned() -> bool:
-        channel.send({"status": "called"})
-        return bool(channel.receive())
+class _Server:
+    """Has one method for each kind of request. What a batch of scenarios shows goes to the journal."""
 
-    for index, side in request["runs"]:
-        # Settling may be a collective, which a rank that has raised would never join. That costs a restart, so the
-        # right twin, which is the distributed one as a rule, waits to hear of the other ranks.
-        may_look = all_have_returned if request["keeps_step"] and side else lambda: True
-        outcome = executor.run(request, request["scenarios"][index][0], side, may_look)
-        restorer.after_scenario()
-        channel.send(outcome)
-        # Other ranks may still be in a collective, which this rank's next one would be taken to answer.
-        if request["keeps_step"] and outcome.get("status") == "raised":
-            channel.receive()
-        if request["stops_when_huge"] and outcome.get("is_huge"):
-            break
-    restorer.after_batch()
+    def __init__(
+        self, twins: list[Any], probe: Any, tables: Tables, waiter: Waiter, journal: Journal, sandbox: Sandbox
+    ) -> None:
+        self._twins, self._probe, self._waiter, self._journal = twins, probe, waiter, journal
+        self._executor = Executor(twins, probe, tables, waiter, journal, sandbox)
+        self._sandbox = sandbox
+        self._residue = Residue(twins)
+        self._explored: OrderedDict[object, Outcome] = OrderedDict()  # which comparing need not run again
+        # Unlike the import, calls leave garbage, which may hold threads or connections.
+        gc.freeze()
+        gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 10, 10)
+        waiter.keep_tasks()
+
+    def on_constants(self, names: list[str]) -> dict[str, Any]:
+        return {
+            "constants": [each for twin, name in zip(self._twins, names) for each in constants.of_member(twin, name)]
+        }
+
+    def on_explore(self, side: int, has_text: bool, **batch: Any) -> dict[str, Any]:
+        def explore(case: Case) -> object:
+            outcome = self._executor.run(case, side, traces=side == LEFT)
+            if side == LEFT:
+                self._explored[_key(case)] = outcome
+                if len(self._explored) > _MOST_KEPT:
+                    self._explored.popitem(last=False)
+            return trial.glimpse(outcome, has_text)
+
+        return self._serve(explore, **batch)
+
+    def on_compare(self, repeats: int, is_thorough: bool, **batch: Any) -> dict[str, Any]:
+        judge = trial.Judge(self._executor, self._journal, repeats, is_thorough)
+        self._sandbox.is_thorough = is_thorough or bool(repeats)
+        explored = {} if self._sandbox.is_thorough else self._explored
+        return self._serve(lambda case: judge.trial(case, explored.pop(_key(case), None)), **batch)
+
+    def on_describe(self, **batch: Any) -> dict[str, Any]:
+        return self._serve(lambda case: describing.new_instances(self._executor, self._probe, case), **batch)
+
+    def _serve(
+        self, work: Callable[[Case], object], programs: list[Any], runs: list[Any], view: list[Any], async_side: Any
+    ) -> dict[str, Any]:
+        self._executor.configure(View(*view), async_side)
+        prepared = [self._executor.prepare(Program(*each))[:-2] for each in programs]
+        for number, samples, values in runs:
+            self._journal.finish(work(Case._make((*prepared[number], samples, values))))
+            if self._journal.is_stranded:
+                break
+        self._journal.flush()
+        self._sandbox.restore_descriptors()
+        features = [*self._executor.script_features, *["awaits"] * self._waiter.has_awaited]
+        return {
+            "is_stranded": self._journal.is_stranded,
+            "script_features": features,
+            "has_residue": self._residue.exists(),
+        }
+
+
+def _key(case: Case) -> object:
+    return (case.sources[LEFT], *case.values, *case.samples)

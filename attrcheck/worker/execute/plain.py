@@ -1,15 +1,29 @@
-"""A call's result as JSON, so that results from two twins can be compared outside this process."""
+"""A result as plain data, which outlives its instance and can be compared with the other twin's.
+
+A plain value is None, a number, a string, or a node: the tuple `(kind, type, contents, extent)`.
+
+| kind   | contents             | extent                                  |
+| ------ | -------------------- | --------------------------------------- |
+| items  | a list               | the whole length, if only some was read |
+| dict   | values by spelt key  | the same                                |
+| array  | a flat list          | the shape; the type is the dtype        |
+| scalar | a list of one number | `()`; the type is the dtype             |
+| object | fields by name       |                                         |
+| text   | its `repr`           | the `repr` of the first equal value     |
+| opaque | nothing: it is no data, such as a function or a coroutine       |
+| unread | nothing: it may be data, which could not be read                |
+"""
 
 from __future__ import annotations
 
 import contextlib
 import enum
 import fnmatch
+import functools
 import hashlib
 import inspect
 import io
 import itertools
-import json
 import math
 import re
 import sys
@@ -19,14 +33,16 @@ from typing import Any, NamedTuple
 
 from ..static import ADDRESS, class_attribute, has_slot, is_a, is_public, names
 from . import stored
+from .spelling import spell_key
 
 MAX_ITEMS = 10_000
-_MAX_DEPTH = 12
-_MAX_OBJECTS_DEEP = 3
-_MAX_TEXT, _HUGE_TEXT, _SHOWN_TEXT = 10_000, 1 << 20, 60
-_PLAIN = {type(None), bool, int, float, str, bytes, list, tuple, dict, set, frozenset}
-_AS_THEY_ARE = {type(None), bool, float}
-_SMALL = 1 << 64
+HIDDEN_NAME, HIDDEN_OBJECT = "<twin>", "<object>"
+_MAX_DEPTH, _MAX_OBJECTS_DEEP = 12, 3
+_MAX_TEXT, _SHOWN_TEXT = 10_000, 60
+_AS_THEY_ARE = {type(None), bool, int, float, complex}
+BUILT_IN = {*_AS_THEY_ARE, str, bytes, list, tuple, dict, set, frozenset}
+# Python's own numbers have these dtypes.
+_PYTHON_DTYPES = ("bool", "int64", "float64", "complex128")
 _READS_ARRAY = ("tolist", "__array__", "shape", "dtype")
 _READS_ITEMS = ("__iter__", "__next__", "__aiter__", "__anext__", "__len__", "__getitem__", "items")
 _DEFAULT_REPR = re.compile(r"<(?:[\w. ]|<\w+>)+ at 0x[0-9a-fA-F]+>")
@@ -39,32 +55,30 @@ class Lens(NamedTuple):
 
     twin: type
     members: list[tuple[str, str, bool]]  # the key to file it under, its name, and whether it is called
-    private: bool
-    skipped: list[str]
-    twin_names: re.Pattern[str] | None = None  # to hide in text, where an instance may have been turned into a string
+    has_private_attributes: bool = False
+    skipped: tuple[str, ...] = ()
 
 
 class Converter:
-    """Converts one result or one instance. Afterwards it tells whether all of it was read, and whether it was huge."""
+    """Converts one twin's results and instances. `is_whole` tells whether all of the last one was read."""
 
     def __init__(self, settle: Callable[[Any], Any], wait: Callable[[Any], Any], lens: Lens) -> None:
-        self._settle = settle
-        self._wait = wait
-        self._lens = lens
-        self._budget = 5 * MAX_ITEMS
+        self._settle, self._wait, self.lens = settle, wait, lens
+        self._budget = 0
         self._is_in_twin = False
         self.is_whole = True
-        self.is_huge = False
+        self.hidden_names: re.Pattern[str] | None = None  # the twins' own, where an instance may have become text
 
     def result(self, value: Any, own_way: Callable[[Any], Any] | None = None) -> Any:
         """`own_way` is the member's function in the probe's SETTLE."""
+        self._budget, self.is_whole, self._is_in_twin = 5 * MAX_ITEMS, True, False
         if type(value).__module__ == "contextlib":
             return self._entered(value)
         try:
             settled = self._settle(value)
         except Exception:
             # A `settle` that expects a twin's own results need not know plain ones.
-            if type(value) not in _PLAIN:
+            if type(value) not in BUILT_IN:
                 raise
             settled = value
         if own_way:
@@ -73,8 +87,9 @@ class Converter:
         return self._settled(settled, 0, 0)
 
     def state(self, instance: Any) -> Any:
+        self._budget, self._is_in_twin = 5 * MAX_ITEMS, False
         settled = self._settle(instance)
-        if settled is instance and (self._lens.members or self._lens.private):
+        if settled is instance and (self.lens.members or self.lens.has_private_attributes):
             return self._object(instance, 0, 0)
         return self._settled(settled, 0, 0)
 
@@ -88,147 +103,169 @@ class Converter:
             return self.result(given)
 
     def _settle_item(self, value: Any) -> Any:
-        return value if type(value) in _PLAIN else self._settle(value)
+        return value if type(value) in BUILT_IN else self._settle(value)
 
-    def _item(self, value: Any, depth: int, objects: int) -> Any:
-        self._budget -= 1
-        if type(value) in _AS_THEY_ARE or (type(value) is int and -_SMALL < value < _SMALL):
-            return value
-        return self._settled(self._settle_item(value), depth + 1, objects)
+    def _items(self, source: Any, depth: int, objects: int) -> list[Any]:
+        found = list(itertools.islice(source, MAX_ITEMS))
+        self._budget -= len(found)
+        if _AS_THEY_ARE.issuperset(map(type, found)):
+            return found
+        return [self._settled(self._settle_item(item), depth + 1, objects) for item in found]
 
     def _settled(self, value: Any, depth: int, objects: int) -> Any:
-        cls = type(value)
-        if cls in _AS_THEY_ARE or (cls is int and -_SMALL < value < _SMALL):
+        cls: Any = type(value)
+        if cls in _AS_THEY_ARE:
             return value
-        if cls in (list, tuple) and len(value) < MAX_ITEMS and depth <= _MAX_DEPTH and self._budget > 0:
-            return _tagged("items", cls.__name__, [self._item(item, depth, objects) for item in value])
-        if "numpy" in sys.modules and is_a(value, sys.modules["numpy"].generic):
-            value = value.item()
-        if is_a(value, enum.Enum) and not is_a(value, int, str):
-            return _tagged("text", "enum", value.name)
-        if value is None or is_a(value, bool, float):
-            return value
-        if is_a(value, str, bytes, bytearray, memoryview):
+        is_too_far = depth > _MAX_DEPTH or self._budget < 0
+        if cls in (list, tuple) and len(value) < MAX_ITEMS and not is_too_far:
+            return "items", cls.__name__, self._items(value, depth, objects), None
+        nature = _nature(cls)
+        if nature == "number":
+            return next(each(value) for each in (int, float, complex) if is_a(value, each))
+        if nature == "text":
             return self._text(value)
-        if is_a(value, int):
-            return value if int(value).bit_length() < 4000 else _tagged("text", "int", self._shortened(hex(value)))
-        if is_a(value, complex):
-            return _tagged("complex", "complex", [value.real, value.imag])
-        # An array with `keys` has labels, which its values alone would leave out.
-        is_labelled = has_slot(value, "__array__") and has_slot(value, "keys")
-        if depth > _MAX_DEPTH or self._budget < 0 or is_labelled or is_a(value, ModuleType):
-            return self._opaque(value)
-        found = self._array(value, depth) or self._container(value, depth, objects)
-        return found or self._object(value, depth, objects)
+        if nature == "enum":
+            return "text", "enum", value.name, ""
+        if nature == "scalar":
+            dtype, item = _dtype_name(value.dtype), value.item()
+            is_own = dtype not in _PYTHON_DTYPES and type(item) in _AS_THEY_ARE
+            return ("scalar", dtype, [item], ()) if is_own else self._settled(item, depth + 1, objects)
+        if is_too_far or nature == "labelled":
+            return self._without_contents("unread", value)
+        found = self._array(value, depth) if nature == "array" else None
+        return found or self._container(value, depth, objects) or self._object(value, depth, objects)
 
     def _text(self, value: Any) -> Any:
-        if is_a(value, str):
-            text = str.__str__(value)
-            text = _DEFAULT_REPR.sub("<object>", text) if " at 0x" in text else text
-            return self._shortened(self._lens.twin_names.sub("<twin>", text) if self._lens.twin_names else text)
-        shortened = self._shortened(bytes(value))
-        return _tagged("text", "bytes", shortened if type(shortened) is str else repr(shortened))
-
-    def _shortened(self, text: str | bytes) -> str | bytes:
-        """Replace a long text with its start, its length and a digest of the whole."""
-        if len(text) <= _MAX_TEXT:
-            return text
-        self.is_huge |= len(text) >= _HUGE_TEXT
-        digest = hashlib.sha256(text.encode(errors="surrogatepass") if isinstance(text, str) else text).hexdigest()
-        return f"{text[:_SHOWN_TEXT]!s}... (length {len(text)}, sha256 {digest[:16]})"
+        if not is_a(value, str):
+            shortened = _shortened(bytes(value))
+            return "text", "bytes", shortened if type(shortened) is str else repr(shortened), ""
+        text = str.__str__(value)
+        text = _DEFAULT_REPR.sub(HIDDEN_OBJECT, text) if " at 0x" in text else text
+        return _shortened(self.hidden_names.sub(HIDDEN_NAME, text) if self.hidden_names else text)
 
     def _array(self, value: Any, depth: int) -> Any:
-        numpy = sys.modules.get("numpy")
-        is_array = (has_slot(value, "tolist") or has_slot(value, "__array__")) and not has_slot(value, "__next__")
-        if not is_array or self._must_not(value, _READS_ARRAY):
+        if self._must_not(value, _READS_ARRAY):
             return None
         try:
-            array = value if has_slot(value, "tolist") or not numpy else numpy.asarray(value)
-            shape, dtype = [int(size) for size in array.shape], str(array.dtype).rpartition(".")[2].lower()
-            values = [(array if math.prod(shape) <= MAX_ITEMS else array.reshape(-1)[:MAX_ITEMS]).tolist()]
-            while values and isinstance(values[0], list):
-                values = [item for row in values for item in row]
+            array = value if hasattr(type(value), "tolist") else sys.modules["numpy"].asarray(value)
+            shape, dtype = tuple(map(int, array.shape)), _dtype_name(array.dtype)
+            is_cut = math.prod(shape) > MAX_ITEMS
+            items = [(array.reshape(-1)[:MAX_ITEMS] if is_cut else array).tolist()]
+            while items and type(items[0]) is list:
+                items = list(itertools.chain.from_iterable(items))
         except Exception:
             # Its items are arrays of the same kind, and no easier to read.
-            return self._opaque(value) if has_slot(value, "shape") and not self._lens.members else None
-        items = [item if type(item) in (bool, int, float) else self._settled(item, depth + 1, 0) for item in values]
-        return {**_tagged("array", dtype, items), "shape": shape, **self._size(items, math.prod(shape))}
+            is_array = has_slot(value, "shape") and not self.lens.members
+            return self._without_contents("unread", value) if is_array else None
+        self.is_whole &= not is_cut
+        return "array", dtype, self._items(items, depth, 0), shape
 
     def _container(self, value: Any, depth: int, objects: int) -> Any:
-        def items(source: Any) -> list[Any]:
-            return [self._item(item, depth, objects) for item in itertools.islice(source, MAX_ITEMS)]
-
         is_whole = isinstance(value, (Iterator, Mapping, Set, list, tuple)) or hasattr(type(value), "__anext__")
-        if (is_a(value, self._lens.twin) and not is_whole) or self._must_not(value, _READS_ITEMS):
+        if (is_a(value, self.lens.twin) and not is_whole) or self._must_not(value, _READS_ITEMS):
             return None
-        if is_a(value, io.IOBase) and not (value.closed or value.readable()):
-            return self._opaque(value)
+        if (is_a(value, io.IOBase) and not (value.closed or value.readable())) or inspect.isawaitable(value):
+            return self._without_contents("opaque", value)
+        name, source = "iterable", value
         if isinstance(value, Mapping):
-            name, found = "dict", sorted(items(value.items()), key=_key_of_pair)
+            name, source = "dict", value.items()
         elif isinstance(value, Set) and not isinstance(value, MappingView):
-            name, found = "set", sorted(items(value), key=json.dumps)
+            name = "set"
         elif isinstance(value, AsyncIterable):
-            name, found = "iterable", items(self._wait(_drain(value)))
+            source = self._wait(_drain(value))
         elif isinstance(value, Iterable) and not is_a(value, type):
-            name, found = "list" if type(value) is list else "tuple" if is_a(value, tuple) else "iterable", items(value)
+            name = "list" if type(value) is list else "tuple" if is_a(value, tuple) else name
         elif has_slot(value, "__next__"):
-            name, found = "iterable", items(iter(value.__next__, object()))
+            source = iter(value.__next__, object())
         else:
             return None
-        is_cut = len(found) == MAX_ITEMS and isinstance(value, Sized)
-        return {**_tagged("items", name, found), **self._size(found, len(value) if is_cut else len(found))}
-
-    def _size(self, read: list[Any], size: int) -> dict[str, int]:
-        self.is_huge |= len(read) >= MAX_ITEMS
-        self.is_whole &= size <= len(read)
-        return {"size": size} if size > len(read) else {}
+        found = self._items(source, depth, objects)
+        length = len(value) if len(found) == MAX_ITEMS and isinstance(value, Sized) else 0
+        self.is_whole &= length <= MAX_ITEMS
+        extent = length if length > MAX_ITEMS else None
+        if name == "dict":
+            return name, name, {spell_key(pair[2][0]): pair[2][1] for pair in found if pair[2]}, extent
+        return "items", name, sorted(found, key=spell_key) if name == "set" else found, extent
 
     def _object(self, value: Any, depth: int, objects: int) -> Any:
-        if objects >= _MAX_OBJECTS_DEEP or is_a(value, type) or inspect.isroutine(value):
-            return self._opaque(value)
-        is_twin = is_a(value, self._lens.twin)
-        if is_twin and self._is_in_twin:
+        if is_a(value, type, ModuleType) or inspect.isroutine(value):
+            return self._without_contents("opaque", value)
+        if objects >= _MAX_OBJECTS_DEEP:
+            return self._without_contents("unread", value)
+        is_twin, was_in_twin = is_a(value, self.lens.twin), self._is_in_twin
+        if is_twin:
             # Each view would lead to more twins, as a path's `parent` does, so only contents are read further in.
-            looks = [look for look in self._lens.members if look[2]]
-            if not looks:
-                return _tagged("text", "twin", "...")
-        elif is_twin:
-            private = [(name, name, False) for name in _stored(value)] if self._lens.private else []
-            looks = [look for look in self._lens.members + private if not self._must_not(value, [look[1]])]
+            looks = [each for each in self.lens.members if each[2] or not was_in_twin]
+            attributes = _stored(value) if self.lens.has_private_attributes and not was_in_twin else {}
+            if was_in_twin and not looks:
+                return "text", "twin", "...", ""
         else:
-            looks = [(name, name, False) for name in _stored(value) + _properties(value) if is_public(name)]
-        if looks:
-            was_in_twin, self._is_in_twin = self._is_in_twin, self._is_in_twin or is_twin
-            fields = {key: self._item(self._look(value, *how), depth, objects + 1) for key, *how in looks}
+            looks = [(name, name, False) for name in _properties(value)]
+            attributes = {name: item for name, item in _stored(value).items() if is_public(name)}
+        if looks or attributes:
+            self._is_in_twin |= is_twin
+            fields = {**attributes, **{key: self._look(value, name, is_called) for key, name, is_called in looks}}
+            items = self._items(fields.values(), depth, objects + 1)
             self._is_in_twin = was_in_twin
-            return _tagged("object", type(value).__name__, fields)
+            return "object", "twin" if is_twin else type(value).__name__, dict(zip(fields, items)), None
         # Twins in two packages each have their own copy of a helper class.
         text = "" if is_twin else repr(value).replace(names(type(value))[0] + ".", "")
         if not text or ADDRESS.search(text):
-            return self._opaque(value)
-        return {**_tagged("text", type(value).__name__, self._shortened(text)), "equals": _first_spelling(value, text)}
+            return self._without_contents("opaque", value)
+        return "text", type(value).__name__, _shortened(text), _first_spelling(value, text)
 
-    def _look(self, holder: Any, name: Any, is_called: Any) -> Any:
+    def _look(self, holder: Any, name: str, is_called: bool) -> Any:
         try:
             found = getattr(holder, name)
-            found = self._wait(found() if is_called else found)
+            # A future that is only held may never be meant to finish.
+            found = self._wait(found()) if is_called else self._wait(found) if inspect.iscoroutine(found) else found
             return iter(list(itertools.islice(found, MAX_ITEMS))) if name == "__iter__" else found
         except Exception:
             return "(raises)"
 
-    def _must_not(self, value: object, members: Iterable[str]) -> bool:
+    def _must_not(self, value: object, members: tuple[str, ...]) -> bool:
         """Whether reading a twin in this way would touch a member that the probe skips."""
-        if not self._lens.skipped or not is_a(value, self._lens.twin):
-            return False
-        return any(fnmatch.fnmatchcase(name, pattern) for pattern in self._lens.skipped for name in members)
+        return _is_any_skipped(members, self.lens.skipped) and is_a(value, self.lens.twin)
 
-    def _opaque(self, value: object) -> dict[str, Any]:
+    def _without_contents(self, kind: str, value: object) -> Any:
         self.is_whole = False
-        return _tagged("opaque", type(value).__name__, None)
+        return kind, "twin" if is_a(value, self.lens.twin) else type(value).__name__, None, None
 
 
-def _key_of_pair(pair: Any) -> str:
-    return json.dumps(pair["value"] and pair["value"][0])
+@functools.lru_cache(maxsize=1024)
+def _nature(cls: type) -> str:
+    def has(name: str) -> bool:
+        return class_attribute(cls, name) is not None
+
+    if issubclass(cls, (str, bytes, bytearray, memoryview)):
+        return "text"
+    if "numpy" in sys.modules and issubclass(cls, sys.modules["numpy"].generic):
+        return "scalar"
+    if issubclass(cls, (int, float, complex)):
+        return "number"
+    if issubclass(cls, enum.Enum):
+        return "enum"
+    if has("__array__") and has("keys"):
+        return "labelled"  # Its values alone would leave the labels out.
+    return "array" if (has("tolist") or has("__array__")) and not has("__next__") else ""
+
+
+@functools.lru_cache(maxsize=256)
+def _dtype_name(dtype: object) -> str:
+    return str(dtype).rpartition(".")[2].lower()
+
+
+@functools.cache
+def _is_any_skipped(members: tuple[str, ...], patterns: tuple[str, ...]) -> bool:
+    return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns for name in members)
+
+
+def _shortened(text: str | bytes) -> str | bytes:
+    """Replace a long text with its start, its length and a digest of the whole."""
+    if len(text) <= _MAX_TEXT:
+        return text
+    digest = hashlib.sha256(text.encode(errors="surrogatepass") if isinstance(text, str) else text).hexdigest()
+    return f"{text[:_SHOWN_TEXT]!s}... (length {len(text)}, sha256 {digest[:16]})"
 
 
 def _first_spelling(value: object, text: str) -> str:
@@ -242,8 +279,8 @@ def _first_spelling(value: object, text: str) -> str:
         return ""
 
 
-def _stored(value: object) -> list[str]:
-    return [name for name in stored.attributes(value) if not name.startswith("__")]
+def _stored(value: object) -> dict[str, Any]:
+    return {name: item for name, item in stored.attributes(value).items() if not name.startswith("__")}
 
 
 def _properties(value: object) -> list[str]:
@@ -261,7 +298,3 @@ async def _drain(iterator: Any) -> list[Any]:
         if len(items) == MAX_ITEMS:
             break
     return items
-
-
-def _tagged(kind: str, name: str, value: object) -> dict[str, Any]:
-    return {"kind": kind, "type": name, "value": value}

@@ -2,28 +2,35 @@
 
 from __future__ import annotations
 
-import ast
-import copy
 import importlib
 import importlib.util
 import linecache
 import os
 import re
 import sys
-import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import Any
 
 from .. import targets
-from ..static import ADDRESS, full_name
 from ..targets import TargetError
-from . import expressions
 
-# In an expression, stands for an instance that the planner has yet to choose and name.
-OPERAND = "\0"
 _SHIPPED = "attrcheck.probes."
-_MAX_TEXT, _MAX_PARTS = 200, 6
+_MAX_SCENARIOS = 100_000
+# What each value of a table has to be, and how to say so.
+_TABLES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "ARGUMENTS": (lambda value: isinstance(value, (list, tuple, range)), 'lists, as in `{"dim": [0, -1]}`'),
+    "CALLS": (lambda value: isinstance(value, (list, tuple)), 'lists, as in `{"reshape": [(2, 12)]}`'),
+    "SKIP": (lambda value: True, 'reasons, as in `{"drop_all": "Deletes data."}`'),
+    "SETTLE": (callable, 'functions, as in `{"unique*": sorted}`'),
+    "TOLERANCE": (
+        lambda value: (
+            isinstance(value, (list, tuple))
+            and [isinstance(each, (int, float)) and each >= 0 for each in value] == [1, 1]
+        ),
+        'a relative and an absolute tolerance, as in `{"*": (1e-2, 1e-3)}`',
+    ),
+}
 
 
 def load(name: str, home: str) -> ModuleType:
@@ -40,15 +47,34 @@ def load(name: str, home: str) -> ModuleType:
         probe = targets.resolve(name)
     for factory in ("left", "right"):
         if not callable(getattr(probe, factory, None)):
-            raise _error(
+            raise error(
                 probe, factory, f"it has no function `{factory}(sample)`, to make an instance of the {factory} twin"
             )
     for optional in ("settle", "start"):
         if not callable(getattr(probe, optional, len)):
-            raise _error(probe, optional, f"`{optional}` must be a function")
+            raise error(probe, optional, f"`{optional}` must be a function")
     if not isinstance(getattr(probe, "SAMPLES", None), (list, tuple)) or not probe.SAMPLES:
-        raise _error(probe, "SAMPLES", "it needs `SAMPLES`, a list with at least one sample")
+        raise error(probe, "SAMPLES", "it needs `SAMPLES`, a list with at least one sample")
+    for name, (holds, advice) in _TABLES.items():
+        table = getattr(probe, name, {})
+        table = dict.fromkeys(table, "") if name == "SKIP" and isinstance(table, (list, set, tuple)) else table
+        if not isinstance(table, Mapping) or not all(isinstance(key, str) and holds(table[key]) for key in table):
+            raise error(probe, name, f"`{name}` must map names to {advice}")
+    count = getattr(probe, "SCENARIOS", 1)
+    if type(count) is not int or not 1 <= count <= _MAX_SCENARIOS:
+        raise error(probe, "SCENARIOS", f"`SCENARIOS` must be a whole number from 1 to {_MAX_SCENARIOS:,}")
     return probe
+
+
+def check_settle(probe: ModuleType, wait: Callable[[Any], Any]) -> None:
+    """Raises TargetError if `settle` loses plain results, so that they would all agree."""
+    try:
+        is_lossy = hasattr(probe, "settle") and wait(probe.settle(1)) == wait(probe.settle(2))
+    except Exception:
+        return
+    if is_lossy is True:
+        message = "`settle` makes 1 and 2 the same, so no result could differ. It should return anything else as it is"
+        raise error(probe, "settle", message)
 
 
 def _offer_ready_probes() -> None:
@@ -58,93 +84,6 @@ def _offer_ready_probes() -> None:
             sys.modules[name] = ModuleType(name)
         sys.modules["attrcheck"].__path__ = []
         sys.modules["attrcheck.probes"].__path__ = sys.modules["_attrcheck_probes"].__path__
-
-
-class Tables:
-    """The probe's samples and arguments as expressions. One that is no literal becomes `given('its text')`."""
-
-    def __init__(self, probe: ModuleType, home: str) -> None:
-        self._probe = probe
-        self._own_folders = [each for each in (home, tempfile.gettempdir(), sys.prefix) if len(each) > 3]
-        self._given: dict[str, Any] = {}
-        self._places: dict[str, str] = {}
-        self._arguments = _table(probe, "ARGUMENTS", '{"dim": [0, -1]}')
-        self._calls = _table(probe, "CALLS", '{"reshape": [(2, 12)]}')
-        self.samples: dict[str, int] = {}  # each one's position in SAMPLES
-        self.outline: dict[str, Any] = {
-            "samples": self._samples(),
-            "arguments": {
-                name: [self._value(value, f"ARGUMENTS[{name!r}][{at}]") for at, value in enumerate(values)]
-                for name, values in self._arguments.items()
-            },
-            "calls": {
-                member: [self._call(call, member, row) for row, call in enumerate(listed)]
-                for member, listed in self._calls.items()
-            },
-            "skip": _skip(probe),
-            "settled": list(_settle(probe)),
-            "hooks": [name for name in ("settle", "start") if hasattr(probe, name)],
-            "file": getattr(probe, "__file__", None) or "",
-            "forks": bool(getattr(probe, "FORK", False)),
-            "places": self._places,
-            "lines": {name: where(probe, name) for name in ("left", "right", "settle", "SKIP")},
-        }
-
-    def given(self, text: str) -> Any:
-        return copied(self._given[text])
-
-    def _samples(self) -> list[dict[str, Any]]:
-        described = []
-        for at, sample in enumerate(self._probe.SAMPLES):
-            place = f"SAMPLES[{at}]"
-            text = self._spell(sample, place)
-            if text not in self.samples:
-                self.samples[text] = at
-                items = enumerate(sample[:_MAX_PARTS]) if type(sample) in (list, tuple) else ()
-                parts = [self._value(sample, place), *(self._value(item, f"{place}[{row}]") for row, item in items)]
-                described.append({"text": text, "parts": parts, "position": at})
-        return described
-
-    def _call(self, call: object, member: str, row: int) -> list[dict[str, Any]]:
-        place = f"CALLS[{member!r}][{row}]"
-        if isinstance(call, tuple):
-            return [self._value(value, f"{place}[{at}]") for at, value in enumerate(call)]
-        if isinstance(call, dict) and all(isinstance(key, str) and key.isidentifier() for key in call):
-            return [{**self._value(value, f"{place}[{key!r}]"), "keyword": key} for key, value in call.items()]
-        advice = 'must be a tuple of arguments or a dict of keywords, as in `[(1,), (1, 2), {"dim": 0}]`'
-        raise _error(self._probe, "CALLS", f"each call in `CALLS[{member!r}]` {advice}")
-
-    def _value(self, value: object, place: str) -> dict[str, Any]:
-        kind = "twin" if is_factory(self._probe, value) else full_name(type(value))
-        return {"text": self._spell(value, place), "kind": kind}
-
-    def _spell(self, value: Any, place: str) -> str:
-        if is_factory(self._probe, value):
-            return OPERAND
-        if type(value) in (list, tuple) and self._has_factory(value):
-            items = ", ".join(self._spell(item, f"{place}[{at}]") for at, item in enumerate(value))
-            return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
-        text = _shorten(value)
-        # A lock holds these texts, and must read the same on another machine.
-        is_portable = not any(folder in text for folder in self._own_folders)
-        if is_portable and _is_literal(value, text):
-            return text
-        if not is_portable or self._given.get(text, value) is not value:
-            text = place
-        self._given[text] = value
-        self._places.setdefault(f"given({text!r})", place)
-        return f"given({text!r})"
-
-    def _has_factory(self, value: Any) -> bool:
-        return is_factory(self._probe, value) or (type(value) in (list, tuple) and any(map(self._has_factory, value)))
-
-
-def copied(value: Any) -> Any:
-    """Return a copy, so that no call can change a sample or an argument for the next."""
-    try:
-        return copy.deepcopy(value)
-    except Exception:
-        return value
 
 
 def where(probe: ModuleType, name: str) -> str:
@@ -158,47 +97,5 @@ def where(probe: ModuleType, name: str) -> str:
     return f" ({path}:{lines[-1] if lines else 1})" if path else ""
 
 
-def _shorten(value: object) -> str:
-    text = ADDRESS.sub("", repr(value))
-    text = text if text.isprintable() else " ".join(text.split())
-    return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "..."
-
-
-def _is_literal(value: object, text: str) -> bool:
-    try:
-        expressions.compiled(text)
-        parsed = ast.literal_eval(text)
-        return type(parsed) is type(value) and repr(parsed) == repr(value) and bool(parsed == value)
-    except Exception:
-        return False
-
-
-def _skip(probe: ModuleType) -> dict[str, str]:
-    skip = getattr(probe, "SKIP", {})
-    if not isinstance(skip, (Mapping, list, set, tuple)) or not all(isinstance(name, str) for name in skip):
-        raise _error(probe, "SKIP", '`SKIP` must map names to reasons, as in `{"drop_all": "Deletes data."}`')
-    return {name: str(skip[name]) if isinstance(skip, Mapping) else "" for name in skip}
-
-
-def _settle(probe: ModuleType) -> Mapping[str, Any]:
-    table = getattr(probe, "SETTLE", {})
-    if not isinstance(table, Mapping) or not all(isinstance(key, str) and callable(table[key]) for key in table):
-        raise _error(probe, "SETTLE", '`SETTLE` must map names to functions, as in `{"unique*": sorted}`')
-    return table
-
-
-def _error(probe: ModuleType, name: str, message: str) -> TargetError:
+def error(probe: ModuleType, name: str, message: str) -> TargetError:
     return TargetError(message + where(probe, name))
-
-
-def is_factory(probe: ModuleType, value: object) -> bool:
-    """Among arguments, `left` or `right` stands for a second instance."""
-    return value is probe.left or value is probe.right
-
-
-def _table(probe: ModuleType, name: str, example: str) -> Mapping[str, Any]:
-    table = getattr(probe, name, {})
-    is_table = isinstance(table, Mapping) and all(isinstance(key, str) for key in table)
-    if not is_table or not all(isinstance(values, (list, tuple, range)) for values in table.values()):
-        raise _error(probe, name, f"`{name}` must map names to lists, as in `{example}`")
-    return table

@@ -1,253 +1,302 @@
-"""Runs one scenario on one twin, with fresh instances."""
+"""Runs one scenario's function on one twin, with fresh instances."""
 
 from __future__ import annotations
 
-import asyncio
 import collections
 import contextlib
 import dis
 import fnmatch
 import functools
-import inspect
 import re
-from collections.abc import Callable
-from types import ModuleType
-from typing import Any
+from collections.abc import Callable, Sequence
+from types import AsyncGeneratorType, CodeType, FunctionType, GeneratorType, ModuleType
+from typing import Any, NamedTuple
 
-from ..static import full_name, has_slot, is_a, mro, names
+from ..static import full_name, is_a, mro, names
 from ..targets import TargetError, explain_failure, summarise
-from . import expressions, probe_module
-from .plain import Converter, Lens
+from . import compare, expressions, probe_module
+from .compare import Failure, Outcome
+from .floats import Nudge, Precision
+from .journal import Journal
+from .messages import LEFT, RIGHT, Program, View
+from .paths import Tracer
+from .plain import BUILT_IN, Converter, Lens
+from .sandbox import Sandbox
 from .stored import Walk
+from .tables import Tables
+from .waiting import Waiter
 
 _SIDES = ("left", "right")
-_KEPT_ALIVE = 16
-_ERROR_WIDTH = 160
+_FILE = "<scenario>"
+_KEPT_ALIVE, _ERROR_WIDTH = 16, 160
 _CONTAINERS = (list, dict, set, bytearray)
-_NEVER_AWAITED = {type(None), bool, int, float, str, bytes, list, tuple, dict}
+_TEXTS = ("__format__", "__repr__", "__str__")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+
+
+class Case(NamedTuple):
+    """A program that is ready to run, and the samples and values to run it on."""
+
+    sources: Sequence[str]
+    instances: Sequence[str]
+    earlier_values: int
+    names: Sequence[str]
+    receiver: str
+    own_settle: Callable[[Any], Any] | None
+    tolerance: Precision | None
+    is_text: bool
+    is_one_definition: bool
+    samples: Sequence[str] = ()
+    values: Sequence[str] = ()  # expressions
 
 
 class Executor:
-    """Makes instances through the probe, and awaits and settles what they give."""
-
-    def __init__(self, twins: list[Any], probe: ModuleType, home: str) -> None:
-        self.twins, self.probe = twins, probe
-        self._habits: dict[str, None] = {}
-        self._classes = [twin for twin in twins if is_a(twin, type)]
-        self._loop = asyncio.new_event_loop()
-        asyncio.set_event_loop(self._loop)
-        self.wait(getattr(probe, "start", lambda: None)())
-        self.tables = probe_module.Tables(probe, home)
-        self.skipped = list(self.tables.outline["skip"])
-        self.twin_names = _pattern_of_names(self._classes)
-        # Freed memory is handed out again, which would make an address look like a steady result.
-        self.recent: collections.deque[object] = collections.deque(maxlen=_KEPT_ALIVE)
-
-    def run(
-        self, request: dict[str, Any], steps: list[list[Any]], side: int, may_look: Callable[[], bool]
-    ) -> dict[str, Any]:
-        """Return an Outcome's fields, or an `error` if the probe is at fault. `may_look` is asked after the steps."""
-        outcome, sample = None, ""
-        uses = [step for step in steps if step[0] != "make"]
-        try:
-            with contextlib.ExitStack() as stack:
-                instances = {}
-                for _, variable, sample, *_ in steps[: len(steps) - len(uses)]:
-                    instances[variable] = self._make(side, sample, stack)
-                outcome = _Run(self, request, side, instances, stack).outcome(uses, may_look)
-        except BaseException as error:
-            # A call such as `close` can leave an instance that its teardown trips over.
-            if outcome is None or not uses:
-                return self._failure(error, side, sample, is_teardown=outcome is not None, is_alone=not uses)
-        return {**outcome, "habits": list(self._habits)} if self._habits else outcome
-
-    def note(self, habit: str) -> None:
-        """Remember something that a script will have to do too."""
-        self._habits[habit] = None
-
-    def settle(self, value: Any) -> Any:
-        return self.wait(self.probe.settle(value)) if hasattr(self.probe, "settle") else value
-
-    def wait(self, value: Any) -> Any:
-        """Await the value, unless it is a twin or an array that happens to be awaitable."""
-        if type(value) in _NEVER_AWAITED or not inspect.isawaitable(value):
-            return value
-        if is_a(value, *self._classes) or has_slot(value, "__array__"):
-            return value
-
-        self.note("awaits")
-
-        async def awaited() -> Any:
-            return await value
-
-        if self._loop.is_closed():
-            self._loop = asyncio.new_event_loop()
-            asyncio.set_event_loop(self._loop)
-        return self._loop.run_until_complete(awaited())
-
-    def _failure(
-        self, error: BaseException, side: int, sample: str, is_teardown: bool, is_alone: bool
-    ) -> dict[str, Any]:
-        if not is_alone:
-            # The factory works alone, so it is a second instance, or an earlier scenario, that it cannot bear.
-            return _raised(error, "making")
-        what = f"`{_SIDES[side]}`" + "'s teardown" * is_teardown
-        why = explain_failure(error)
-        place = "" if why.endswith(")") else probe_module.where(self.probe, _SIDES[side])
-        return {"error": f"{what} failed on SAMPLES[{self.tables.samples[sample]}]: {why}{place}"}
-
-    def _make(self, side: int, sample: str, stack: contextlib.ExitStack) -> Any:
-        if sample.startswith("given("):
-            data = probe_module.copied(self.probe.SAMPLES[self.tables.samples[sample]])
-        else:
-            data = eval(expressions.compiled(sample), dict(expressions.NAMES))
-        made = self.wait(getattr(self.probe, _SIDES[side])(data))
-        if inspect.isgenerator(made) or inspect.isasyncgen(made):
-            self.note("yields")
-        if inspect.isgenerator(made):
-            stack.callback(next, made, None)
-            made = next(made)
-        elif inspect.isasyncgen(made):
-            stack.callback(self._finish, made)
-            made = self.wait(made.__anext__())
-        target = self.twins[side]
-        if is_a(target, type) and not self.is_instance(made, side):
-            raise TargetError(f"it returned a {full_name(type(made))}, and the twin is {full_name(target)}")
-        return made
-
-    def is_instance(self, value: object, side: int) -> bool:
-        """Whether it is of this twin. Where one twin subclasses the other, its instances count for it alone."""
-        target, other = self.twins[side], self.twins[1 - side]
-        is_other = is_a(other, type) and other is not target and issubclass(other, target) and is_a(value, other)
-        return is_a(value, target) and not is_other
-
-    def _finish(self, generator: Any) -> None:
-        with contextlib.suppress(StopAsyncIteration):
-            self.wait(generator.__anext__())
-
-
-class _Run:
     def __init__(
-        self,
-        executor: Executor,
-        request: dict[str, Any],
-        side: int,
-        instances: dict[str, Any],
-        stack: contextlib.ExitStack,
+        self, twins: list[Any], probe: ModuleType, tables: Tables, waiter: Waiter, journal: Journal, sandbox: Sandbox
     ) -> None:
-        self._executor, self._request, self._side, self._stack = executor, request, side, stack
-        self._target = executor.twins[side]
-        self._instances = instances
-        self._variables = {**expressions.NAMES, "__builtins__": {}, "given": executor.tables.given, **instances}
-        self._arguments: dict[str, Any] = {}
+        self._twins, self._probe, self._tables = twins, probe, tables
+        self._waiter, self._journal, self._sandbox = waiter, journal, sandbox
+        self._factories = probe.left, probe.right
+        self._classes = [twin if is_a(twin, type) else None for twin in twins]
+        self._tracer = Tracer(twins[LEFT])
+        self._functions: list[dict[str, Any]] = [{}, {}]
+        self._globals = [{**expressions.NAMES, **self._helpers(side)} for side in (LEFT, RIGHT)]
+        self._hidden_names = _pattern_of_names([each for each in self._classes if each])
+        left, right = (_words(full_name(twin) if is_a(twin, type) else twin.__name__) for twin in twins)
+        self._marks = {*left} ^ {*right} | {"async", "sync"}
+        # Freed memory is handed out again, which would make an address look like a steady result.
+        self._recent: collections.deque[object] = collections.deque(maxlen=_KEPT_ALIVE)
+        self._known_handlers: dict[type, list[str]] = {}
+        self._teardown: list[Callable[[], object]] = []
+        self._kept: dict[str, Any] = {}
+        self._converters: list[Converter] = []
+        self._view = View()
+        self._async_side: int | None = None
+        self.script_features: set[str] = set()  # what a script will have to do too
 
-    def outcome(self, uses: list[list[Any]], may_look: Callable[[], bool]) -> dict[str, Any]:
-        looks = self._request["looks"]
-        before = Walk(self._instances["x"]).digest() if looks and len(uses) == 1 else ""
-        result = None
-        for number, step in enumerate(uses, 1):
-            if step[1] == "v" and "v" not in self._instances:
-                self._instances["v"] = self._variables["v"] = result
-            try:
-                result = _as_python_takes_it(step[2], self._finished(functools.partial(self._take, *step)))
-            except BaseException as error:
-                return _raised(error, "call" if number == len(uses) else "set-up")
-        self._executor.recent.append((self._instances, result))
-        if not looks or not may_look():
-            return {"status": "returned"}
+    def configure(self, view: View, async_side: int | None) -> None:
+        settle, wait = getattr(self._probe, "settle", None), self._waiter.wait
+        self._view, self._async_side = view, async_side
+        self._converters = [
+            Converter(
+                (lambda value: wait(settle(value))) if settle else lambda value: value,
+                wait,
+                Lens(
+                    self._classes[side] or self._classes[1 - side] or type(None),
+                    [(each[0], each[side], each[2]) for each in view.members],
+                    view.has_private_attributes,
+                    tuple(self._tables.outline["skip"]),
+                ),
+            )
+            for side in (LEFT, RIGHT)
+        ]
+
+    def prepare(self, program: Program) -> Case:
+        def own(table: str) -> Any:
+            listed = getattr(self._probe, table, None)
+            return listed and next((listed[key] for key in listed if fnmatch.filter(program.names, key)), None)
+
+        tolerance, is_text = own("TOLERANCE"), bool(program.names) and program.names[0] in _TEXTS
+        is_one = is_text and len({id(getattr(*each)) for each in zip(self._twins, program.names)}) == 1
+        return Case(*program, own("SETTLE"), tolerance and Precision(*tolerance), is_text, is_one)
+
+    def run(self, case: Case, side: int, nudge: Nudge | None = None, traces: bool = False) -> Outcome:
+        """Raises TargetError if the probe cannot make, or clear away, an instance on its own."""
+        self._journal.start(side)
+        self._kept.clear()
+        sample, stage = "", "making"
         try:
-            return self._look(result, uses[-1][2] if uses else "", before)
+            for variable, sample in zip(case.instances, case.samples):
+                self._kept[variable] = self._make(side, sample, nudge)
+            stage = "call"
+            outcome = self._outcome(case, side, nudge, traces)
         except BaseException as error:
-            return _raised(error, "settling")
-
-    def _finished(self, action: Callable[[], Any]) -> Any:
-        """Run a step to its end. On the async side even a plain `def` may need a running loop, to start a task."""
-
-        async def in_loop() -> Any:
-            return action()
-
-        wait = self._executor.wait
-        return wait(wait(in_loop()) if self._request["async_side"] == self._side else action())
-
-    def _take(self, action: str, on: str, member: str, arguments: list[str], keywords: list[list[str]]) -> Any:
-        instance = self._instances[on]
-        self._arguments = {}
-        if on == "v" and not (type(instance) in _CONTAINERS if action == "clear" else self._is_twin(instance)):
-            raise _UnsuitableResultError
-        if action == "clear":
-            # It may belong to the class or the module, and so outlive the scenario.
-            self._stack.callback(instance.update if type(instance) in (dict, set) else instance.extend, instance.copy())
-            return instance.clear()
-        name, keyword_names, takes_instance = self._request["spellings"][member][self._side]
-        holder = instance if is_a(self._target, type) else self._target
-        values = [self._evaluate(text) for text in arguments]
-        named = {keyword_names.get(keyword, keyword): self._evaluate(text) for keyword, text in keywords}
-        if action == "assign":
-            setattr(holder, name, values[0])
-            return getattr(holder, name)
-        if action == "read":
-            return getattr(holder, name)
-        return getattr(holder, name)(*[instance] * takes_instance, *values, **named)
-
-    def _evaluate(self, text: str) -> Any:
-        code = expressions.compiled(text)
-        value = eval(code, self._variables)
-        if "given" in code.co_names or (type(value) in _CONTAINERS and not code.co_names):
-            self._arguments[text] = value
-        return value
-
-    def _is_twin(self, value: object) -> bool:
-        if is_a(self._target, type):
-            return self._executor.is_instance(value, self._side)
-        return is_a(self._executor.twins[1 - self._side], type) and type(value) is type(self._instances["x"])
-
-    def _look(self, result: Any, member: str, before: str) -> dict[str, Any]:
-        executor, request, instance = self._executor, self._request, self._instances["x"]
-        stored = {"x": Walk(instance).digest()}
-        outcome: dict[str, Any] = {"status": "returned", "stored": stored, "changed": stored["x"] != before}
-        if self._is_twin(result):
-            walk = Walk(result)
-            stored["v"] = walk.digest()
-            outcome.update(result_is="twin", makeup=walk.makeup())
-        elif type(result) in _CONTAINERS and result:
-            outcome["result_is"] = "container"
-        elif not member:
-            outcome["makeup"] = Walk(instance).makeup()
-        if type(result).__module__ == "contextlib":
-            executor.note("enters")
-        twin = self._target if is_a(self._target, type) else type(instance)
-        hidden = executor.twin_names if "y" in self._instances else None
-        lens = Lens(twin, request["view"][self._side], request["private"], executor.skipped, hidden)
-        own_ways = getattr(executor.probe, "SETTLE", {})
-        spelt = [each[0] for each in request["spellings"].get(member, ())]
-        own_way = next((own_ways[key] for key in own_ways if fnmatch.filter(spelt, key)), None)
-        converter = Converter(executor.settle, executor.wait, lens)
-        outcome["value"] = converter.result(result, own_way)
-        outcome.update(is_whole=converter.is_whole, is_huge=converter.is_huge)
-        # What `copy.deepcopy` passes is filled with addresses.
-        parts = {**self._instances, **({} if member == "__deepcopy__" else self._arguments)}
-        outcome["states"] = {label: self._state(part, lens) for label, part in parts.items()}
+            # The factory may work alone, and not bear a second instance or what an earlier scenario did.
+            outcome = Outcome(self._failure(error, stage))
+            self._vote(side, True)  # in place of those after the call and after settling
+            self._vote(side, True)
+            self._blame_the_probe(case, side, sample, error, "")
+        finally:
+            while self._teardown:
+                try:
+                    self._teardown.pop()()
+                except BaseException as error:
+                    # A call such as `close` can leave an instance that its teardown trips over.
+                    self._blame_the_probe(case, side, sample, error, "'s teardown")
+            self._waiter.cancel_new_tasks()
+            self._sandbox.restore()
         return outcome
 
-    def _state(self, value: Any, lens: Lens) -> Any:
-        converter = Converter(self._executor.settle, self._executor.wait, lens)
+    def _outcome(self, case: Case, side: int, nudge: Nudge | None, traces: bool) -> Outcome:
+        function = self._functions[side].get(case.sources[side]) or self._compile(case.sources[side], side)
+        values = [*map(self._tables.value, case.values)]
+        values = nudge.data(values) if nudge else values
+        instances, outcome = list(self._kept.values()), Outcome()
+        if traces:
+            self._tracer.start()
         try:
-            return converter.state(value) if is_a(value, lens.twin) else converter.result(value)
+            result = self._waiter.wait(function(*instances, *values))
+            if traces and type(result) is not GeneratorType:
+                outcome.path, traces = self._tracer.stop(), False
+            result = _as_python_takes_it(case.names[0], result) if case.names else result
+        except BaseException as error:
+            outcome.failure = self._failure(error, _stage(error, case.sources[side]))
+        # Settling may be a collective, which a rank that has raised would never join.
+        try:
+            if not self._vote(side, bool(outcome.failure)) and not outcome.failure:
+                self._recent.append((instances, result))
+                self._look(outcome, case, side, result, values)
+        except BaseException as error:
+            outcome.failure = self._failure(error, "settling")
+        outcome.path = self._tracer.stop() if traces else outcome.path
+        if self._vote(side, bool(outcome.failure)):
+            outcome.parts.clear()
+        return outcome
+
+    def _look(self, outcome: Outcome, case: Case, side: int, result: Any, values: list[Any]) -> None:
+        converter, parts, kept = self._converters[side], outcome.parts, self._kept
+        if not any(self._classes) and kept:
+            converter.lens = converter.lens._replace(twin=type(next(iter(kept.values()))))
+        converter.hidden_names = self._hidden_names if case.is_text or "y" in kept else None
+        is_twin = self._is_twin(result, side)
+        is_container = type(result) in _CONTAINERS and bool(result)
+        outcome.result_is = "twin" if is_twin else "container" if is_container else "value" * (result is not None)
+        if type(result).__module__ == "contextlib":
+            self.script_features.add("enters")
+        parts[""] = converter.result(result, case.own_settle)
+        outcome.is_whole = converter.is_whole
+        unlike = self._view.unlike_samples
+        unlike = unlike and [name for name, each in zip(case.instances, case.samples) if each in unlike]
+        for variable, instance in kept.items():
+            if instance is result and not case.own_settle:
+                outcome.returns = variable
+            if variable not in unlike:
+                is_known = outcome.returns == variable and compare.kind(parts[""]) == "array"
+                parts[variable] = parts[""] if is_known else self._without_left_out(self._state(converter, instance))
+        if is_twin:
+            parts[""] = self._without_left_out(parts[""])
+        for at in range(case.earlier_values, len(values)):
+            is_changeable = type(values[at]) in _CONTAINERS or "given(" in case.values[at]
+            # What `copy.deepcopy` passes is filled with addresses.
+            if is_changeable and "__deepcopy__" not in case.names:
+                parts[case.values[at]] = self._state(converter, values[at])
+        if "x" in kept and compare.kind(parts.get("x")) != "array":
+            outcome.stored = {"x": Walk(kept["x"]).digest(), **({"v": Walk(result).digest()} if is_twin else {})}
+        if side == RIGHT and is_twin:
+            outcome.makeup = Walk(result).makeup()
+
+    def _state(self, converter: Converter, value: Any) -> Any:
+        try:
+            return converter.state(value) if is_a(value, converter.lens.twin) else converter.result(value)
         except Exception as error:
-            if self._request["keeps_step"]:
-                raise  # Other ranks may be waiting for this one.
-            return {"kind": "broken", "type": summarise(error), "value": None}
+            if self._journal.has_other_ranks:
+                raise  # They may be waiting for this one.
+            return "text", "unreadable", "<cannot be read>", summarise(error)
+
+    def _without_left_out(self, state: Any) -> Any:
+        if not self._view.left_out or compare.kind(state) not in ("dict", "object"):
+            return state
+        return (*state[:2], {key: item for key, item in state[2].items() if key not in self._view.left_out}, state[3])
+
+    def _vote(self, side: int, has_raised: bool) -> bool:
+        """Return whether the right twin has raised on any rank. That twin is the distributed one, as a rule."""
+        return side == RIGHT and self._journal.has_other_ranks and self._journal.on_any_rank(has_raised, has_raised)
+
+    def _compile(self, source: str, side: int) -> Any:
+        return self._functions[side].setdefault(source, FunctionType(_code(source), self._globals[side]))
+
+    def _helpers(self, side: int) -> dict[str, Any]:
+        """Return the names that a scenario's function may use, besides those of plain values."""
+
+        def keep(result: Any) -> Any:
+            if not self._is_twin(result, side):
+                raise TypeError("the step before returned no twin")
+            self._kept["v"] = result
+            return result
+
+        def clear(result: Any) -> None:
+            if type(result) not in _CONTAINERS:
+                raise TypeError("the step before returned no list, set or dict")
+            # It may belong to the class or the module, and so outlive the scenario.
+            refill, contents = getattr(result, "update", None) or result.extend, result.copy()
+            self._teardown.append(lambda: refill(contents))
+            result.clear()
+
+        def assign(holder: Any, name: str, value: Any) -> Any:
+            setattr(holder, name, value)
+            return getattr(holder, name)
+
+        waiter = self._waiter
+        own = {"keep": keep, "assign": assign, "clear": clear, "wait": waiter.wait, "in_loop": waiter.in_loop}
+        return {**own, "__builtins__": __builtins__, "given": self._tables.given, "module": self._twins[side]}
+
+    def _make(self, side: int, sample: str, nudge: Nudge | None) -> Any:
+        data, moved = self._tables.value(sample), nudge and nudge.moved
+        data = nudge.data(data) if nudge else data
+        factory, waiter = self._factories[side], self._waiter
+        made = waiter.wait(waiter.in_loop(lambda: factory(data)) if side == self._async_side else factory(data))
+        if type(made) in (GeneratorType, AsyncGeneratorType):
+            self.script_features.add("yields")
+            generator: Any = made
+            step = generator.__next__ if type(made) is GeneratorType else lambda: waiter.wait(generator.__anext__())
+            self._teardown.append(lambda: _finish(step))
+            made = step()
+        if self._classes[side] and not self._is_twin(made, side):
+            raise TargetError(f"it returned a {full_name(type(made))}, and the twin is {full_name(self._twins[side])}")
+        if nudge and nudge.moved == moved and not {"__setitem__", "tolist"} & self._tables.outline["skip"].keys():
+            with contextlib.suppress(Exception):
+                nudge.array(made)
+        return made
+
+    def _is_twin(self, value: object, side: int) -> bool:
+        """Where one twin subclasses the other, its instances count for it alone."""
+        own, other = self._classes[side], self._classes[1 - side]
+        if not own:
+            return bool(other) and type(value) is type(self._kept.get("x"))
+        return is_a(value, own) and not (other and other is not own and issubclass(other, own) and is_a(value, other))
+
+    def _blame_the_probe(self, case: Case, side: int, sample: str, error: BaseException, what: str) -> None:
+        """Raises TargetError if the scenario only makes an instance."""
+        if not case.names:
+            why = explain_failure(error)
+            place = "" if why.endswith(")") else probe_module.where(self._probe, _SIDES[side])
+            raise TargetError(f"`{_SIDES[side]}`{what} failed on SAMPLES[{self._tables.samples[sample]}]: {why}{place}")
+
+    def _failure(self, error: BaseException, stage: str) -> Failure:
+        name = names(type(error))[1].rpartition(".")[2]
+        return Failure(stage, name, self._handlers(type(error)), summarise(error, _ERROR_WIDTH), _is_deliberate(error))
+
+    def _handlers(self, cls: type) -> list[str]:
+        """Each twin's own classes correspond, as their names differ only as the twins' do."""
+        if cls not in self._known_handlers:
+            self._known_handlers[cls] = [
+                name.replace("StopAsync", "Stop")
+                if module == "builtins"
+                else " ".join(word for word in _words(name) if word not in self._marks)
+                for module, name in map(names, mro(cls)[:-1])
+            ]
+        return self._known_handlers[cls]
 
 
-class _UnsuitableResultError(Exception):
-    """The step before did not return what this step is to be taken on."""
+@functools.cache
+def _code(source: str) -> CodeType:
+    return next(each for each in compile(source, _FILE, "exec").co_consts if type(each) is CodeType)
+
+
+def _finish(step: Callable[[], object]) -> None:
+    with contextlib.suppress(StopIteration, StopAsyncIteration):
+        step()
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def _pattern_of_names(classes: list[type]) -> re.Pattern[str] | None:
-    """Match the twins' own names, with or without their modules, if those differ."""
-    spelt = {names(cls) for cls in classes}
-    choices = "|".join(rf"(?:{re.escape(module)}\.)?{re.escape(name)}" for module, name in sorted(spelt))
-    return re.compile(rf"\b(?:{choices})\b") if len(spelt) == 2 else None
+    """Match the twins' own names, with or without their modules, also as `masked_array` for `MaskedArray`."""
+    spelt = sorted({names(cls) for cls in classes})
+    choices = (rf"(?:{re.escape(module)}\.)?{'_?'.join(_words(name)) or re.escape(name)}" for module, name in spelt)
+    return re.compile(rf"\b(?:{'|'.join(choices)})\b", re.IGNORECASE) if len(spelt) == 2 else None
 
 
 def _as_python_takes_it(name: str, result: Any) -> Any:
@@ -256,21 +305,20 @@ def _as_python_takes_it(name: str, result: Any) -> Any:
         if name in ("__eq__", "__ne__"):
             return name == "__ne__"
         raise TypeError("unsupported operand (it returned NotImplemented)")
-    if name in ("__exit__", "__aexit__", "__contains__") and type(result) in _NEVER_AWAITED:
+    if name in ("__exit__", "__aexit__", "__contains__") and type(result) in BUILT_IN:
         return bool(result) if name == "__contains__" else result or None
     return result
 
 
-def _raised(error: BaseException, stage: str) -> dict[str, Any]:
-    # A class that is not built in gets a dot, to tell it from a built-in one of its name.
-    errors = [name if module == "builtins" else "." + name for module, name in map(names, mro(type(error))[:-1])]
-    stage = "set-up" if isinstance(error, _UnsuitableResultError) else stage
-    described = {"detail": summarise(error, _ERROR_WIDTH), "errors": errors, "is_deliberate": _is_deliberate(error)}
-    return {"status": "raised", "stage": stage, **described}
+def _stage(error: BaseException, source: str) -> str:
+    """The last step is on the function's last line."""
+    frame = error.__traceback__ and error.__traceback__.tb_next
+    is_early = frame and frame.tb_frame.f_code.co_filename == _FILE and frame.tb_lineno <= source.count("\n")
+    return "set-up" if is_early else "call"
 
 
 def _is_deliberate(error: BaseException) -> bool:
-    """Whether a `raise` statement raised it, rather than an operation that failed."""
+    """Whether a `raise` statement of the twin's raised it, rather than an operation that failed."""
     last = error.__traceback__
     while last and last.tb_next:
         last = last.tb_next

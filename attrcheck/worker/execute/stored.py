@@ -11,8 +11,10 @@ import zlib
 from typing import Any
 
 from ..static import is_a, mro, names, namespace
+from .spelling import fingerprint
 
 _SCALARS = {type(None), bool, int, float, str, bytes}
+_NUMBERS = _SCALARS - {str, bytes}
 _CONTAINERS = (list, tuple, collections.deque, set, frozenset, bytearray)
 _CODE = (type, types.ModuleType, types.FunctionType)
 _MAX_DEPTH, _MAX_ITEMS, _MAX_NODES, _MAX_TEXT = 5, 64, 400, 1000
@@ -24,9 +26,10 @@ def attributes(value: object) -> dict[str, Any]:
     for name, slot in _slots(cls):
         with contextlib.suppress(AttributeError):
             found[name] = slot.__get__(value)
-    with contextlib.suppress(AttributeError, TypeError):
-        found.update(object.__getattribute__(value, "__dict__"))
-    return found
+    try:
+        return {**found, **object.__getattribute__(value, "__dict__")}
+    except (AttributeError, TypeError):
+        return found
 
 
 class Walk:
@@ -36,11 +39,11 @@ class Walk:
         self._classes: set[type] = set()
         self._left = _MAX_NODES
         self._is_partial = False
-        self._contents = self._of(value, 0)
+        self.contents = self._of(value, 0)
 
     def digest(self) -> str:
         """Equal for values that store the same. It ends in `?` if some of what is stored cannot be read."""
-        return f"{zlib.crc32(ascii(self._contents).encode()):x}" + "?" * self._is_partial
+        return f"{zlib.crc32(fingerprint(self.contents)):x}" + "?" * self._is_partial
 
     def makeup(self) -> str:
         """The classes of which the value is built."""
@@ -49,8 +52,6 @@ class Walk:
     def _of(self, value: Any, depth: int) -> Any:
         cls: Any = type(value)
         if cls in _SCALARS:
-            if cls is int:
-                return value % (1 << 512)
             return value[:_MAX_TEXT] if cls in (str, bytes) else value
         self._classes.add(cls)
         self._left -= 1
@@ -59,6 +60,8 @@ class Walk:
         if depth == _MAX_DEPTH or self._left < 0:
             self._is_partial = True
             return None
+        if cls in (list, tuple) and len(value) < _MAX_ITEMS and _NUMBERS.issuperset(map(type, value)):
+            return list(value)
         items: Any = ()
         if issubclass(cls, dict):
             keeper: Any = collections.OrderedDict if issubclass(cls, collections.OrderedDict) else dict

@@ -1,0 +1,49 @@
+"""Which of a lock's scenarios can still run."""
+
+from typing import NamedTuple
+
+from attrcheck.behaviour.prepare import eligibility
+from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.run import source
+from attrcheck.behaviour.run.runner import Hazards, Runner
+from attrcheck.model.scenario import Scenario, substitute_given
+
+
+class Sorted(NamedTuple):
+    runnable: list[Scenario]
+    lost: int  # the probe can no longer make their instances or values
+    barred: int  # they use a member that is skipped, or no longer shared
+
+
+def sort(stored: tuple[Scenario, ...], context: Context, runner: Runner, hazards: Hazards) -> Sorted:
+    """A sample that is a literal need not be in SAMPLES any more. Scenarios outside `--member` are left out."""
+    outline, every = context.outline, runner.twins.shared
+    renamed = [_with_present_names(each, context) for each in stored]
+    permitted = [
+        each
+        for each in renamed
+        if all(name in every and not eligibility.why_untouched(every[name], outline) for name in each.members)
+    ]
+    selected = [each for each in permitted if each.members <= context.twins.shared.keys()]
+    runnable = [each for each in selected if each.given_values <= outline.places.keys()]
+    former = [each for each in runnable if any(sample not in context.samples for _, sample in each.instances)]
+    unmade = {
+        each
+        for side in (0, 1)
+        for each, glimpse in zip(former, runner.explore(former, hazards, side), strict=True)
+        if not (glimpse and glimpse.is_reached)
+    }
+    runnable = [each for each in runnable if each not in unmade]
+    return Sorted(runnable, len(selected) - len(runnable), len(renamed) - len(permitted))
+
+
+def _with_present_names(scenario: Scenario, context: Context) -> Scenario:
+    aliases = {old: new for old, new in context.outline.aliases.items() if old not in context.outline.places}
+    if not aliases:
+        return scenario
+    instances = tuple((variable, substitute_given(sample, aliases)) for variable, sample in scenario.instances)
+    steps = (
+        source.with_values(step, {value: substitute_given(value, aliases) for value in step.values})
+        for step in scenario.steps
+    )
+    return Scenario(instances, tuple(steps))

@@ -1,0 +1,149 @@
+"""Decides which of a member's ways of differing to believe, and whether the member can be said to agree."""
+
+from collections.abc import Callable
+from typing import Any
+
+from attrcheck.behaviour.confirm import replay, shrink
+from attrcheck.behaviour.confirm.ledger import Ledger, Sighting
+from attrcheck.behaviour.explore import corpus
+from attrcheck.behaviour.explore.calls import Call
+from attrcheck.behaviour.explore.guesses.value import STATED
+from attrcheck.behaviour.explore.planner import WRONG_TYPE, Planner
+from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.run.runner import Hazards, Runner
+from attrcheck.model.finding import Fact, Way
+from attrcheck.model.observations import Observation, Replay
+from attrcheck.model.scenario import CALL, Scenario, sample_size
+
+_REPEATS = 7
+_EXAMPLES_TRIED = 3
+# A member is uncompared if more than one in this many of its results could not be compared.
+_DOUBTFUL_SHARE = 4
+_FATAL = ("crash", "hang")
+
+
+class Verdict:
+    def __init__(
+        self, context: Context, ledger: Ledger, hazards: Hazards, planner_of: Callable[[Call], Planner]
+    ) -> None:
+        self._context, self._ledger, self._hazards, self._planner_of = context, ledger, hazards, planner_of
+        self._examples: list[list[Way]] = []  # for each way of differing, the scenarios that may show it, best first
+        self._lost = self._barred = 0
+        self.has_unconfirmed = False
+        self.ways: list[Way] = []
+
+    @property
+    def needs_confirming(self) -> bool:
+        return bool(self._examples)
+
+    def choose_examples(self, runner: Runner, stored: Replay) -> None:
+        """Replay the lock's scenarios, and shrink what was sighted. A locked example stays, to keep the lock steady."""
+        differing, agreeing = (self._replay(runner, each) for each in stored)
+        examples: dict[Fact, list[Way]] = {}
+        for way in differing:
+            examples.setdefault(way.fact, []).append(way)
+        order = {sample: at for at, sample in enumerate(self._context.samples)}
+        samples = sorted(self._context.samples, key=sample_size)
+        for fact, sightings in self._ledger.sightings.items():
+            sensible = sorted(
+                (each for each in sightings if not self._is_noise(each)), key=lambda each: _oddness(each, order)
+            )
+            best = [each.way for each in sensible[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]]
+            if best and fact not in examples and best[0].rule not in _FATAL:
+                best.insert(0, shrink.shrunk(best[0], runner, self._ledger, samples))
+            examples.setdefault(fact, []).extend(best)
+        once_agreed = [way._replace(once_agreed=True) for way in agreeing[:_EXAMPLES_TRIED]]
+        self._examples = [each for each in (*examples.values(), once_agreed) if each]
+
+    def confirm(self, runner: Runner) -> None:
+        """Believe a way once one of its examples shows it every time, in a new process, from steps that agree."""
+        for examples in self._examples:
+            distinct = {each.scenario: each for each in reversed(examples)}
+            shown = (
+                self._shown_again(runner, distinct[each]) for each in dict.fromkeys(one.scenario for one in examples)
+            )
+            if way := next(filter(None, shown), None):
+                self.ways.append(way)
+            else:
+                self.has_unconfirmed = True
+
+    def observation(self, locked: int) -> Observation:
+        """`locked` is how many agreeing scenarios to keep for the lock."""
+        ledger = self._ledger
+        raised = {(way.fact.side, way.fact.values[0]) for way in self.ways if way.rule == "raises"}
+        ways = [
+            way
+            for way in self.ways
+            # An error that one twin raises for good calls too needs no second finding for bad ones.
+            if way.once_agreed or not (way.rule == "error" and raised & set(enumerate(way.fact.values)))
+            # What varies on one twin here, and on the other elsewhere, varies by nature.
+            if way.varies is None or not ledger.varying[1 - way.varies] & ledger.varying[way.varies]
+        ]
+        steady = ledger.agreed if ways and not all(ledger.varying) else []
+        agreeing = corpus.most_varied([(each.scenario, each.features()) for each, _ in steady], locked)
+        returned = ledger.returned_on_left, ledger.returned_on_either
+        return Observation(
+            ledger.member, tuple(ways), self._doubt(), returned, tuple(agreeing), self._lost, self._barred
+        )
+
+    def _replay(self, runner: Runner, stored: tuple[Scenario, ...]) -> list[Way]:
+        runnable, lost, barred = replay.sort(stored, self._context, runner, Hazards())
+        self._lost, self._barred = self._lost + lost, self._barred + barred
+        trials = zip(runnable, runner.compare(runnable, Hazards(), is_thorough=True), strict=True)
+        return [way for pair in trials for way in self._ledger.ways(*pair)]
+
+    def _shown_again(self, runner: Runner, way: Way) -> Way | None:
+        is_fatal = way.rule in _FATAL
+        if is_fatal:
+            runner.ranks.restart()
+        [trial] = runner.compare([way.scenario], repeats=0 if is_fatal else _REPEATS)
+        again = next((each for each in self._ledger.ways(way.scenario, trial) if each.fact == way.fact), None)
+        if not again or not shrink.starts_alike(way.scenario, runner):
+            return None
+        return again._replace(once_agreed=way.once_agreed)
+
+    def _is_noise(self, sighting: Sighting) -> bool:
+        """Whether it comes of a guess of the wrong type, which twins need not refuse alike."""
+        way, call = sighting
+        if not call or way.rule not in ("raises", "error"):
+            return False
+        is_about_type, planner = not set(WRONG_TYPE).isdisjoint(way.fact.values), self._planner_of(call)
+        # With one message, though, they mean to.
+        messages = {seen.text.partition(": ")[2] for seen in way.sides}
+        return way.rule == "error" and len(messages) > 1 and planner.is_ill_typed(call, not is_about_type)
+
+    def _doubt(self) -> Fact | None:
+        ledger, doubts = self._ledger, self._ledger.doubts
+        if Fact("varies") in doubts or (self.has_unconfirmed and all(ledger.varying)):
+            return Fact("varies")
+        if self.has_unconfirmed:
+            return Fact("does-not-repeat")
+        if not ledger.returned_on_either:
+            return ledger.failure_doubt or Fact("never-returns")
+        if hazard := self._hazards.exhausted:
+            return Fact("cut-short", values=(hazard,))
+        if doubts.total() * _DOUBTFUL_SHARE > ledger.returned_on_either:
+            return doubts.most_common(1)[0][0]
+        return None if self._shows_what_it_does() else Fact("no-visible-effect")
+
+    def _shows_what_it_does(self) -> bool:
+        """Two calls that return None agree only if a difference in what they did would have shown."""
+        context = self._context
+        if context.shows_every_change and len(context.view.unlike_samples) < len(context.samples):
+            return True
+        return any(
+            each.call.form.action != CALL or effect.result_is or (fresh and effect.state != fresh.state)
+            for each, effect in self._ledger.agreed
+            if effect
+            for fresh in [context.samples[each.scenario.sample].fresh]
+        )
+
+
+def _oddness(sighting: Sighting, sample_order: dict[str, int]) -> tuple[Any, ...]:
+    """Orders sightings from the best example to the worst."""
+    scenario, values = sighting.way.scenario, sighting.call.values if sighting.call else []
+    steps, arguments, length = scenario.size
+    # 0 and 1 often behave unlike other numbers, so they make poor examples.
+    numbers = [text.replace("0", "9").replace("1", "8") for each in values for text in each.texts]
+    guesses = sum(each.is_wild + (each.origin != STATED) for each in values)
+    return steps, arguments, guesses, sample_order[scenario.sample], length, numbers

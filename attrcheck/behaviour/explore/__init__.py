@@ -1,0 +1,1 @@
+"""Finds the calls that the left twin accepts, and orders them into a corpus."""

@@ -1,0 +1,98 @@
+"""One member on its way through the stages."""
+
+from collections.abc import Sequence
+
+from attrcheck.behaviour.confirm.ledger import Ledger, Sighting
+from attrcheck.behaviour.confirm.verdict import Verdict
+from attrcheck.behaviour.explore import second_steps
+from attrcheck.behaviour.explore.corpus import Candidate
+from attrcheck.behaviour.explore.draws import Draws
+from attrcheck.behaviour.explore.explorer import Explorer
+from attrcheck.behaviour.explore.guesses.candidates import Guesser
+from attrcheck.behaviour.explore.second_steps import Start, Starts
+from attrcheck.behaviour.prepare import eligibility
+from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.run.runner import Hazards, Runner
+from attrcheck.model.finding import Fact
+from attrcheck.model.observations import Observation
+from attrcheck.model.scenario import ASSIGN, on_sample
+from attrcheck.model.twins import Shared
+from attrcheck.patterns import matches
+
+CONSTRUCTOR = "__init__"
+
+
+class Member:
+    def __init__(self, context: Context, guesser: Guesser, shared: Shared) -> None:
+        self.name = shared.name
+        self._context, self._shared = context, shared
+        self._untouched = eligibility.why_untouched(shared, context.outline)
+        self._hazards, self._ledger = Hazards(), Ledger(shared.name)
+        self._explorer = Explorer(context, guesser, shared, self._hazards)
+        self.verdict = Verdict(context, self._ledger, self._hazards, self._explorer.planner_of)
+        self.starts: list[Start] = []
+        self._containers: list[Candidate] = []  # calls that give a plain list, set or dict
+
+    @property
+    def is_probed(self) -> bool:
+        return not (self._untouched or self._explorer.why_not)
+
+    @property
+    def has_sightings(self) -> bool:
+        return bool(self._ledger.sightings)
+
+    @property
+    def is_suspect(self) -> bool:
+        """Whether it showed a difference that did not repeat, or never returned at all."""
+        is_silent = not (self._ledger.returned_on_either or self._hazards.deaths or self.name == CONSTRUCTOR)
+        return self.is_probed and (self.verdict.has_unconfirmed or is_silent)
+
+    @property
+    def takes_second_steps(self) -> bool:
+        only_dies = self._hazards.deaths and not self._ledger.agreed
+        return self.is_probed and not (self._context.is_of_modules or self.name == CONSTRUCTOR or only_dies)
+
+    def run_own_calls(self, runner: Runner, turn: int) -> None:
+        if self.name == CONSTRUCTOR:
+            self._construct(runner)
+            return
+        self._run(runner, self._explorer.own_calls(runner, Draws(self.name, turn)))
+        # A member in SETTLE cannot start a chain: its results agree only once settled. Nor can one that varies.
+        is_settled = any(matches(key, name) for key in self._context.outline.settled for name in self._shared.names)
+        if is_settled or self._ledger.doubts[Fact("varies")]:
+            return
+        agreed = [(each, effect) for each, effect in self._ledger.agreed if effect and self._may_start(each)]
+        self.starts = second_steps.starts_of(agreed, self._context.samples)
+        self._containers = [each for each, effect in agreed if effect.result_is == "container"]
+
+    def run_second_steps(self, runner: Runner, turn: int, starts: Starts) -> None:
+        draws = Draws(self.name, turn, "second steps")
+        self._run(runner, self._explorer.second_steps(runner, draws, starts, self.starts, self._containers))
+
+    def observation(self, locked: int) -> Observation:
+        if not self.is_probed:
+            return Observation(self.name, doubt=self._untouched or self._explorer.why_not)
+        observation = self.verdict.observation(locked)
+        if self.name != CONSTRUCTOR:
+            return observation
+        is_seen = len(self._context.view.unlike_samples) < len(self._context.samples)
+        doubt = Fact("varies") if all(self._ledger.varying) else None if is_seen else Fact("no-visible-effect")
+        return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2)
+
+    def _run(self, runner: Runner, candidates: Sequence[Candidate]) -> None:
+        trials = runner.compare([each.scenario for each in candidates], self._hazards)
+        for candidate, trial in zip(candidates, trials, strict=True):
+            if trial:
+                self._ledger.add(candidate, trial)
+
+    def _may_start(self, candidate: Candidate) -> bool:
+        """What is assigned without a check can be anything, so only a value of the usual type is a fair start."""
+        is_usual = not self._explorer.read_sorts.isdisjoint([candidate.glimpse.sort, "None"])
+        return len(candidate.scenario.steps) == 1 and (candidate.call.form.action != ASSIGN or is_usual)
+
+    def _construct(self, runner: Runner) -> None:
+        """A constructor is given only what the factories give it."""
+        scenarios = [on_sample(sample) for sample in self._context.samples]
+        for pair in zip(scenarios, runner.compare(scenarios), strict=True):
+            for way in self._ledger.ways(*pair):
+                self._ledger.sightings.setdefault(way.fact, []).append(Sighting(way))

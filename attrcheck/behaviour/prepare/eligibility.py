@@ -1,0 +1,54 @@
+"""Which members are never probed, and why."""
+
+import difflib
+
+from attrcheck.behaviour.prepare.outline import Outline
+from attrcheck.model.finding import Fact
+from attrcheck.model.twins import Shared, Twins
+from attrcheck.patterns import matches
+from attrcheck.rules.matching import BOOKKEEPING, is_of_every_object
+
+# These tell of the object or its class, or are Python's own machinery, so twins differ in them by nature.
+_ABOUT_THE_OBJECT = BOOKKEEPING | {
+    f"__{name}__"
+    for name in """
+    class class_getitem del delattr dict dir getattr getattribute getnewargs getnewargs_ex getstate hash
+    init_subclass new reduce reduce_ex set_name setattr setstate sizeof subclasshook
+    """.split()  # noqa: SIM905
+}
+
+
+def is_routine(shared: Shared, outline: Outline) -> bool:
+    """Whether it is Python's own machinery, which every object has. It is neither probed nor counted."""
+    is_machinery = is_of_every_object(shared) or (shared.name in _ABOUT_THE_OBJECT and hasattr(object, shared.name))
+    return is_machinery and shared.name not in outline.calls
+
+
+def is_called(shared: Shared, outline: Outline) -> bool:
+    return shared.left.is_callable or shared.right.is_callable or shared.name in outline.calls
+
+
+def why_untouched(shared: Shared, outline: Outline) -> Fact | None:
+    for pattern, reason in outline.skip.items():
+        if matches(pattern, shared.name) or matches(pattern, shared.right_name):
+            return Fact("skipped-because", values=(reason,)) if reason else Fact("skipped")
+    if shared.name in outline.calls:
+        return None
+    if shared.name in _ABOUT_THE_OBJECT or is_of_every_object(shared):
+        return Fact("about-the-object")
+    kinds = {shared.left.kind, shared.right.kind}
+    if "class" in kinds:
+        return Fact("nested-class")
+    if shared.left.is_callable != shared.right.is_callable and not kinds & {"dynamic", "unknown"}:
+        return Fact("callable-and-data")
+    return None
+
+
+def misspelt_skip(twins: Twins, outline: Outline) -> tuple[str, str] | None:
+    """Return a key of SKIP that matches nothing, with the member that it nearly names and that would be called."""
+    names = [*twins.left.members, *twins.right.members]
+    exposed = [name for name in twins.shared if not any(matches(key, name) for key in outline.skip)]
+    for key in (key for key in outline.skip if not any(matches(key, name) for name in names)):
+        if near := difflib.get_close_matches(key, exposed, n=1, cutoff=0.9):
+            return key, near[0]
+    return None

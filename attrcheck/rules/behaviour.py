@@ -1,0 +1,36 @@
+"""The behaviour check: findings from what probing saw."""
+
+from collections.abc import Sequence
+
+from attrcheck.model.finding import Doubt, Fact, Finding, Probed, Uncompared, Verdict, Way
+from attrcheck.model.observations import Observation
+from attrcheck.model.twins import Twins
+
+
+def check(twins: Twins, observations: Sequence[Observation]) -> Verdict:
+    findings: list[Finding] = []
+    uncompared = []
+    is_one_way = twins.pair.direction == "left-to-right"
+    are_modules = twins.left.kind == twins.right.kind == "module"
+    for observation in observations:
+        by_rule: dict[str, list[Way]] = {}
+        for way in sorted(observation.ways, key=lambda each: (each.scenario.size, each.fact.values, each.fact.kind)):
+            if not is_one_way or way.rule == "error" or way.sides[0].status == "returned":
+                by_rule.setdefault(way.rule, []).append(way._replace(is_of_modules=are_modules))
+        findings += (_finding(twins, observation.member, ways) for ways in by_rule.values())
+        doubt = observation.doubt
+        if is_one_way and not doubt and not observation.returned[0]:
+            doubt = Fact("never-returns", 0)
+        if doubt and not by_rule:
+            uncompared.append(Uncompared("behaviour", observation.member, (Doubt(doubt),)))
+    probed = tuple(
+        Probed(each.member, each.returned[1], each.agreeing, each.lost, each.barred) for each in observations
+    )
+    return Verdict(tuple(findings), tuple(uncompared), len(observations), probed)
+
+
+def _finding(twins: Twins, member: str, ways: list[Way]) -> Finding:
+    first, members = ways[0], twins.shared[member].members
+    at_fault = 0 if first.fact.side == 0 else 1
+    place = members[at_fault] if members[at_fault].file else members[1 - at_fault]
+    return Finding(first.rule, member, None, first.fact, place.file, place.line, ways=tuple(ways))

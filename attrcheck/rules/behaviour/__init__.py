@@ -1,1 +1,0 @@
-"""The behaviour check: judging what probing saw."""

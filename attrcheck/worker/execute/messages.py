@@ -1,0 +1,78 @@
+"""What the checker and the executing worker say to each other about scenarios. It crosses as JSON lists."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+LEFT, RIGHT = 0, 1
+RETURNED, RAISED, CRASHED, HUNG = "returned", "raised", "crashed", "hung"
+
+
+class Program(NamedTuple):
+    """A scenario's steps as a Python function, which scenarios on other samples and with other values share."""
+
+    sources: Sequence[str]  # in each twin's spelling
+    instances: Sequence[str]  # the function's first parameters
+    earlier_values: int  # its other parameters are the steps' values, and so many belong to steps before the last
+    names: Sequence[str]  # of the last step's member, on each twin
+    receiver: str  # the variable that the last step is taken on
+
+
+class View(NamedTuple):
+    """How instances are seen where `settle` leaves them as they are."""
+
+    members: Sequence[Sequence[Any]] = ()  # each one's name on the left twin and on the right, and whether it is called
+    has_private_attributes: bool = False
+    left_out: Sequence[str] = ()  # the fields that already differ between new instances
+    unlike_samples: Sequence[str] = ()  # those whose new instances differ as a whole
+
+
+class Glimpse(NamedTuple):
+    """What a scenario does on one twin alone."""
+
+    status: str
+    error: str = ""  # the exception's class
+    is_reached: bool = True  # whether it got as far as the last step
+    is_deliberate: bool = False  # a `raise` statement raised the exception
+    path: int = 0  # a digest of the lines of the twin's code that ran
+    outcome: int = 0  # a digest of the result and the instance's state
+    state: int = 0  # a digest of the instance's state
+    sort: str = ""  # the result's type, or its dtype and shape
+    text: str = ""  # the result or the exception, if that was asked for
+
+
+class Difference(NamedTuple):
+    """One way in which two outcomes differ."""
+
+    rule: str
+    kind: str  # with `side` and `values`, what the lock holds of it
+    side: int | None
+    values: Sequence[str]
+    seen: Sequence[Sequence[Any]]  # each twin's status, what it gave or raised, and the ranks if not all
+    part: str = ""  # what differs, if not the result: a variable or an argument
+    where: str = ""  # the path within it, such as `.items[0]`
+    varies: int | None = None  # the twin on which it varies between runs, if on one
+
+
+class Effect(NamedTuple):
+    """What a scenario that agreed leaves for a next step."""
+
+    state: int  # a digest of what can be seen of the instance
+    stored: Sequence[str]  # a digest of what it stores, on each twin
+    array: Sequence[Any] | None  # its dtype and shape
+    result_is: str  # `twin`, `container` for a plain list, set or dict, `value`, or empty for None
+    result_array: Sequence[Any] | None
+    makeup: str  # the classes that the right twin's result is built from
+    suspect: str  # a variable in which the twins store unlike things, though no step has shown that
+
+
+class Trial(NamedTuple):
+    """What a scenario comes to on both twins."""
+
+    returned: Sequence[bool]
+    differences: Sequence[Difference] = ()
+    agrees: bool = False
+    doubt: Sequence[str] = ()  # why the results could not be compared: a kind of fact, then its values
+    varying: Sequence[Sequence[str]] = ((), ())  # on each twin, the places that varied between runs
+    effect: Effect | None = None

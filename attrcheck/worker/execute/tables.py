@@ -1,0 +1,142 @@
+"""A probe's samples and arguments as expressions, which a scenario and a lock can hold."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import re
+import sys
+import tempfile
+import zlib
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+from ..static import ADDRESS, full_name
+from . import expressions, stored
+from .probe_module import error, where
+
+# In an expression, stands for an instance that the planner has yet to choose and name.
+OPERAND = "\0"
+_MAX_TEXT, _MAX_PARTS = 200, 6
+
+
+class Tables:
+    """A value that is no literal becomes `given('its text')`, with a digest of its contents if the text hides them."""
+
+    def __init__(self, probe: ModuleType, home: str) -> None:
+        self._probe = probe
+        self._own_folders = [each for each in (home, tempfile.gettempdir(), sys.prefix) if len(each) > 3]
+        self._names = {**expressions.NAMES, "given": self.given}
+        self._given: dict[str, Any] = {}
+        self._places: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
+        self.samples: dict[str, int] = {}  # each one's position in SAMPLES
+        skip = getattr(probe, "SKIP", {})
+        self.outline: dict[str, Any] = {
+            "samples": self._samples(),
+            "arguments": {
+                name: [self._value(value, f"ARGUMENTS[{name!r}][{at}]") for at, value in enumerate(values)]
+                for name, values in getattr(probe, "ARGUMENTS", {}).items()
+            },
+            "calls": {
+                member: [self._call(call, member, row) for row, call in enumerate(listed)]
+                for member, listed in getattr(probe, "CALLS", {}).items()
+            },
+            "skip": {name: str(skip[name]) if isinstance(skip, Mapping) else "" for name in skip},
+            "settled": list(getattr(probe, "SETTLE", {})),
+            "scenarios": getattr(probe, "SCENARIOS", None),
+            "hooks": [name for name in ("settle", "start") if hasattr(probe, name)],
+            "file": getattr(probe, "__file__", None) or "",
+            "places": self._places,
+            "aliases": self._aliases,
+            "lines": {name: where(probe, name) for name in ("left", "right", "SAMPLES", "SKIP")},
+        }
+
+    def given(self, text: str) -> Any:
+        """Return a copy, so that no call can change a sample or an argument for the next."""
+        try:
+            return copy.deepcopy(self._given[text])
+        except Exception:
+            return self._given[text]
+
+    def value(self, text: str) -> Any:
+        """Return a new value of a sample's or an argument's expression."""
+        return eval(expressions.compiled(text), self._names)
+
+    def _samples(self) -> list[dict[str, Any]]:
+        described = []
+        for at, sample in enumerate(self._probe.SAMPLES):
+            place = f"SAMPLES[{at}]"
+            text = self._spell(sample, place)
+            if text not in self.samples:
+                self.samples[text] = at
+                items = enumerate(sample[:_MAX_PARTS]) if type(sample) in (list, tuple) else ()
+                parts = [self._value(sample, place), *(self._value(item, f"{place}[{row}]") for row, item in items)]
+                described.append({"text": text, "parts": parts, "position": at})
+        return described
+
+    def _call(self, call: object, member: str, row: int) -> list[dict[str, Any]]:
+        place = f"CALLS[{member!r}][{row}]"
+        if isinstance(call, tuple):
+            return [self._value(value, f"{place}[{at}]") for at, value in enumerate(call)]
+        if isinstance(call, dict) and all(isinstance(key, str) and key.isidentifier() for key in call):
+            return [{**self._value(value, f"{place}[{key!r}]"), "keyword": key} for key, value in call.items()]
+        advice = 'must be a tuple of arguments or a dict of keywords, as in `[(1,), (1, 2), {"dim": 0}]`'
+        raise error(self._probe, "CALLS", f"each call in `CALLS[{member!r}]` {advice}")
+
+    def _value(self, value: object, place: str) -> dict[str, Any]:
+        kind = "twin" if self._is_factory(value) else full_name(type(value))
+        return {"text": self._spell(value, place), "kind": kind}
+
+    def _spell(self, value: Any, place: str) -> str:
+        if self._is_factory(value):
+            return OPERAND
+        if type(value) in (list, tuple) and self._has_factory(value):
+            items = ", ".join(self._spell(item, f"{place}[{at}]") for at, item in enumerate(value))
+            return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
+        text = _shorten(value)
+        # A lock holds these texts, and must read the same on another machine.
+        is_portable = not any(folder in text for folder in self._own_folders)
+        if is_portable and _is_literal(value, text):
+            return text
+        name = text if is_portable else f"<{type(value).__name__}>"
+        if not is_portable or ADDRESS.search(repr(value)) or text.endswith("..."):
+            name += f" #{self._digest(value)}"
+        while self._given.setdefault(name, value) is not value:
+            name += "'"
+        spelt = f"given({name!r})"
+        self._places.setdefault(spelt, place)
+        # Some version 1 locks name a value by its place, or by its bare text.
+        for alias in (place, text):
+            self._aliases.setdefault(f"given({alias!r})", spelt)
+        return spelt
+
+    def _digest(self, value: Any) -> str:
+        code = getattr(value, "__code__", None)
+        text = ADDRESS.sub("", ascii([value, stored.Walk(value).contents, code and (code.co_names, code.co_consts)]))
+        for folder in self._own_folders:
+            text = re.sub(rf"{re.escape(folder)}[^'\"]*?(?=[^/\\'\"]*['\"])", "", text)
+        return f"{zlib.crc32(text.encode()):08x}"
+
+    def _is_factory(self, value: object) -> bool:
+        """Among arguments, `left` or `right` stands for a second instance."""
+        return value is self._probe.left or value is self._probe.right
+
+    def _has_factory(self, value: Any) -> bool:
+        return self._is_factory(value) or (type(value) in (list, tuple) and any(map(self._has_factory, value)))
+
+
+def _shorten(value: object) -> str:
+    text = ADDRESS.sub("", repr(value))
+    text = text if text.isprintable() else " ".join(text.split())
+    return text if len(text) <= _MAX_TEXT else text[:_MAX_TEXT] + "..."
+
+
+def _is_literal(value: object, text: str) -> bool:
+    try:
+        expressions.compiled(text)
+        parsed = ast.literal_eval(text)
+        return type(parsed) is type(value) and repr(parsed) == repr(value) and bool(parsed == value)
+    except Exception:
+        return False
