@@ -33,7 +33,8 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/pip install --quiet griffe==2.4.1
-	$(BIN)/python benchmarks/speed.py $(if $(PADDLE_TEST),--paddle-test $(PADDLE_TEST))
+	$(BIN)/python benchmarks/speed.py $(if $(PADDLE_TEST),--paddle-test $(PADDLE_TEST)) \
+		$(if $(RELEASE),--release $(RELEASE))
 
 # pip, and torch pinned exactly: a range, or uv, can pull gigabytes of CUDA.
 .venv/.frameworks: pyproject.toml

@@ -7,7 +7,6 @@ Exits with 1 if fewer than 90% of either are caught, or if an unchanged copy get
 
 import argparse
 import concurrent.futures
-import itertools
 import json
 import os
 import random
@@ -29,7 +28,7 @@ _SECOND_EDITS_TRIED = 4
 
 
 class Result(NamedTuple):
-    test: str  # unchanged, first or second
+    test: str  # unchanged, first, second, or unshown: planted, and no call that the search tried shows it
     edits: tuple[Edit, ...]
     is_right: bool
 
@@ -75,9 +74,13 @@ def measure(subject: Subject, count: int, seed: int) -> list[Result]:
         possible = edits.possible(project.tree, subject.name)
         random.Random(seed).shuffle(possible)
         original = project.source()
-        shown = (each for each in possible if search.can_show(subject, [original, project.source(each)], each.method))
         results = [Result("unchanged", (), not project.allowed_members())]
-        for first in itertools.islice(shown, count):
+        for first in possible:
+            if sum(each.test == "first" for each in results) == count:
+                break
+            if not search.can_show(subject, [original, project.source(first)], first.method):
+                results.append(Result("unshown", (), True))
+                continue
             allowed = project.allowed_members(first)
             results.append(Result("first", (first,), bool(allowed)))
             if first.method in allowed and (second := _second(project, subject, first, possible)):
@@ -123,7 +126,8 @@ def main() -> int:
 
 def _summary(planted: Counter[str], right: Counter[str]) -> str:
     shares = [f"{right[test]} of {planted[test]} {test} breaks caught" for test in ("first", "second") if planted[test]]
-    return ", ".join([*shares, f"{right['unchanged']} of {planted['unchanged']} unchanged copies pass"])
+    unchanged = f"{right['unchanged']} of {planted['unchanged']} unchanged copies pass"
+    return ", ".join([*shares, unchanged, f"{planted['unshown']} more breaks that the search could not show"])
 
 
 if __name__ == "__main__":

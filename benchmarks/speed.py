@@ -35,6 +35,24 @@ class Runs:
 class AsyncRuns:
     async def get(self, name: str, limit: int = 2) -> "AsyncRuns": ...
 """
+# Run as a program, it is the bare loop: make both twins' instances with the probe, call, and compare.
+SUBCLASS = """
+import time, torch
+from attrcheck.probes._torch import ARGUMENTS, CALLS, SKIP, left
+
+class Sub(torch.Tensor): ...
+SAMPLES = [("float32", (4, 4)), ("float32", (4, 4), 1), ("float32", (4,)), ("float64", (2, 3, 4))]
+SAMPLES += [("int64", (4, 4)), ("bool", (4, 4))]
+SKIP = {**SKIP, "resize_*": "Growing leaves uninitialised memory."}
+def right(sample): return left(sample).as_subclass(Sub)
+
+if __name__ == "__main__":
+    calls = [(sample, name) for sample in SAMPLES[:5] for name in ("abs", "sum", "neg", "exp", "flatten")] * 2000
+    started = time.perf_counter()
+    for sample, name in calls:
+        assert getattr(left(sample), name)().tolist() == getattr(right(sample), name)().tolist()
+    print((time.perf_counter() - started) / len(calls))
+"""
 GRIFFE = """
 import griffe
 package = griffe.load("paddle", resolve_aliases=True)
@@ -181,13 +199,46 @@ def behaviour(scratch: Path, options: argparse.Namespace) -> None:
         show(f"`{Path(file).stem}` with behaviour", cost, cost.output.strip().rpartition("behaviour: ")[2])
 
 
-def plain(scratch: Path, options: argparse.Namespace) -> None:
-    methods = "".join(f"    def method_{number}{PLAIN_METHODS[number % 5]}\n" for number in range(50))
+def plain_twins(folder: Path, members: int, samples: int, options: argparse.Namespace) -> list[Run]:
+    """Return a run of this attrcheck and, if its path is given, of the release."""
+    methods = "".join(f"    def method_{number}{PLAIN_METHODS[number % 5]}\n" for number in range(members))
     body = f"    def __init__(self, items): self._items = items\n{methods}"
-    probe = "SAMPLES = [[3, 1, 2], []]\nleft, right = Left, Right\n"
-    (scratch / "twins.py").write_text(f"class Left:\n{body}class Right:\n{body}{probe}")
-    cost = runner([*DIFF, "twins.Left", "twins.Right", "--probe", "twins"], folder=scratch)()
-    show("50 plain methods with behaviour", cost, cost.output.strip().rpartition("behaviour: ")[2])
+    listed = [[3, 1, 2], [], *([number, 1] for number in range(samples - 2))]
+    folder.mkdir()
+    (folder / "twins.py").write_text(
+        f"class Left:\n{body}class Right:\n{body}SAMPLES = {listed}\nleft, right = Left, Right"
+    )
+    arguments = ["diff", "twins.Left", "twins.Right", "--probe", "twins"]
+    commands = [[DIFF[0]], *([["env", f"PYTHONPATH={options.release}", DIFF[0]]] if options.release else [])]
+    return [runner([*command, *arguments], folder=folder) for command in commands]
+
+
+def plain(scratch: Path, options: argparse.Namespace) -> None:
+    costs = means(dict(zip("ab", plain_twins(scratch / "usual", 50, 2, options), strict=False)), 3)
+    show(
+        "50 plain methods with behaviour",
+        costs["a"],
+        ratios(costs["a"], costs["b"], "the release") if "b" in costs else "",
+    )
+    show(
+        "500 plain methods",
+        cost := plain_twins(scratch / "members", 500, 2, options)[0](),
+        ratios(cost, costs["a"], "50"),
+    )
+    few, many = (plain_twins(scratch / str(count), 50, count, options)[0]() for count in (20, 200))
+    show("50 plain methods on 200 samples", many, ratios(many, few, "20 samples"))
+
+
+def subclass(scratch: Path, options: argparse.Namespace) -> None:
+    (scratch / "sub.py").write_text(SUBCLASS)
+    bare = runner([PYTHON, "sub.py"], folder=scratch)
+    command = [*DIFF, "torch.Tensor", "sub.Sub", "--probe", "sub", "--format", "json", "--output", "report.json"]
+    before, cost, after = bare(), runner(command, folder=scratch, codes=(0, 1))(), bare()
+    [pair] = json.loads((scratch / "report.json").read_text())["pairs"]
+    count = sum(member["scenarios"] or 0 for member in pair["members"])
+    each, loop = cost.seconds / count, statistics.mean(float(run.output) for run in (before, after))
+    note = f"{count:,} scenarios that return: {each * 1e3:.2f} ms each, {each / loop:.1f} times a bare loop's {loop * 1e3:.2f}"
+    show("`torch.Tensor` and an empty subclass", cost, note)
 
 
 def neighbours(scratch: Path, options: argparse.Namespace) -> None:
@@ -205,10 +256,15 @@ def neighbours(scratch: Path, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    sections = {each.__name__: each for each in (paddle, everything, scale, packages, behaviour, plain, neighbours)}
+    sections = {
+        each.__name__: each for each in (paddle, everything, scale, packages, behaviour, plain, subclass, neighbours)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")
+    parser.add_argument(
+        "--release", type=Path, help="a checkout of the last release, to time the plain methods against"
+    )
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
     # As pip does on installing, and Python may have been told not to.

@@ -44,8 +44,8 @@ class Member:
     @property
     def is_suspect(self) -> bool:
         """Whether it showed a difference that did not repeat, or never returned at all."""
-        is_silent = not (self._ledger.returned_on_either or self._hazards.deaths or self.name == CONSTRUCTOR)
-        return self.is_probed and (self.verdict.has_unconfirmed or is_silent)
+        is_silent = not (self._ledger.returned_on_either or self.name == CONSTRUCTOR)
+        return self.is_probed and not self._hazards.deaths and (self.verdict.has_unconfirmed or is_silent)
 
     @property
     def takes_second_steps(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import socket
+import sys
 from typing import Any
 
 import torch
@@ -11,11 +11,12 @@ import torch.distributed
 
 from ._samples import contents
 
+_LOOPBACKS = {"linux": "lo", "win32": "Loopback Pseudo-Interface 1"}
+
 
 def join_ranks() -> None:
     # Unless told, gloo listens on the interface of the host's name, which others can reach.
-    for loopback in (name for _, name in socket.if_nameindex() if name in ("lo", "lo0")):
-        os.environ["GLOO_SOCKET_IFNAME"] = loopback
+    os.environ["GLOO_SOCKET_IFNAME"] = _LOOPBACKS.get(sys.platform, "lo0")
     torch.set_num_threads(1)
     torch.manual_seed(0)  # So that reports quote the same random results.
     rank, count = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])

@@ -8,7 +8,9 @@ import dask.array
 
 from .numpy_like import SAMPLES, SKIP, left, settle
 
-__all__ = ["SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle", "start"]
+
+SCENARIOS = 60
 
 
 def start() -> None:

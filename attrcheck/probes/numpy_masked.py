@@ -8,7 +8,10 @@ import numpy.ma
 
 from .numpy_like import SAMPLES, SKIP, left, settle
 
-__all__ = ["SAMPLES", "SKIP", "left", "right", "settle"]
+__all__ = ["ARGUMENTS", "SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle"]
+
+SCENARIOS = 120
+ARGUMENTS: dict[str, list[Any]] = {"uic": []}  # With it, `setflags` lets go of the base, and the data is freed.
 
 
 def right(sample: Any) -> Any:

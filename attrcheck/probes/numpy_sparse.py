@@ -8,9 +8,10 @@ import sparse
 
 from .numpy_like import SAMPLES, SKIP, left, settle
 
-__all__ = ["FORK", "SAMPLES", "SKIP", "left", "right", "settle"]
+__all__ = ["FORK", "SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle"]
 
 FORK = False  # Each new process would compile its kernels again.
+SCENARIOS = 60
 
 
 def right(sample: Any) -> Any:

@@ -11,6 +11,7 @@ import paddle
 from ._samples import contents
 
 FORK = True
+SCENARIOS = 24  # Each builds and runs a program.
 SAMPLES = [
     ("float32", (3, 3)),
     ("float32", (3, 3), "other"),

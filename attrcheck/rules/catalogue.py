@@ -133,7 +133,7 @@ RULES = {
     "error": Rule(
         "behaviour",
         "raises one error on {left}, another on {right}",
-        "The same call raises on both twins, and a handler for one's exception would not catch the other's.",
+        "The same call raises on both twins, and a handler for the left's exception would not catch the right's.",
         "left:  x[9] raises IndexError\nright: x[9] raises KeyError",
         "Raise the same class of exception on both, or a subclass of it.",
     ),

@@ -48,10 +48,9 @@ def test_each_rule_and_its_near_misses(project):
         == "x.fails() with x = [3, 1, 2]: left returns 1; right raises RuntimeError: not here"
     )
     whys = uncompared(pair)
-    assert {name for name in whys if not name.startswith("__")} - {"coin"} == {"refuses", "noisy", "opaque"}
-    assert "itself" in whys["__repr__"]
+    assert set(whys) == {"refuses", "noisy", "opaque", "coin"}
     assert "varies" in whys["noisy"]
-    assert pair["counts"]["compared"]["behaviour"] + len(whys) == pair["counts"]["shared"]
+    assert pair["counts"]["compared"]["behaviour"] + len(whys) == len(left.splitlines()) + len(["__init__", "__iter__"])
 
 
 def test_arguments_come_from_signatures_and_tables(project):
@@ -186,6 +185,8 @@ def test_ranks_that_fail_or_disagree_never_deadlock(project, fork):
         ("def start(): raise OSError('no device')", "no device"),
         ("CALLS = {'f': [1]}", "must be a tuple"),
         ("ARGUMENTS = {'dim': 0}", "must map names to lists"),
+        ("SCENARIOS = 0", "must be a whole number"),
+        ("TOLERANCE = {'*': 0.1}", "a relative and an absolute tolerance"),
         ("import absent", "no module named 'absent'"),
     ],
 )
@@ -261,9 +262,12 @@ def test_skip_holds_when_an_instance_is_read(project):
     assert "'tolist' would be called" in project.run("diff", exits=2).stderr
 
 
-def test_an_error_that_comes_and_goes_is_no_finding(project):
-    body = "turns = itertools.count()\n" + methods(flaky="return 1 / (next(self.turns) % 3)")
-    set_up(project, methods(flaky="return 1"), body)
+def test_an_error_that_comes_and_goes_is_a_finding_on_one_twin_alone(project):
+    body = "turns = itertools.count()\n" + methods(flaky="return 1 / (next(self.turns) % 3 > 0)")
+    set_up(project, methods(flaky="return 1.0"), body)
+    assert "not every time" in project.report(exits=1)["findings"][0]["message"]
+    body = methods(flaky="return 1 / (random.random() < 0.5)")
+    set_up(project, body, body)
     assert "varies" in uncompared(project.report(exits=0))["flaky"]
 
 

@@ -24,7 +24,10 @@ def test_a_difference_is_found_and_blamed_once(project, case):
 def test_like_twins_agree_in_all_of_these(project):
     sources = [textwrap.dedent(each.source).replace("def f(", f"def f{at}(") for at, each in enumerate(CASES.values())]
     set_up(project, "\n".join(sources), "\n".join(sources))
-    assert project.failing() == []
+    pair = project.report(exits=0)
+    # These two raise for every guess, as the cases' own probes are not given here.
+    unjudged = {f"f{at}" for at, name in enumerate(CASES) if name in ("two errors", "keywords in CALLS")}
+    assert set(uncompared(pair)) <= unjudged
 
 
 @pytest.mark.parametrize(
@@ -40,7 +43,7 @@ def test_like_twins_agree_in_all_of_these(project):
 )
 def test_near_misses_stay_quiet(project, left, right, probe):
     set_up(project, left, right, probe)
-    assert project.failing() == []
+    assert set(uncompared(project.report(exits=0))) == ({"f"} if "raise" in left else set())
 
 
 def test_a_step_that_differs_alone_sets_up_nothing(project):

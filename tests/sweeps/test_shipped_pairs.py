@@ -57,12 +57,11 @@ def test_coverage(shipped, name):
 
 @pytest.mark.parametrize(("target", "probe"), [("torch.Tensor", "torch_sharded"), ("paddle.Tensor", "paddle_static")])
 def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
-    taken = f"from attrcheck.probes.{probe} import ARGUMENTS, CALLS, SAMPLES, SKIP, left"
+    taken = f"from attrcheck.probes.{probe} import ARGUMENTS, CALLS, FORK, SAMPLES, SKIP, left"
     # Growing a tensor leaves uninitialised memory. The sharded twins refuse to, so their probes need not skip it.
-    project.write("itself.py", f"{taken}\nright = left\nSKIP = [*SKIP, 'resize_*']")
+    project.write("itself.py", f"{taken}\nright = left\nSCENARIOS = 30\nSKIP = [*SKIP, 'resize_*']")
     project.write("allowlists/p.yaml", f"left: {target}\nright: {target}\nbehaviour: {{probe: itself}}")
-    project.run("diff", exits=0)
-    pair = project.report("--checks", "behaviour", "--member", "a*", "--member", "c*", exits=0)
+    pair = project.report(exits=0)
     assert len(uncompared(pair)) < 0.25 * pair["counts"]["shared"]
     project.run("snapshot", target, "-o", "s.json", exits=0)
     assert project.failing("s.json", target) == []

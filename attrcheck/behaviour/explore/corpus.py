@@ -48,7 +48,7 @@ class Candidate(NamedTuple):
 def cut(candidates: Sequence[Candidate], budget: int, has_duties: bool) -> list[Candidate]:
     """Return those that fit the budget, the plainest first."""
     # Of those that try as much, the plainest is chosen. If it is rejected, it is likeliest to be wrong in one way only.
-    plainest = sorted(candidates, key=lambda each: len(each.call.chosen))
+    plainest = sorted(candidates, key=_oddness)
     if len(plainest) <= budget:
         return plainest
     accepted, rejected = [each for each in plainest if each.is_accepted], [c for c in plainest if not c.is_accepted]
@@ -58,7 +58,7 @@ def cut(candidates: Sequence[Candidate], budget: int, has_duties: bool) -> list[
     if has_duties:
         done = set().union(*(each.duties() for each in chosen))
         chosen += _covering([(each, each.duties()) for each in accepted], done)
-    return sorted(chosen + few, key=lambda each: len(each.call.chosen))
+    return sorted(chosen + few, key=_oddness)
 
 
 def most_varied(items: Sequence[tuple[Item, Set[Hashable]]], count: int) -> list[Item]:
@@ -86,3 +86,8 @@ def _covering(items: Sequence[tuple[Item, Set[Hashable]]], covered: set[Hashable
         elif gain:
             covered |= features
             yield item
+
+
+def _oddness(candidate: Candidate) -> tuple[int, int]:
+    chosen = candidate.call.chosen
+    return len(chosen), sum([value.is_wild for _, value in chosen])

@@ -99,7 +99,9 @@ class Explorer:
         """Explore until enough calls are accepted, or too many have been tried."""
         found: list[Candidate] = []
         wanted, tried = len(planner.accepted) + budget + _SPARE, 0
-        while len(planner.accepted) < wanted and tried < budget + 5 * _SPARE and not self._hazards.exhausted:
+        while not self._hazards.exhausted and (
+            (len(planner.accepted) < wanted and tried < budget + 5 * _SPARE) or planner.has_musts
+        ):
             if not (proposed := planner.propose(_WAVE, draws)):
                 break
             found += self._learn(runner, planner, proposed)

@@ -15,6 +15,7 @@ from attrcheck.worker.execute.messages import RETURNED, Glimpse
 WRONG_TYPE = ("TypeError", "AttributeError")
 _MAX_STATED_COMBINATIONS = 256
 _MAX_REPEATS = 8  # draws in a row that give nothing new, after which a variation is taken to be used up
+_NEW_BASES = 8
 _MAX_WRONG_TYPES = 3  # after which a kind of value that was never accepted is given up
 _ANEW, _ELSEWHERE, _OTHERWISE = "all required values anew", "on another sample", "passed the other way"
 
@@ -27,6 +28,7 @@ class _Variation:
     slot: Slot | None
     kind: str
     weight: float
+    musts: int = 1  # the uses that it gets before any other gets more
     uses: int = 0
     rejections: int = 0
     wrong_types: int = 0
@@ -60,6 +62,25 @@ class Planner:
         """Return calls that were not proposed before. Each variation has a share by its weight, less if it fails."""
         for form in self.forms:
             self._open(form)
+        found = self._take_turns(count, draws)
+        # Once the variations of the bases are used up, further accepted calls become bases.
+        spare = (
+            [each for each in self.accepted if each.form.slots[1:] and each not in self._bases[each.form]]
+            if len(found) < count
+            else []
+        )
+        for call in draws.shuffled(spare)[:_NEW_BASES]:
+            self._add_base(call)
+        return found + (self._take_turns(count - len(found), draws) if spare else [])
+
+    @property
+    def has_musts(self) -> bool:
+        """Whether a kind of value, a flag or a literal is yet to be tried."""
+        return any(
+            each.slot and each.uses < each.musts and not self._is_given_up(each) for each in self._variations.values()
+        )
+
+    def _take_turns(self, count: int, draws: Draws) -> list[Call]:
         variations = draws.shuffled(list(self._variations.values()))
         waiting = [(self._cost(each), at) for at, each in enumerate(variations) if not self._is_given_up(each)]
         heapq.heapify(waiting)
@@ -73,6 +94,8 @@ class Planner:
                 # A kind that is yet to be accepted waits to hear of its first tries.
                 if self._is_proven(variation) or variation.uses - variation.rejections < _MAX_WRONG_TYPES:
                     heapq.heappush(waiting, (self._cost(variation), at))
+            else:
+                variation.musts = 0
         return found
 
     def learn(self, call: Call, glimpse: Glimpse) -> None:
@@ -153,7 +176,8 @@ class Planner:
         for slot in self._changeable(call):
             for kind, values in self.options(slot, call.sample).items():
                 if (slot, kind) not in self._variations:
-                    self._variations[slot, kind] = _Variation(form, slot, kind, _weight(values))
+                    musts = sum(each.is_a_must for each in values)
+                    self._variations[slot, kind] = _Variation(form, slot, kind, _weight(values), max(1, musts))
         for kind in (_ELSEWHERE, _OTHERWISE) if call.chosen else ():
             self._variations.setdefault((form, kind), _Variation(form, None, kind, 4))
 
@@ -245,7 +269,8 @@ class Planner:
         return variation.wrong_types >= _MAX_WRONG_TYPES and not self._is_proven(variation)
 
     def _cost(self, variation: _Variation) -> float:
-        """Every variation is tried once before any is tried again."""
+        if variation.uses < variation.musts:
+            return 0
         return variation.uses / variation.weight * (1 if self._is_proven(variation) else 1 + variation.rejections)
 
     def _is_new(self, call: Call, variation: _Variation | None = None) -> bool:

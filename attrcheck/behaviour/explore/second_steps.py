@@ -64,8 +64,9 @@ def _starts(candidate: Candidate, effect: Effect, samples: dict[str, Sample]) ->
             effect.suspect == INSTANCE,
             is_write,
         )
-    if effect.result_is == "twin":
-        dtype, shape = effect.result_array or ("", ())
+    dtype, shape = effect.result_array or ("", ())
+    # Which dtypes the twins should agree on is for the samples to say.
+    if effect.result_is == "twin" and (not dtype or any(each.dtype == dtype for each in samples.values())):
         is_single = set(shape) <= {1}
         sort = effect.makeup, dtype, len(shape), is_single
         features = frozenset({("sort", sort), ("built", effect.makeup), ("built", effect.makeup, is_single)})

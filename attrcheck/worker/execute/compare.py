@@ -71,8 +71,16 @@ def outcomes(left: Outcome, right: Outcome, tolerance: Precision | None = None) 
 
 def coarsest(outcome: Outcome) -> Precision:
     """Return the precision of the coarsest array among an outcome's parts. Python's floats may have come from it."""
-    dtypes = (array[1] for array in map(array_in, outcome.parts.values()) if array)
-    return max(floats.PRECISIONS.get(each, floats.DOUBLE) for each in ("float64", *dtypes))
+    dtypes = (dtype for part in outcome.parts.values() for dtype in _dtypes(part))
+    return max(floats.PRECISIONS.get(each, floats.DOUBLE) for each in {"float64", *dtypes})
+
+
+def _dtypes(value: Any) -> Iterator[str]:
+    if kind(value) in ("array", "scalar"):
+        yield value[1]
+    elif kind(value) in ("items", "dict", "object"):
+        for item in value[2] if value[0] == "items" else value[2].values():
+            yield from _dtypes(item) if type(item) is tuple else ()
 
 
 def array_in(value: Any) -> Any:

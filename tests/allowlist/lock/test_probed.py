@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.behaviour.cases import CASES
 from tests.behaviour.twins import set_up, write_twins
 
 LOCK, LIST = "allowlists/pair.lock", "allowlists/pair.yaml"
@@ -58,7 +59,7 @@ def test_replay_respects_skip_and_calls_only_shared_members(project):
     wipe = "\ndef wipe(self): os.remove(__file__)\ndef _wipe(self): os.remove(__file__)"
     lines = [f"mean agrees | x = make([]) | x.{name}(); x.mean()\n" for name in ("wipe", "_wipe", "__class__")]
     project.write(LOCK, locked(project, LEFT + wipe, RIGHT + wipe, "SKIP = ['wipe']") + "".join(lines))
-    project.run("diff", exits=0)
+    assert "3 locked scenarios not replayed" in project.run("diff", exits=0).stdout
     assert (project.root / "twins.py").exists()
 
 
@@ -66,3 +67,40 @@ def test_a_run_without_behaviour_keeps_its_lines(project):
     before = locked(project, LEFT, RIGHT)
     project.run("lock", "--checks", "names", exits=0)
     assert project.read(LOCK) == before.replace("checks: behaviour", "checks: names behaviour")
+
+
+def test_the_scenarios_of_a_sample_that_was_edited_are_still_replayed(project):
+    locked(project, LEFT, RIGHT)
+    project.write("probe.py", project.read("probe.py") + "\nSAMPLES = [[5], []]")
+    project.run("diff", exits=0)
+    write_twins(project, LEFT, RIGHT + " / (len(self._items) != 3)")
+    assert "when this scenario agreed" in project.run("diff", exits=1).stdout
+
+
+def test_scenarios_that_can_no_longer_run_fail_until_the_lock_is_written_again(project):
+    locked(project, LEFT, RIGHT)
+    edit = "SAMPLES = [{'a': [3, 1, 2]}, {'a': []}]\nleft, right = lambda s: Left(s['a']), lambda s: Right(s['a'])"
+    project.write("probe.py", project.read("probe.py") + edit)
+    assert "can no longer run" in project.run("diff", exits=1).stdout
+    project.run("lock", exits=0)
+    project.run("diff", exits=0)
+
+
+def test_a_sample_with_no_repr_is_locked_by_its_contents(project):
+    probe = """
+        class Box:
+            def __init__(self, items): self.items = items
+        SAMPLES = [Box([1]), Box([3, 1, 2]), Box([])]
+        left, right = lambda box: Left(box.items), lambda box: Right(box.items)
+    """
+    locked(project, LEFT, RIGHT, probe)
+    project.write("probe.py", project.read("probe.py") + "SAMPLES[:0] = [Box([]), Box([7])]")
+    assert "not_replayed" not in project.report(exits=0)
+
+
+def test_an_entry_whose_scenario_needs_a_member_that_is_left_out_is_not_stale(project):
+    case = CASES["a lost write"]
+    locked(project, case.source, case.source.replace(case.old, case.new))
+    project.run("diff", "--member", "view", exits=0)
+    write_twins(project, case.source, case.source)
+    assert project.failing("--member", "view", "--member", "add_") == ["stale-entry view"]

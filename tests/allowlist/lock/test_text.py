@@ -18,7 +18,7 @@ USES = st.builds(
     st.dictionaries(st.sampled_from("ab"), VALUES),
 )
 SCENARIOS = st.builds(
-    lambda sample, uses, last: Scenario((Step("make", "x", sample), *uses, *last)),
+    lambda sample, uses, last: Scenario((("x", sample),), (*uses, *last)),
     VALUES,
     st.lists(USES, min_size=1, max_size=2),
     st.sampled_from([(), (Step("clear", "v"),), (Step("read", "v", "g"),), (Step("assign", "x", "g", ("1",)),)]),
