@@ -16,6 +16,7 @@ SAMPLES: list[Sample] = [
     ("bool", [True, False]),
     ("float32", [0.5]),
 ]
+SCENARIOS = 120
 # The planner needs none. It is here for probes that import it from a ready one.
 ARGUMENTS: dict[str, list[Any]] = {}
 

@@ -11,7 +11,7 @@ import paddle
 from ._samples import contents
 
 FORK = True
-SCENARIOS = 24  # Each builds and runs a program.
+SCENARIOS = 21  # Each builds and runs a program.
 SAMPLES = [
     ("float32", (3, 3)),
     ("float32", (3, 3), "other"),
@@ -23,6 +23,7 @@ SAMPLES = [
     ("bool", (3, 3)),
 ]
 
+_DTYPES = ("bool", "int32", "int64", "float32", "float64")
 _inputs: list[tuple[Any, Any]] = []
 _fetched: dict[tuple[int, int], tuple[Any, Any]] = {}
 
@@ -67,7 +68,9 @@ def settle(result: Any) -> Any:
         with paddle.static.scope_guard(paddle.static.Scope()):
             arrays = paddle.static.Executor(paddle.CPUPlace()).run(program, feed, values)
         _fetched.update({(program.num_ops(), id(value)): (value, array) for value, array in zip(values, arrays)})
-    return _fetched[program.num_ops(), id(result)][1]
+    computed, declared = _fetched[program.num_ops(), id(result)][1], result.dtype.name.lower()
+    # The next operation goes by the dtype that a value declares, which is not always the one that is computed.
+    return computed.astype(declared) if isinstance(computed, numpy.ndarray) and declared in _DTYPES else computed
 
 
 def _input(data: Any) -> Any:

@@ -2,11 +2,11 @@
 
 from attrcheck import reference as ref
 
-from ._reference import ARGUMENTS, SAMPLES
+from ._reference import ARGUMENTS, SAMPLES, SCENARIOS
 from ._reference import eager as left
 from ._reference import plain as settle
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "left", "right", "settle"]
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SCENARIOS", "left", "right", "settle"]
 
 CALLS = {"to": [(ref.float64,), ("cpu:0",)]}
 right = left

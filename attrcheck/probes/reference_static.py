@@ -7,9 +7,9 @@ from typing import Any
 
 from attrcheck import reference as ref
 
-from ._reference import ARGUMENTS, SAMPLES, Sample, eager, plain
+from ._reference import ARGUMENTS, SAMPLES, SCENARIOS, Sample, eager, plain
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "left", "right", "settle"]
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SCENARIOS", "left", "right", "settle"]
 
 CALLS = {"to": [(ref.float64,), ("cpu:0",)]}
 # Not the default device, so that an operand made in the wrong place shows.

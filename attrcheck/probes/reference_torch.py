@@ -8,10 +8,10 @@ import torch
 
 from attrcheck import reference as ref
 
-from ._reference import ARGUMENTS, SAMPLES
+from ._reference import ARGUMENTS, SAMPLES, SCENARIOS
 from ._reference import eager as left
 
-__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SKIP", "left", "right", "settle"]
+__all__ = ["ARGUMENTS", "CALLS", "SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle"]
 
 CALLS = {"to": [("cpu",), (left,)], "set_": [(left,)]}
 SKIP = {"data_ptr": "Returns an address."}

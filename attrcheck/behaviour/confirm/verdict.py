@@ -15,7 +15,7 @@ from attrcheck.model.finding import Fact, Way
 from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.scenario import CALL, Scenario, sample_size
 
-_REPEATS = 7
+_FEWEST_REPEATS, _MOST_REPEATS, _BUDGET_A_REPEAT = 2, 10, 30
 _EXAMPLES_TRIED = 3
 # A member is uncompared if more than one in this many of its results could not be compared.
 _DOUBTFUL_SHARE = 4
@@ -96,7 +96,11 @@ class Verdict:
         is_fatal = way.rule in _FATAL
         if is_fatal:
             runner.ranks.restart()
-        [trial] = runner.compare([way.scenario], repeats=0 if is_fatal else _REPEATS)
+        repeats = min(max(self._context.budget // _BUDGET_A_REPEAT, _FEWEST_REPEATS), _MOST_REPEATS)
+        [trial] = runner.compare([way.scenario], repeats=0 if is_fatal else repeats)
+        # It takes many runs to tell that only one twin varies, or that neither does here.
+        if not is_fatal and trial and any((*trial.varying, *self._ledger.varying)):
+            [trial] = runner.compare([way.scenario], repeats=_MOST_REPEATS)
         again = next((each for each in self._ledger.ways(way.scenario, trial) if each.fact == way.fact), None)
         if not again or not shrink.starts_alike(way.scenario, runner):
             return None

@@ -98,11 +98,11 @@ class Explorer:
     def _search(self, runner: Runner, planner: Planner, draws: Draws, budget: int) -> list[Candidate]:
         """Explore until enough calls are accepted, or too many have been tried."""
         found: list[Candidate] = []
-        wanted, tried = len(planner.accepted) + budget + _SPARE, 0
+        wanted, tried = len(planner.accepted) + budget + min(budget, _SPARE), 0
         while not self._hazards.exhausted and (
             (len(planner.accepted) < wanted and tried < budget + 5 * _SPARE) or planner.has_musts
         ):
-            if not (proposed := planner.propose(_WAVE, draws)):
+            if not (proposed := planner.propose(min(_WAVE, budget + _SPARE // 2), draws)):
                 break
             found += self._learn(runner, planner, proposed)
             tried += len(proposed)

@@ -11,7 +11,7 @@ from attrcheck.model.twins import Shared, Twins
 from attrcheck.worker.execute.messages import View
 
 # A member's scenarios at an effort of 1, unless the probe sets SCENARIOS.
-_IN_ONE_PROCESS, _ON_RANKS = 240, 30
+_IN_ONE_PROCESS, _ON_RANKS = 240, 21
 _CONTENTS = ("__iter__", "__aiter__")
 _SAMPLES_READ = 16
 Described = dict[str, dict[str, Any]]  # by sample, as `worker/execute/describing.py` gives it

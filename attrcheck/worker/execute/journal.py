@@ -12,8 +12,8 @@ from typing import Any
 
 MARKS = (b"L\n", b"R\n")
 # How long ranks may lag behind one that has raised, before they are taken to be waiting for it.
-_GRACE_SECONDS = 0.5
-_POLL_SECONDS = 0.00005
+_GRACE_SECONDS = 1
+_SHORTEST_NAP, _LONGEST_NAP = 0.0001, 0.005
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
@@ -52,6 +52,6 @@ class Journal:
                 if has_raised and time.monotonic() > deadline:
                     self.is_stranded = True
                     return True
-                time.sleep(_POLL_SECONDS)
+                time.sleep(min(_SHORTEST_NAP + (time.monotonic() - now) / 4, _LONGEST_NAP))
             is_so |= vote == b"1"
         return is_so

@@ -58,7 +58,7 @@ def main() -> None:
             receive = forking.return_in_each_copy(channel, waits=False)
             random.setstate(state)  # Python seeds each copy anew, and runs should repeat.
         journal = Journal(set_up["journal"], places["votes"], set_up["rank"], set_up["ranks"])
-        server = _Server(twins, probe, tables, waiter, journal, Sandbox(set_up["sandbox"]))
+        server = _Server(twins, probe, tables, waiter, journal, Sandbox(set_up["sandbox"]), is_clean)
         while True:
             request = receive()
             channel.send(getattr(server, "on_" + request.pop("do"))(**request))
@@ -86,12 +86,19 @@ class _Server:
     """Has one method for each kind of request. What a batch of scenarios shows goes to the journal."""
 
     def __init__(
-        self, twins: list[Any], probe: Any, tables: Tables, waiter: Waiter, journal: Journal, sandbox: Sandbox
+        self,
+        twins: list[Any],
+        probe: Any,
+        tables: Tables,
+        waiter: Waiter,
+        journal: Journal,
+        sandbox: Sandbox,
+        restarts_quickly: bool,
     ) -> None:
         self._twins, self._probe, self._waiter, self._journal = twins, probe, waiter, journal
         self._executor = Executor(twins, probe, tables, waiter, journal, sandbox)
         self._sandbox = sandbox
-        self._residue = Residue(twins)
+        self._residue = Residue(twins if restarts_quickly else [])  # Else nothing would be done about it.
         self._explored: OrderedDict[object, Outcome] = OrderedDict()  # which comparing need not run again
         # Unlike the import, calls leave garbage, which may hold threads or connections.
         gc.freeze()
