@@ -237,7 +237,7 @@ def subclass(scratch: Path, options: argparse.Namespace) -> None:
     [pair] = json.loads((scratch / "report.json").read_text())["pairs"]
     count = sum(member["scenarios"] or 0 for member in pair["members"])
     each, loop = cost.seconds / count, statistics.mean(float(run.output) for run in (before, after))
-    note = f"{count:,} scenarios that return: {each * 1e3:.2f} ms each, {each / loop:.1f} times a bare loop's {loop * 1e3:.2f}"
+    note = f"{count:,} scenarios return, in {each * 1e3:.2f} ms each: {each / loop:.1f} times the bare loop"
     show("`torch.Tensor` and an empty subclass", cost, note)
 
 

@@ -42,7 +42,7 @@ class Member:
         return bool(self._ledger.sightings)
 
     @property
-    def is_suspect(self) -> bool:
+    def needs_own_process(self) -> bool:
         """Whether it showed a difference that did not repeat, or never returned at all."""
         is_silent = not (self._ledger.returned_on_either or self.name == CONSTRUCTOR)
         return self.is_probed and not self._hazards.deaths and (self.verdict.has_unconfirmed or is_silent)

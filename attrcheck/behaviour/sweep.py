@@ -85,7 +85,9 @@ class _Sweep:
         self._probe(members, members, replays)
         # What earlier members did to the process may have decided these, so each is probed again on its own.
         again = {
-            each.name: Member(self._context, guesser, twins.shared[each.name]) for each in members if each.is_suspect
+            each.name: Member(self._context, guesser, twins.shared[each.name])
+            for each in members
+            if each.needs_own_process
         }
         if again:
             self._restart()

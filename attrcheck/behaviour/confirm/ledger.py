@@ -7,7 +7,7 @@ from attrcheck.behaviour.explore.calls import Call
 from attrcheck.behaviour.explore.corpus import Candidate
 from attrcheck.model.finding import Fact, Seen, Way
 from attrcheck.model.scenario import Scenario
-from attrcheck.worker.execute.messages import Difference, Effect, Trial
+from attrcheck.worker.execute.messages import Disagreement, Effect, Trial
 
 LOST_WRITE = "lost-write"
 
@@ -51,11 +51,11 @@ class Ledger:
                 known.update(places)
         return [
             _way(scenario, each)
-            for each in trial.differences
+            for each in trial.disagreements
             if not scenario.steps or scenario.steps[0 if each.kind == LOST_WRITE else -1].name == self.member
         ]
 
 
-def _way(scenario: Scenario, difference: Difference) -> Way:
-    rule, kind, side, values, (left, right), part, where, varies = difference
+def _way(scenario: Scenario, disagreement: Disagreement) -> Way:
+    rule, kind, side, values, (left, right), part, where, varies = disagreement
     return Way(rule, Fact(kind, side, tuple(values)), scenario, (Seen(*left), Seen(*right)), part, where, varies)

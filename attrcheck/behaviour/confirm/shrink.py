@@ -32,7 +32,7 @@ def starts_alike(scenario: Scenario, runner: Runner) -> bool:
     if len(scenario.steps) < 2:
         return True
     [trial] = runner.compare([scenario._replace(steps=scenario.steps[:-1])])
-    return bool(trial and not trial.differences)
+    return bool(trial and not trial.disagreements)
 
 
 def _smaller(scenario: Scenario, samples: Sequence[str]) -> Iterator[Scenario]:

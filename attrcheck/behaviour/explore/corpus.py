@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Hashable, Iterator, Sequence, Set
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from attrcheck.behaviour.explore.calls import Call
 from attrcheck.model.scenario import Scenario
@@ -19,14 +19,14 @@ class Candidate(NamedTuple):
     scenario: Scenario
     call: Call  # the step that is the member's own
     glimpse: Glimpse
-    start: Set[Hashable] = frozenset()  # the features of the step before that one
+    start: Set[Any] = frozenset()  # the features of the step before that one
 
     @property
     def is_accepted(self) -> bool:
         return self.glimpse.status == RETURNED
 
     def duties(self) -> set[Hashable]:
-        """What some scenario has to try, whatever the budget: each parameter in each way, and each value that is a must."""
+        """What has to be tried whatever the budget: each parameter in each way, and each value that is a must."""
         passed = list(zip(self.call.chosen, self.call.keywords(), strict=True))
         found: set[Hashable] = {("passed", slot.name, bool(keyword)) for (slot, _), keyword in passed}
         return found | {(slot.name, value.texts) for slot, value in self.call.chosen if value.is_a_must}

@@ -27,7 +27,7 @@ class Start(NamedTuple):
     group: Hashable  # equal for starts that do much the same: one member's set-ups, or one sort of result
     state: Hashable  # equal for those that lead to the same state
     features: frozenset[Hashable]
-    is_suspect: bool = False  # the twins look alike after it, and store unlike things
+    is_stored_unlike: bool = False  # the twins look alike after it, and store unlike things
     is_write: bool = False  # it visibly changes the instance's contents, and not its shape
 
 
@@ -40,7 +40,10 @@ def starts_of(agreed: Iterable[tuple[Candidate, Effect]], samples: dict[str, Sam
                 # An instance that holds a wild guess says little of the next step.
                 is_wild = any(value.is_wild for value in start.call.values)
                 features = {"wild"} if is_wild else candidate.features()
-                found[start.on, start.state] = start, {*features, *start.features, ("suspect", start.is_suspect)}
+                found[start.on, start.state] = (
+                    start,
+                    {*features, *start.features, ("stored unlike", start.is_stored_unlike)},
+                )
     return corpus.most_varied(list(found.values()), _STARTS_A_MEMBER)
 
 
@@ -61,7 +64,7 @@ def _starts(candidate: Candidate, effect: Effect, samples: dict[str, Sample]) ->
             call.form.member,
             state,
             features,
-            effect.suspect == INSTANCE,
+            effect.stored_unlike == INSTANCE,
             is_write,
         )
     dtype, shape = effect.result_array or ("", ())
@@ -72,7 +75,7 @@ def _starts(candidate: Candidate, effect: Effect, samples: dict[str, Sample]) ->
         features = frozenset({("sort", sort), ("built", effect.makeup), ("built", effect.makeup, is_single)})
         like = _most_like(dtype, tuple(shape), samples) if dtype else call.sample
         state = sort, candidate.glimpse.outcome
-        yield Start(scenario, call, RESULT, like, sort, state, features, effect.suspect == RESULT)
+        yield Start(scenario, call, RESULT, like, sort, state, features, effect.stored_unlike == RESULT)
 
 
 def _most_like(dtype: str, shape: tuple[int, ...], samples: dict[str, Sample]) -> str:
@@ -94,7 +97,7 @@ class Starts:
         for each in distinct.values():
             groups.setdefault((each.on, each.group), []).append(each)
         self._groups = [[group for (on, _), group in groups.items() if on == side] for side in (INSTANCE, RESULT)]
-        self._suspects = [each for each in distinct.values() if each.is_suspect]
+        self._stored_unlike = [each for each in distinct.values() if each.is_stored_unlike]
         self._set_ups = [each for each in distinct.values() if each.on == INSTANCE]
         # A writer that needs no other instance, and works on most samples, is likeliest to work on a result.
         writers = [[each for each in group if each.is_write] for group in self._groups[0]]
@@ -105,8 +108,8 @@ class Starts:
         self._writers = [each for group in writers[:_WRITERS] for each in group]
 
     def followed_by(self, planners: Sequence[Planner], draws: Draws) -> Iterator[Proposal]:
-        """Yield the member's calls after suspects, after set-ups and on results, in turn."""
-        sources = [_in_turn(groups, draws) for groups in (*self._groups, [self._suspects]) if groups and groups[0]]
+        """Yield the member's calls after set-ups, on results, and where the twins store unlike things, in turn."""
+        sources = [_in_turn(groups, draws) for groups in (*self._groups, [self._stored_unlike]) if groups and groups[0]]
         for start in (each for row in zip(*sources, strict=True) for each in row):
             planner = planners[-1] if not draws.below(5) else planners[0]
             if call := _call_after(start, planner, draws):

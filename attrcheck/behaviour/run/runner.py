@@ -16,7 +16,7 @@ from attrcheck.worker.execute.messages import (
     LEFT,
     RAISED,
     RETURNED,
-    Difference,
+    Disagreement,
     Effect,
     Glimpse,
     Trial,
@@ -99,7 +99,7 @@ class Runner:
         doubt = f"call-{worst}", "; ".join(scenario.statements())
         if statuses[0] == statuses[1] or not other.is_reached:
             return Trial(returned, doubt=doubt)
-        return Trial(returned, [Difference(_RULES[worst], worst, statuses.index(worst), (), seen)], doubt=doubt)
+        return Trial(returned, [Disagreement(_RULES[worst], worst, statuses.index(worst), (), seen)], doubt=doubt)
 
     def _run(self, scenarios: Sequence[Scenario], request: dict[str, Any], hazards: Hazards | None = None) -> list[Any]:
         """Return, for each scenario, the ranks' entries, a Death, or None if it was not run."""
@@ -148,20 +148,22 @@ def _trial(entries: list[Any]) -> Trial:
         *fields, effect = entries[0]
         return Trial._make([*fields, effect and Effect._make(effect)])
     trials = {rank: Trial._make(each) for rank, each in enumerate(entries) if each}
-    having: dict[str, tuple[Difference, list[int]]] = {}
-    for rank, each in ((rank, Difference._make(each)) for rank, trial in trials.items() for each in trial.differences):
+    having: dict[str, tuple[Disagreement, list[int]]] = {}
+    for rank, each in (
+        (rank, Disagreement._make(each)) for rank, trial in trials.items() for each in trial.disagreements
+    ):
         having.setdefault(repr(each[:4]), (each, []))[1].append(rank)
-    differences = []
+    disagreements = []
     for each, ranks in having.values():
         is_partial = len(ranks) < len(entries) and (each.rule != "result" or ranks[0] > 0)
         blamed = 1 if each.side is None else each.side
         seen = [(*one, tuple(ranks) if is_partial and side == blamed else ()) for side, one in enumerate(each.seen)]
-        differences.append(each._replace(seen=seen))
+        disagreements.append(each._replace(seen=seen))
     first, every = next(iter(trials.values())), trials.values()
-    agrees = not differences and any(each.agrees for each in every)
+    agrees = not disagreements and any(each.agrees for each in every)
     return Trial(
         [all(each.returned[side] for each in every) for side in (0, 1)],
-        differences,
+        disagreements,
         agrees,
         next((each.doubt for each in every if each.doubt), ()),
         [[place for each in every for place in each.varying[side]] for side in (0, 1)],

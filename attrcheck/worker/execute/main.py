@@ -21,11 +21,12 @@ from .messages import LEFT, Program, View
 from .residue import Residue
 from .running import Case, Executor
 from .sandbox import Sandbox
+from .spelling import fingerprint
 from .tables import Tables
 from .waiting import Waiter
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
-_MOST_KEPT = 800
+_MOST_KEPT, _MOST_BYTES_KEPT = 800, 20_000
 
 
 def main() -> None:
@@ -113,7 +114,7 @@ class _Server:
     def on_explore(self, side: int, has_text: bool, **batch: Any) -> dict[str, Any]:
         def explore(case: Case) -> object:
             outcome = self._executor.run(case, side, traces=side == LEFT)
-            if side == LEFT:
+            if side == LEFT and len(fingerprint(outcome.parts)) < _MOST_BYTES_KEPT:
                 self._explored[_key(case)] = outcome
                 if len(self._explored) > _MOST_KEPT:
                     self._explored.popitem(last=False)

@@ -42,7 +42,7 @@ class Glimpse(NamedTuple):
     text: str = ""  # the result or the exception, if that was asked for
 
 
-class Difference(NamedTuple):
+class Disagreement(NamedTuple):
     """One way in which two outcomes differ."""
 
     rule: str
@@ -64,14 +64,14 @@ class Effect(NamedTuple):
     result_is: str  # `twin`, `container` for a plain list, set or dict, `value`, or empty for None
     result_array: Sequence[Any] | None
     makeup: str  # the classes that the right twin's result is built from
-    suspect: str  # a variable in which the twins store unlike things, though no step has shown that
+    stored_unlike: str  # a variable in which the twins store unlike things, though no step has shown that
 
 
 class Trial(NamedTuple):
     """What a scenario comes to on both twins."""
 
     returned: Sequence[bool]
-    differences: Sequence[Difference] = ()
+    disagreements: Sequence[Disagreement] = ()
     agrees: bool = False
     doubt: Sequence[str] = ()  # why the results could not be compared: a kind of fact, then its values
     varying: Sequence[Sequence[str]] = ((), ())  # on each twin, the places that varied between runs

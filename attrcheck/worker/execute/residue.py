@@ -15,7 +15,9 @@ class Residue:
     def __init__(self, twins: list[Any]) -> None:
         classes = [base for twin in twins if is_a(twin, type) for base in mro(twin)[:-1]]
         modules = [*(sys.modules.get(names(each)[0]) for each in classes), *twins]
-        holders = {id(each): each for each in (*classes, *(each for each in modules if is_a(each, ModuleType)))}
+        holders: dict[int, Any] = {
+            id(each): each for each in (*classes, *(each for each in modules if is_a(each, ModuleType)))
+        }
         self._spaces = [namespace(each) if is_a(each, type) else vars(each) for each in holders.values()]
         self._data = [(space, name) for space in self._spaces for name, value in space.items() if _is_data(name, value)]
         # Such as numbers and compiled objects, these change only by being replaced.
@@ -27,7 +29,7 @@ class Residue:
         return any(space.get(name) is not value for space, name, value in self._fixed) or self._look() != self._first
 
     def _look(self) -> list[object]:
-        values = (space.get(name) for space, name in self._data)
+        values: list[Any] = [space.get(name) for space, name in self._data]
         held = [(Walk(each).digest(), len(each) if type(each) in (list, dict, set) else 0) for each in values]
         return [*map(len, self._spaces), *held]
 

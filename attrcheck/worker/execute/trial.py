@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from . import compare, differences, floats
+from . import compare, disagreements, floats
 from .compare import DOUBT, ERROR, STATUS, VALUE, Mismatch, Outcome
 from .floats import Path
 from .journal import Journal
-from .messages import LEFT, RAISED, RETURNED, RIGHT, Difference, Effect, Glimpse, Trial
+from .messages import LEFT, RAISED, RETURNED, RIGHT, Disagreement, Effect, Glimpse, Trial
 from .plain import HIDDEN_NAME, HIDDEN_OBJECT
 from .running import Case, Executor
 from .spelling import fingerprint, spell
@@ -45,7 +45,7 @@ class Judge:
         is_silent = not right.failure and not right.parts
         if any(each.failure and each.failure.stage in ("making", "set-up") for each in (left, right)):
             is_silent, returned = True, (False, False)
-        found, doubt, suspect = ([], (), "") if is_silent else self._first_look(case, left, right)
+        found, doubt, stored_unlike = ([], (), "") if is_silent else self._first_look(case, left, right)
         is_of_values = bool(found and found[0].path)
         is_known = is_of_values and all(self._examples[self._way(case, each)] >= _ENOUGH_EXAMPLES for each in found)
         is_repeated = journal.on_any_rank(is_of_values and not is_known) or self._repeats
@@ -69,7 +69,7 @@ class Judge:
             judged = self._beyond_rounding(case, left, judged)
         ways = self._ways(case, left, right, judged)
         agrees = not (ways or doubt or is_silent)
-        effect = _effect(left, right, suspect) if agrees and all(returned) else None
+        effect = _effect(left, right, stored_unlike) if agrees and all(returned) else None
         return Trial(
             returned, ways, agrees, doubt, [sorted({_place(path) for path in each}) for each in varying], effect
         )
@@ -80,7 +80,7 @@ class Judge:
         if left.failure or right.failure:
             unsettled = [each.failure.text for each in (left, right) if each.failure and each.failure.stage != "call"]
             return mismatches, ("settling-raises", unsettled[0]) if unsettled and not mismatches else (), ""
-        suspect = next((name for name, digest in left.stored.items() if digest != right.stored.get(name)), "")
+        stored_unlike = next((name for name, digest in left.stored.items() if digest != right.stored.get(name)), "")
         found, doubt = [], ()
         for each in mismatches:
             if each.aspect == DOUBT:
@@ -88,10 +88,10 @@ class Judge:
             elif case.is_text and not each.path[0] and _describes_the_object(case, each):
                 doubt = ("about-the-object",)  # type: ignore[assignment]
             elif self._needs_another_step(case, each, left, right):
-                suspect = each.path[0] or "v"
+                stored_unlike = each.path[0] or "v"
             else:
                 found.append(each)
-        return found, doubt, suspect
+        return found, doubt, stored_unlike
 
     def _needs_another_step(self, case: Case, mismatch: Mismatch, left: Outcome, right: Outcome) -> bool:
         """Whether a field may be a mere cache, or differs through the fault of the member that reads it."""
@@ -119,14 +119,14 @@ class Judge:
             if not (_may_be_rounding(each) and abs(each.left - each.right) <= slack.get(each.path, 0))
         ]
 
-    def _ways(self, case: Case, left: Outcome, right: Outcome, judged: list[Any]) -> list[Difference]:
-        ways: dict[tuple[str, ...], Difference] = {}
+    def _ways(self, case: Case, left: Outcome, right: Outcome, judged: list[Any]) -> list[Disagreement]:
+        ways: dict[tuple[str, ...], Disagreement] = {}
         for each, varies in judged:
             side = varies.index(True) if any(varies) else None
             if not each.path:
-                return [differences.of_failures(left, right, side)]
+                return [disagreements.of_failures(left, right, side)]
             if (way := self._way(case, each)) not in ways:
-                ways[way] = differences.of_values(each, left, right, case.receiver, side)
+                ways[way] = disagreements.of_values(each, left, right, case.receiver, side)
         # The instance may differ only because the write to the result did.
         if len(ways) > 1:
             ways.pop(("lost-write", VALUE), None)
@@ -134,7 +134,7 @@ class Judge:
         return list(ways.values())
 
     def _way(self, case: Case, mismatch: Mismatch) -> tuple[str, ...]:
-        return differences.way_of(mismatch, case.receiver)
+        return disagreements.way_of(mismatch, case.receiver)
 
 
 def glimpse(outcome: Outcome, has_text: bool) -> Glimpse:
@@ -160,12 +160,12 @@ def glimpse(outcome: Outcome, has_text: bool) -> Glimpse:
     )
 
 
-def _effect(left: Outcome, right: Outcome, suspect: str) -> Effect:
+def _effect(left: Outcome, right: Outcome, stored_unlike: str) -> Effect:
     state = left.parts.get("x")
     own, given = (array and array[1::2] for array in map(compare.array_in, (state, left.parts[""])))
     result_is = left.result_is if left.result_is == right.result_is else "value"
     stored = left.stored.get("x", ""), right.stored.get("x", "")
-    return Effect(zlib.crc32(fingerprint(state)), stored, own, result_is, given, right.makeup, suspect)
+    return Effect(zlib.crc32(fingerprint(state)), stored, own, result_is, given, right.makeup, stored_unlike)
 
 
 def _varying(runs: Sequence[Outcome]) -> Varying:

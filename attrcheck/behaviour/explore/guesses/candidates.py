@@ -98,7 +98,7 @@ class Guesser:
         if wanted.types:
             return self._admitted(wanted.types, likely, common, is_array=sample.is_array)
         found = [value_of(each, UNTYPED, True) for each in likely] + [value_of(each, UNTYPED) for each in common]
-        return _like_default(found, default, is_nameless_on_array=sample.is_array and not likely)
+        return _like_default(found, default, may_be_ignored=sample.is_array and not likely)
 
     def _admitted(self, types: Sequence[Type], likely: list[Any], common: list[Any], is_array: bool) -> list[Value]:
         made = [each for expected in types for each in self._admitter.examples(expected, likely + common)]
@@ -117,7 +117,7 @@ class Guesser:
         return [each._replace(kind="literal") if each.texts[0] in literals else each for each in found]
 
 
-def _like_default(found: list[Value], default: Any, is_nameless_on_array: bool) -> list[Value]:
+def _like_default(found: list[Value], default: Any, may_be_ignored: bool) -> list[Value]:
     """With no annotation, a default other than None tells the type."""
     if isinstance(default, bool):
         return [value_of(each, TYPED, True) for each in (not default, default)]
@@ -126,7 +126,7 @@ def _like_default(found: list[Value], default: Any, is_nameless_on_array: bool) 
         return [each for each in found if each.kind in (*kinds, "NoneType")]
     if isinstance(default, str | bytes):
         return [each for each in found if each.kind in (kind_of(default), "NoneType")]
-    return [*found, SENSELESS] if is_nameless_on_array else found
+    return [*found, SENSELESS] if may_be_ignored else found
 
 
 def _several(singles: list[Value]) -> list[Value]:

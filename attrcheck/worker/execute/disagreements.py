@@ -6,7 +6,7 @@ from typing import Any
 
 from . import compare
 from .compare import Mismatch, Outcome
-from .messages import RAISED, RETURNED, Difference
+from .messages import RAISED, RETURNED, Disagreement
 from .spelling import spell
 
 
@@ -21,17 +21,17 @@ def way_of(mismatch: Mismatch, receiver: str) -> tuple[str, ...]:
     return ("state" if part else "result", mismatch.aspect, *types)
 
 
-def of_failures(left: Outcome, right: Outcome, varies: int | None) -> Difference:
+def of_failures(left: Outcome, right: Outcome, varies: int | None) -> Disagreement:
     seen = [
         (RAISED, each.failure.text) if each.failure else (RETURNED, spell(each.parts[""])) for each in (left, right)
     ]
     names = [each.failure.name for each in (left, right) if each.failure]
     if len(names) == 2:
-        return Difference("error", "errors", None, names, seen, varies=varies)
-    return Difference("raises", "raised", int(not left.failure), names, seen, varies=varies)
+        return Disagreement("error", "errors", None, names, seen, varies=varies)
+    return Disagreement("raises", "raised", int(not left.failure), names, seen, varies=varies)
 
 
-def of_values(mismatch: Mismatch, left: Outcome, right: Outcome, receiver: str, varies: int | None) -> Difference:
+def of_values(mismatch: Mismatch, left: Outcome, right: Outcome, receiver: str, varies: int | None) -> Disagreement:
     part, *inner = mismatch.path
     kind, *values = way_of(mismatch, receiver)
     where = _where(left.parts[part], inner)
@@ -40,7 +40,7 @@ def of_values(mismatch: Mismatch, left: Outcome, right: Outcome, receiver: str, 
     # The difference may lie in what was cut short, or in digits that an array does not show.
     if shown[0] == shown[1] or ("..." in shown[0] and inner):
         shown = [f"{whole}, with {where.strip() or 'it'} = {each}" for whole, each in zip(shown, within)]
-    return Difference("result", kind, None, values, [(RETURNED, text) for text in shown], part, where, varies)
+    return Disagreement("result", kind, None, values, [(RETURNED, text) for text in shown], part, where, varies)
 
 
 def _where(value: Any, keys: list[Any]) -> str:
