@@ -51,8 +51,7 @@ allow:
     - names: [argsort]
       reason: MaskedArray does not support `stable`, and refuses any value but False.
     - names: [resize]
-      reason: >-
-        MaskedArray refuses these: it does not own its data, and a file could not hold the mask.
+      reason: MaskedArray does not own its data, so it refuses to resize. Its method also requires a shape.
     - names: [max, min]
       reason: MaskedArray takes a fill value here, which ndarray passes on to a function that refuses it.
     - names: [__float__, __int__]
@@ -61,21 +60,31 @@ allow:
       reason: MaskedArray.std takes `mean`, and does not pass it on to var.
     - names: [mean]
       reason: MaskedArray assigns the result to `out`, where ndarray has the reduction check and fill it.
-    - names: [__matmul__]
+    - names: [__imatmul__, __matmul__]
       reason: >-
         Its mask is combined from the operands' as for an element-wise operation, which needs shapes that broadcast.
     - names: [view]
       reason: A view with another item size has to reshape the mask, and fails.
+    - names: [all, any]
+      reason: By position, ndarray's method takes a dtype before `out`, and MaskedArray's does not.
+    - names: [argmax, argmin, tobytes]
+      reason: MaskedArray has `fill_value` in the place of ndarray's `out` or `order`.
+    - names: [fill]
+      reason: A MaskedArray of one item converts to a number, so it can be the value. An ndarray with dimensions cannot.
+    - names: [sort]
+      reason: ndarray refuses `kind` together with `stable`. MaskedArray does not pass `stable` on.
+    - names: [view]
+      reason: MaskedArray takes a `type` of None as left out, and ndarray refuses it.
   result:
     - names: [__array_priority__]
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
     - names: [std]
       reason: MaskedArray.std takes `mean`, and does not pass it on to var.
     - names: [mean, std]
-      reason: MaskedArray computes these with its own arithmetic, which casts to `dtype` at other steps.
+      reason: MaskedArray computes these with its own arithmetic, which casts at other steps and may promote float32.
     - names: [
-        __floordiv__, __ifloordiv__, __imod__, __ipow__, __itruediv__, __mod__, __rmod__, __rpow__, __rtruediv__, std,
-        var,
+        __floordiv__, __ifloordiv__, __imod__, __ipow__, __itruediv__, __mod__, __pow__, __rfloordiv__, __rmod__,
+        __rpow__, __rtruediv__, __truediv__, std, var,
       ]
       reason: >-
         Where a result is invalid, as in a division by zero, MaskedArray masks it, and ndarray gives inf, nan or 0.
@@ -90,4 +99,8 @@ allow:
     - names: [dumps]
       reason: A pickle names the class.
     - names: [trace]
-      reason: MaskedArray casts the trace to `dtype`, and None means float64 there.
+      reason: MaskedArray casts the trace to `dtype` after summing, and None means float64 there.
+    - names: [__format__, __str__]
+      reason: Once it has a mask, even one that hides nothing, MaskedArray prints its items as Python objects.
+    - names: [view]
+      reason: MaskedArray takes a `dtype` of None as left out, and ndarray as float64.
