@@ -89,10 +89,10 @@ allow:
       reason: >-
         dask takes only some arrays as indices: integers in one dimension, or a mask whose shape it checks in its own
         way.
-    - names: [reshape]
+    - names: [ravel, reshape]
       reason: dask works out the new shape itself, and can only merge or split dimensions.
     - names: [view]
-      reason: dask's view needs a last axis.
+      reason: dask's view needs a last axis of known length, and has `order` in the place of ndarray's `type`.
     - names: [swapaxes]
       reason: dask does not check a negative axis against the number of dimensions.
     - names: [__pos__]
@@ -105,13 +105,25 @@ allow:
       reason: dask repeats only along a given axis, and by one count.
     - names: [astype]
       reason: dask refuses keywords other than `casting` and `copy`.
-    - names: [cumprod, cumsum]
+    - names: [argmax, cumprod, cumsum]
       reason: NumPy takes an array with no dimensions as one item here, and dask does not.
+    - names: [__setitem__]
+      reason: >-
+        dask assigns through fewer kinds of index: no None, and no integers in two dimensions. It ignores items of an
+        index array that are out of bounds.
+    - names: [all, any, max, var]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+    - names: [choose]
+      reason: ndarray takes `choices` by position only, and dask by keyword too.
   error:
-    - names: [__pow__, choose]
+    - names: [__pow__, choose, clip]
       reason: dask returns NotImplemented when it cannot work out the result's dtype.
     - names: [reshape]
       reason: dask works out the new shape itself, and can only merge or split dimensions.
+    - names: [__rrshift__, __xor__]
+      reason: dask checks that the shapes broadcast before it checks the dtypes, and NumPy does so after.
+    - names: [repeat, squeeze, trace, transpose]
+      reason: dask meets a faulty axis in its own code, which raises another class of error.
   result:
     - names: [__array_priority__]
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
@@ -127,3 +139,9 @@ allow:
       reason: dask applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
     - names: [std, var]
       reason: With no degrees of freedom left, dask gives nan, and NumPy inf.
+    - names: [T, __getitem__, conj, ravel, real, reshape, swapaxes, transpose, view]
+      reason: ndarray gives a view, or itself. dask gives a new array, so a write to it is lost.
+    - names: [__pos__, astype]
+      reason: With nothing to change, dask returns the array itself and NumPy a copy, so only dask's sees a later write.
+    - names: [__format__, __str__]
+      reason: dask describes the array without computing its items.
