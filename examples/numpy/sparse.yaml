@@ -60,7 +60,7 @@ allow:
       reason: COO's copy takes `deep` where ndarray's takes `order`.
     - names: [__imatmul__]
       reason: COO has no in-place product, and gives a new array.
-    - names: [all, any, max, mean, min, prod, std, sum, var]
+    - names: [all, any, max, min, prod, std, sum, var]
       reason: COO checks and fills `out` with its own code, which neither broadcasts nor casts as NumPy does.
     - names: [__imatmul__, __matmul__, __rmatmul__, dot, nonzero]
       reason: An operation on the zeros has changed the fill value, and these need it to be zero.
@@ -84,6 +84,14 @@ allow:
       reason: COO divides in place, which fails for a dtype that is no float.
     - names: [__bool__]
       reason: COO converts only an array with no dimensions.
+    - names: [all]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+    - names: [reshape]
+      reason: NumPy infers any negative length, and COO only -1.
+    - names: [to_device]
+      reason: ndarray refuses a `stream`, and COO ignores it.
+    - names: [mean]
+      reason: COO's mean takes `out`, and neither checks nor fills it.
   error:
     - names: [__complex__, __float__, __int__]
       reason: >-
@@ -91,6 +99,8 @@ allow:
         no dimensions.
     - names: [__len__]
       reason: With no dimensions, COO fails on shape[0].
+    - names: [mean, squeeze, swapaxes]
+      reason: COO meets an axis that is out of range in its own code, which raises no AxisError.
   result:
     - names: [__array_priority__]
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
@@ -105,5 +115,11 @@ allow:
       reason: COO applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
     - names: [data, nbytes]
       reason: COO stores the values that are not zero, and their coordinates.
-    - names: [mean, std]
+    - names: [std]
       reason: COO checks and fills `out` with its own code, which neither broadcasts nor casts as NumPy does.
+    - names: [mean, prod, sum]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+    - names: [__format__, __str__]
+      reason: COO prints a summary, and not its items.
+    - names: [mean]
+      reason: COO's mean takes `out`, and neither checks nor fills it.
