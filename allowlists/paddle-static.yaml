@@ -72,25 +72,24 @@ allow:
       reason: Marked as for dynamic graph mode only.
     - names: [clear_gradient, numpy, tolist]
       reason: Value has these only to say that they need eager mode.
-    - names: [__bool__, __complex__, __float__, __int__, cov]
+    - names: [__bool__, __complex__, __float__, __format__, __int__, cov]
       reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
-    - names: [bitwise_not_]
-      reason: A graph declares the result of any and all with the input's dtype, so a bitwise operation refuses it.
     - names: [
-        __matmul__, gcd, histogramdd, householder_product, inner, isin, lcm, lcm_, masked_select, mm, nanmean, ormqr,
-        polar, std, tensordot, var,
+        __getitem__, __matmul__, gcd, histogramdd, householder_product, inner, isin, istft, lcm, lcm_, masked_select,
+        mm, nanmean, ormqr, polar, std, tensordot, vander, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [
-        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, i0_, lgamma_, logit_,
-        reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
+        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
+        polygamma_, reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
       ]
       reason: Eager mode has no in-place kernel for this dtype. A graph runs the out-of-place operation, which casts.
     - names: [__matmul__]
       reason: Eager mode has no kernel for this dtype, and a graph casts the operand first.
     - names: [
-        bitwise_right_shift_, copysign_, floor_mod_, less_equal_, logical_xor_, mod_, mul_, pow_, remainder_,
-        subtract_, where_,
+        bitwise_and_, bitwise_left_shift_, bitwise_right_shift_, copysign_, div_, divide_, equal_, floor_divide_,
+        floor_mod_, greater_equal_, greater_than_, hypot_, less_equal_, less_than_, logical_and_, logical_or_,
+        logical_xor_, mod_, mul_, multiply_, not_equal_, pow_, remainder_, subtract_, where_,
       ]
       reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
     - names: [less_, set_]
@@ -104,7 +103,7 @@ allow:
       reason: Their type checks do not list Value.
     - names: [broadcast_shape, broadcast_shapes, create_parameter]
       reason: These expect lists of integers. An eager tensor can be read as one, and a graph value cannot.
-    - names: [dsplit, tensor_split, vsplit]
+    - names: [dsplit, hsplit, tensor_split, vsplit]
       reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
     - names: [concat]
       reason: Eager mode refuses a lone tensor to concatenate, and a graph wraps it in a list.
@@ -116,15 +115,15 @@ allow:
       reason: It reads strides, which Value lacks.
     - names: [name]
       reason: In a graph only inputs, parameters and outputs have names.
-    - names: [new_full]
+    - names: [new_full, new_ones, new_zeros]
       reason: Eager mode refuses to pin memory on a CPU build, and a graph ignores the option.
     - names: [inner]
       reason: Graph mode checks shapes in its own way, so each mode takes some operands that the other refuses.
     - names: [__getitem__]
-      reason: Eager mode does not check a tensor of indices against the shape, and the graph's kernel does.
-    - names: [clip_]
       reason: >-
-        On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
+        Eager mode does not check indices in a tensor or a list, and reads out of bounds. The graph's kernel refuses.
+    - names: [clamp_, clip_]
+      reason: On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
     - names: [permute, swapaxes, swapdims, transpose, transpose_]
       reason: With a faulty permutation, eager mode makes a strided view unchecked, and the graph's kernel refuses.
     - names: [slice]
@@ -132,33 +131,53 @@ allow:
         With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
     - names: [matmul, mm, svd_lowrank]
       reason: Eager mode refuses an operand of another dtype, which a graph casts.
+    - names: [broadcast_shapes]
+      reason: Read as a list, a graph value with no dimensions is empty, and such an eager tensor raises.
+    - names: [cast_, logical_not_]
+      reason: The eager in-place form fails to change the dtype of a transposed view. A graph makes a new value.
+    - names: [cumprod_]
+      reason: A graph runs cumprod instead, which does not take `dtype` by position.
+    - names: [histogramdd]
+      reason: With no bins, `density` reshapes to a length of 0, which a graph reads as a dimension to copy.
+    - names: [isclose]
+      reason: Eager mode refuses a tolerance that is an integer, and a graph converts it.
   error:
     - names: [
         __abs__, __and__, __invert__, __lshift__, __or__, __pow__, __rand__, __rlshift__, __rmatmul__, __ror__,
-        __rrshift__, __rshift__, __rxor__, __xor__, abs, abs_, acos, acosh, add_n, addmm, addmm_, amax, amin, angle,
-        argmax, argmin, argsort, as_complex, as_real, asin, asinh, atan, atanh, bitwise_and_, bitwise_invert_,
-        bitwise_or_, bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, clamp, clamp_,
-        clip, clip_, cond, conj, corrcoef, cos, cosh, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, diag,
-        diag_embed, diagflat, digamma, dist, dot, eig, eigvals, eigvalsh, erf, erfinv, exp, exp_, expm1, exponential_,
-        floor, floor_, gammaln, gammaln_, histogram, hypot_, i0, i0e, i1, i1e, imag, increment, index_add, inverse,
-        is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kthvalue, lgamma, log, log10, log10_, log1p,
-        log1p_, log2, log2_, log_, logcumsumexp, logit, logsumexp, lu, lu_unpack, matmul, matrix_power, max, min,
-        mode, msort, multinomial, mv, nanmedian, nansum, norm, pca_lowrank, pinv, pow, pow_, prod, put_along_axis_,
-        qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round, round_, rsqrt, scatter_,
-        shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh, slogdet, softmax, solve, sort, sqrt, square,
-        square_, stanh, subtract, svd_lowrank, tan, tanh, top_p_sampling, topk, trace, trunc, trunc_, unique,
+        __rpow__, __rrshift__, __rshift__, __rsub__, __rxor__, __xor__, abs, abs_, acos, acosh, add_n, addmm, addmm_,
+        amax, amin, angle, argmax, argmin, argsort, as_complex, as_real, asin, asinh, atan, atan2, atanh,
+        bitwise_and_, bitwise_invert_, bitwise_not_, bitwise_or_, bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky,
+        cholesky_inverse, cholesky_solve, clamp, clamp_, clip, clip_, cond, conj, corrcoef, cos, cosh, cummax, cummin,
+        cumprod, cumsum, cumsum_, diag, diag_embed, diagflat, digamma, dist, dot, eig, eigvals, eigvalsh, erf, erfinv,
+        exp, exp_, expm1, exponential_, floor, floor_, floor_mod, fmax, fmin, gammaln, gammaln_, gcd_, heaviside,
+        histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_, index_sample, inverse, is_empty,
+        isclose, isfinite, isinf, isnan, isneginf, isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_,
+        log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp, logit, logsumexp, lu, lu_unpack, matmul,
+        matrix_power, max, maximum, mean, min, minimum, mode, msort, multigammaln, multigammaln_, multinomial, mv,
+        nanmedian, nanquantile, nansum, nextafter, norm, pca_lowrank, pinv, polygamma, pow, pow_, prod,
+        put_along_axis_, qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round, round_, rsqrt,
+        scatter, scatter_, scatter_nd, scatter_nd_add, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh,
+        slogdet, softmax, solve, sort, sqrt, square, square_, stanh, sub, sub_, subtract, svd_lowrank,
+        take_along_axis, take_along_dim, tan, tanh, top_p_sampling, topk, trace, trunc, trunc_, unique,
         unique_consecutive, unstack, view_as_complex, view_as_real,
       ]
       reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
-    - names: [masked_scatter, masked_scatter_, nanquantile]
+    - names: [masked_scatter, masked_scatter_, nanquantile, quantile]
       reason: >-
         A graph meets the fault only when it runs, and reports the failing kernel's error in place of the eager
         check's.
     - names: [
-        apply, bitwise_or_, broadcast_tensors, bucketize, create_tensor, cuda, diff, eigvalsh, indices, istft, lerp_,
-        multi_dot, multiplex, register_hook, slice, split, stack, strided_slice, vander,
+        __setitem__, apply, bitwise_or_, bmm, broadcast_tensors, bucketize, cdist, chunk, create_tensor, cummax,
+        cummin, diff, eigvalsh, indices, lerp_, multi_dot, multiplex, slice, split, stack, stride, strided_slice,
       ]
       reason: The two modes check their arguments in separate code, and each raises its own class of error.
+    - names: [add_, bitwise_xor_, sub_]
+      reason: The eager in-place form refuses the operand's shape first. A graph takes the shape, and refuses the dtype.
+    - names: [cuda]
+      reason: On a CPU build, eager mode finds no device, and a graph throws an IndexError.
+    - names: [register_hook]
+      reason: >-
+        A graph always refuses a hook. Eager mode takes one, and refuses here only because no sample wants a gradient.
   result:
     - names: [gather]
       reason: Neither mode refuses an index that is no integer. Eager mode gives an empty tensor, and a graph nothing.
@@ -173,36 +192,64 @@ allow:
         round, rsqrt, sigmoid, sign, sin, sinh, softmax, sqrt, sub, subtract, sum, take_along_axis, take_along_dim,
         tanh, topk, tril, triu, true_divide, where,
       ]
-      reason: A graph value cannot be written to, so graph mode leaves `out` as it was.
+      reason: In graph mode these operations ignore `out`, and leave it as it was.
     - names: [clamp_, clip_]
-      reason: With a bound left out, the eager in-place form takes a float limit that overflows on integers.
+      reason: On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
     - names: [gcd_]
       reason: In graph mode it returns None.
     - names: [
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
         bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
         clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
-        floor_, floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_,
-        lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_,
-        logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_,
-        nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_,
-        round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_,
-        subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
+        floor_, floor_divide_, floor_mod_, frac_, gammaln_, gcd_, greater_equal_, greater_than_, hypot_, i0_,
+        index_add_, lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_,
+        logical_not_, logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_,
+        multiply_, nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_,
+        reshape_, round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_,
+        squeeze_, sub_, subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
     - names: [householder_product, ormqr]
       reason: Eager mode overwrites the diagonal of its input as it works, and a graph does not.
     - names: [
-        diagonal, flatten, moveaxis, permute, reshape, squeeze, swapaxes, swapdims, transpose, unflatten, unsqueeze,
+        T, atleast_3d, cpu, diagonal, flatten, mT, matrix_transpose, moveaxis, permute, ravel, reshape, slice,
+        squeeze, strided_slice, swapaxes, swapdims, t, transpose, unflatten, unsqueeze,
       ]
       reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
     - names: [__setitem__, item, size]
       reason: A graph gives a value to be computed, where eager mode gives a Python number or None.
     - names: [device, get_device, place]
       reason: A graph value has no place until its program runs, so these give None.
-    - names: [cumulative_trapezoid, trapezoid]
+    - names: [cumulative_trapezoid]
       reason: Along a dimension of size 1, the empty result has another shape in a graph.
     - names: [__matmul__, matmul]
-      reason: Given a float and an integer operand, eager mode gives floats, and a graph gives integers.
+      reason: Given a float and an integer operand, eager mode computes in floats, and a graph in integers.
     - names: [lu_unpack]
       reason: For a part that is not unpacked, eager mode gives an empty tensor, and a graph gives None.
+    - names: [trapezoid]
+      reason: Along a dimension of size 1, eager mode gives zeros, and a graph gives an empty result.
+    - names: [
+        __matmul__, __rmatmul__, all, any, bincount, equal_all, exp, exp_, expm1, log, log10, log10_, log1p, log1p_,
+        log2, log2_, log_, lstsq, matmul, reduce_as, unique, unique_consecutive,
+      ]
+      reason: >-
+        A graph declares another dtype for the result than its kernel computes, and later operations go by the
+        declared one.
+    - names: [msort, norm]
+      reason: >-
+        A graph writes the result to `out`, which goes on declaring its old dtype. In eager mode it takes the
+        result's.
+    - names: [topk]
+      reason: Given `out`, a graph returns it as it was, in place of the result.
+    - names: [deg2rad, rad2deg, sinc, sinc_]
+      reason: A graph rounds a Python factor to float32, even where the tensor is float64.
+    - names: [__rfloordiv__]
+      reason: >-
+        Dividing a Python number by a tensor with no dimensions gives one dimension in eager mode, and none in a
+        graph.
+    - names: [is_contiguous, stride]
+      reason: A graph value always answers as a contiguous tensor does. An eager transpose is a strided view.
+    - names: [block]
+      reason: Eager mode gives the old graph's Block, and Value gives the new graph's.
+    - names: [name]
+      reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
