@@ -25,6 +25,8 @@ allow:
     - names: [set_]
       reason: Ours takes an offset alone. PyTorch takes the offset, size and stride together.
   raises:
+    - names: [__setitem__]
+      reason: With a tensor as the index, PyTorch refuses a value of another dtype. Ours casts it, as with any index.
     - names: [mean, sum]
       reason: Ours takes keepdim without dim. PyTorch needs dim for it.
     - names: [__eq__, __ne__]
@@ -33,6 +35,8 @@ allow:
     - names: [mean]
       reason: Given both a bad dim and an integer tensor, ours names the dim first, and PyTorch the dtype.
   result:
+    - names: [__format__]
+      reason: PyTorch formats a tensor with no dimensions as its number. Ours gives its usual text.
     - names: [__eq__, __ne__]
       reason: The reference has no element-wise comparisons, so == is identity.
     - names: [storage]

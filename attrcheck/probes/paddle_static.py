@@ -70,7 +70,8 @@ def settle(result: Any) -> Any:
         _fetched.update({(program.num_ops(), id(value)): (value, array) for value, array in zip(values, arrays)})
     computed, declared = _fetched[program.num_ops(), id(result)][1], result.dtype.name.lower()
     # The next operation goes by the dtype that a value declares, which is not always the one that is computed.
-    return computed.astype(declared) if isinstance(computed, numpy.ndarray) and declared in _DTYPES else computed
+    is_misdeclared = declared in _DTYPES and isinstance(computed, numpy.ndarray) and computed.dtype.name != declared
+    return {"declared": declared, "computed": computed} if is_misdeclared else computed
 
 
 def _input(data: Any) -> Any:

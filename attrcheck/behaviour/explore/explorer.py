@@ -42,7 +42,8 @@ class Explorer:
             found += self._search(runner, planner, draws, share)
         # What the probe states always runs.
         always = [each for each in stated if each.call.values]
-        return always + corpus.cut(self._worth_running(found), budget, has_duties=True)
+        # However many samples there are, each gets a place.
+        return always + corpus.cut(self._worth_running(found), max(budget, len(self._context.samples)), has_duties=True)
 
     def second_steps(
         self, runner: Runner, draws: Draws, starts: Starts, own: Sequence[Start], containers: Sequence[Candidate]
@@ -58,9 +59,8 @@ class Explorer:
         while len(found) < max(budget, 2 * _SPARE):
             wave = self._explore(runner, [*itertools.islice(followers, _WAVE // 2)], hazards)
             found += wave
-            news = {each.glimpse.path for each in wave} | {
-                kind for each in wave for kind in each.start if kind[0] != "state"
-            }
+            kinds = (feature for each in wave for feature in each.start if feature[0] != "state")
+            news = {*kinds, *(each.glimpse.path for each in wave)}
             if news <= seen:
                 break
             seen |= news
