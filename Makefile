@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test sweep lint bench tables
+.PHONY: run test sweep accuracy interpreters lint bench tables
 
 run: .venv/.frameworks
 	$(BIN)/attrcheck diff
@@ -9,14 +9,20 @@ run: .venv/.frameworks
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps -m "not tools"
 
-# The tests that need more than Python, make and git, and the long runs: every shipped pair's behaviour, the benchmarks
-# of accuracy, and other versions of Python.
+# The tests that need more than Python, make and git, every shipped pair's behaviour, and the worker on its oldest Python.
 sweep: .venv/.dev .tools/.installed
 	$(BIN)/pytest --numprocesses auto --ignore tests/sweeps -m tools
 	$(BIN)/pytest tests/sweeps
+	scripts/test-interpreters.sh 3.9
+
+# These two would take .ci/run past 50 minutes.
+accuracy: .venv/.dev
 	$(BIN)/python benchmarks/torch_samples.py
-	$(BIN)/python benchmarks/breaks.py --each 2
+	$(BIN)/python benchmarks/breaks.py --each 30
+	$(BIN)/python benchmarks/breaks.py --each 4 --held-out
 	$(BIN)/python benchmarks/packages.py --rounds 0
+
+interpreters:
 	scripts/test-interpreters.sh
 
 tables: .venv/.dev

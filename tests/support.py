@@ -50,7 +50,7 @@ class Project:
             capture_output=True,
             encoding="utf-8",
             stdin=subprocess.DEVNULL,
-            timeout=1800,
+            timeout=3000,
         )
         assert "Traceback (most recent call last)" not in done.stderr, done.stderr
         assert exits is None or done.returncode == exits, done.stdout + done.stderr

@@ -88,7 +88,7 @@ class Member:
     def _may_start(self, candidate: Candidate) -> bool:
         """What is assigned without a check can be anything, so only a value of the usual type is a fair start."""
         is_usual = not self._explorer.read_sorts.isdisjoint([candidate.glimpse.sort, "None"])
-        return len(candidate.scenario.steps) == 1 and (candidate.call.form.action != ASSIGN or is_usual)
+        return not candidate.start and (candidate.call.form.action != ASSIGN or is_usual)
 
     def _construct(self, runner: Runner) -> None:
         """A constructor is given only what the factories give it."""

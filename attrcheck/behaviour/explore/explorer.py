@@ -18,6 +18,7 @@ from attrcheck.model.twins import Shared
 
 _WAVE = 48  # calls that are proposed before the planner learns from them
 _SPARE = 24  # calls that are explored beyond a budget, so that even a small one has some to choose from
+_LEFT_OVER = frozenset[Hashable]({"left over"})  # marks a call that only fills a gap, and starts no chain
 _MAX_REPEATS = 12  # proposals in a row that are not new, after which there are taken to be no more
 
 
@@ -43,7 +44,9 @@ class Explorer:
         # What the probe states always runs.
         always = [each for each in stated if each.call.values]
         # However many samples there are, each gets a place.
-        return always + corpus.cut(self._worth_running(found), max(budget, len(self._context.samples)), has_duties=True)
+        chosen = corpus.cut(self._worth_running(found), max(budget, len(self._context.samples)), has_duties=True)
+        missed = [self._alone(call, _LEFT_OVER) for planner in self._planners for call in planner.missed_musts()]
+        return always + chosen + self._worth_running(self._explore(runner, missed, self._hazards))
 
     def second_steps(
         self, runner: Runner, draws: Draws, starts: Starts, own: Sequence[Start], containers: Sequence[Candidate]
@@ -109,13 +112,16 @@ class Explorer:
         return found
 
     def _learn(self, runner: Runner, planner: Planner, proposed: list[Call], has_text: bool = False) -> list[Candidate]:
-        # A module's functions never see the instance.
-        sample = next(iter(self._context.samples)) if self._context.is_of_modules else None
-        proposals = ((calls.alone(call, sample), call, frozenset[str]()) for call in proposed)
+        proposals = (self._alone(call, frozenset()) for call in proposed)
         found = self._explore(runner, list(self._new(proposals, len(proposed))), self._hazards, has_text)
         for each in found:
             planner.learn(each.call, each.glimpse)
         return found
+
+    def _alone(self, call: Call, features: frozenset[Hashable]) -> Proposal:
+        # A module's functions never see the instance.
+        sample = next(iter(self._context.samples)) if self._context.is_of_modules else None
+        return calls.alone(call, sample), call, features
 
     def _new(self, proposals: Iterable[Proposal], patience: int = _MAX_REPEATS) -> Iterator[Proposal]:
         repeats = 0

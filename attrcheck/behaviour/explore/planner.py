@@ -80,6 +80,20 @@ class Planner:
             each.slot and each.uses < each.musts and not self._is_given_up(each) for each in self._variations.values()
         )
 
+    def missed_musts(self) -> list[Call]:
+        """Return an accepted call changed to each flag, literal or stated value that no call has been given."""
+        given = {(slot, value.texts) for call in self._proposed for slot, value in call.chosen}
+        plainest = {call.form: call for call in sorted(self.accepted, key=lambda each: -len(each.chosen))}
+        found = (
+            self.changed(base, slot, value, Draws(slot.name))
+            for form, base in plainest.items()
+            for slot in form.slots
+            for values in self.options(slot, base.sample).values()
+            for value in values
+            if value.is_a_must and (slot, value.texts) not in given
+        )
+        return [call for call in found if call and self._is_new(call)]
+
     def _take_turns(self, count: int, draws: Draws) -> list[Call]:
         variations = draws.shuffled(list(self._variations.values()))
         waiting = [(self._cost(each), at) for at, each in enumerate(variations) if not self._is_given_up(each)]
