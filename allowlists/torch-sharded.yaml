@@ -106,10 +106,9 @@ allow:
       reason: ShardedTensor.to takes device=None for a device, where Tensor.to keeps the current one.
   error:
     - names: [
-        __cuda_array_interface__, addbmm, addbmm_, bernoulli, bincount, bitwise_not, bitwise_not_, cholesky, frac,
-        frac_, gcd_, geqrf, int_repr, lcm_, map2_, map_, q_per_channel_axis, q_per_channel_scales,
+        __cuda_array_interface__, addbmm, addbmm_, int_repr, map2_, map_, q_per_channel_axis, q_per_channel_scales,
         q_per_channel_zero_points, q_scale, q_zero_point, qscheme, resize_as_sparse_, sparse_mask, sparse_resize_,
-        sparse_resize_and_clear_, stft, to_padded_tensor, trace, xpu,
+        sparse_resize_and_clear_, stft, to_padded_tensor, xpu,
       ]
       reason: >-
         ShardedTensor.__torch_function__ refuses each function that has no sharded implementation registered. These

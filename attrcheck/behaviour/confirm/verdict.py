@@ -75,7 +75,7 @@ class Verdict:
             way
             for way in self.ways
             # An error that one twin raises for good calls too needs no second finding for bad ones.
-            if way.once_agreed or not (way.rule == "error" and raised & set(enumerate(way.fact.values)))
+            if not (way.rule == "error" and raised & set(enumerate(way.fact.values)))
             # What varies on one twin here, and on the other elsewhere, varies by nature.
             if way.varies is None or not ledger.varying[1 - way.varies] & ledger.varying[way.varies]
         ]
