@@ -104,7 +104,7 @@ allow:
     - names: [repeat]
       reason: dask repeats only along a given axis, and by one count.
     - names: [astype]
-      reason: dask refuses keywords other than `casting` and `copy`.
+      reason: dask refuses keywords other than `casting` and `copy`, and the `casting` rule `same_value`.
     - names: [argmax, cumprod, cumsum]
       reason: NumPy takes an array with no dimensions as one item here, and dask does not.
     - names: [__setitem__]
