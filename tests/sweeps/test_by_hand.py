@@ -36,5 +36,8 @@ def test_torch(shipped, tmp_path):
         f"{twin} {spell(each)}" for twin in ("sharded", "dtensor") for each in shipped[f"torch-{twin}"]["findings"]
     }
     assert len(confirmed(printed)) == 18
-    assert confirmed(printed) <= found
+    # Tensor's is compiled, so nothing shows that it does more than raise. It must not pass for agreeing.
+    assert confirmed(printed) - found == {"sharded placeholder __torch_dispatch__"}
+    whys = [each["why"] for each in shipped["torch-sharded"]["uncompared"] if each["member"] == "__torch_dispatch__"]
+    assert any(why.startswith("only raises on sharded") for why in whys)
     assert -signal.SIGSEGV in [rank.returncode for rank in ranks]
