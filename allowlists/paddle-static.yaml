@@ -86,6 +86,8 @@ allow:
       reason: Eager mode has no in-place kernel for this dtype. A graph runs the out-of-place operation, which casts.
     - names: [__matmul__]
       reason: Eager mode has no kernel for this dtype, and a graph casts the operand first.
+    - names: [mean]
+      reason: On a CPU, eager mode finds no kernel for `dtype="bfloat16"`, and a graph computes the mean.
     - names: [
         bitwise_and_, bitwise_left_shift_, bitwise_right_shift_, copysign_, div_, divide_, equal_, floor_divide_,
         floor_mod_, greater_equal_, greater_than_, hypot_, less_equal_, less_than_, logical_and_, logical_or_,
@@ -153,7 +155,7 @@ allow:
         histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_, index_sample, inverse, is_empty,
         isclose, isfinite, isinf, isnan, isneginf, isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_,
         log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp, logit, logsumexp, lu, lu_unpack, matmul,
-        matrix_power, max, maximum, mean, min, minimum, mode, msort, multigammaln, multigammaln_, multinomial, mv,
+        matrix_power, max, maximum, min, minimum, mode, msort, multigammaln, multigammaln_, multinomial, mv,
         nanmedian, nanquantile, nansum, nextafter, norm, pca_lowrank, pinv, polygamma, pow, pow_, prod,
         put_along_axis_, qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round, round_, rsqrt,
         scatter, scatter_, scatter_nd, scatter_nd_add, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh,
