@@ -31,10 +31,22 @@ class Way(NamedTuple):
     scenario: Scenario
     sides: tuple[Seen, Seen]
     part: str = ""  # what differs, if not the result: a variable or an argument
-    where: str = ""  # the path within it, such as `.items[0]`
+    look: tuple[str, ...] = ()  # for a script: a check on what differs, then the steps that lead to it
     varies: int | None = None  # the twin on which it varies between runs, if on one
     is_of_modules: bool = False  # both twins are modules, so `x` stands for the module
     once_agreed: bool = False  # the lock has this scenario as agreeing
+    is_of_containers: bool = False  # what differs is only the class that holds the values
+    is_steady: bool = True  # no part of either outcome varies between runs
+    conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
+
+
+class Coverage(NamedTuple):
+    """The conditions and options under which a member ran on both twins, by what came of them."""
+
+    agreeing: tuple[str, ...] = ()
+    differing: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()  # by both twins
+    untried: tuple[str, ...] = ()  # the parameters for which the left twin accepted no value
 
 
 class Locked(NamedTuple):
@@ -57,7 +69,7 @@ class Finding(NamedTuple):
     allowed: bool = False
     reason: str | None = None
     near_name: str | None = None  # a name of the other twin that a missing member may be a misspelling of
-    ways: tuple[Way, ...] = ()  # of a behaviour finding, the shortest first
+    ways: tuple[Way, ...] = ()  # of a behaviour finding, the worst first, and then the shortest
     locked: tuple[Locked, ...] = ()  # what the lock allows instead, if only an entry covers the finding
     lost_scenarios: int = 0  # of those that the lock has for it, so that it no longer guards the member
     listed_as: str | None = None  # the parameter that its entry names, if that one has ceased to differ
@@ -92,6 +104,7 @@ class Probed(NamedTuple):
     agreeing: tuple[Scenario, ...] = ()  # a varied few for the lock, if the member differs in others
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
+    coverage: Coverage = Coverage()
 
 
 class Verdict(NamedTuple):

@@ -7,6 +7,7 @@ from attrcheck.model.finding import Fact
 # Besides the rules, a line can say one of these.
 AGREES, UNCOMPARED, AWAITABLE, TWIN = "agrees", "uncompared", "awaitable", "twin"
 NOT_AWAITABLE = "not-awaitable"  # a plain override of a member that is awaitable on a base
+WRONG_ANSWER = "wrong answer"  # how a remark starts
 NO_FACT = Fact("")
 
 
@@ -19,6 +20,7 @@ class Line(NamedTuple):
     rule: str
     fact: Fact = NO_FACT  # under `uncompared`, its kind is the check
     scenario: str = ""  # as Python
+    remark: str = ""  # for a wrong answer: the comment that tells a reviewer so
 
     @property
     def about(self) -> tuple[str, str]:

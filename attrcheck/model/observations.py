@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from attrcheck.model.finding import Fact, Way
+from attrcheck.model.finding import Coverage, Fact, Way
 from attrcheck.model.scenario import Scenario
 
 
@@ -16,6 +16,7 @@ class Observation(NamedTuple):
     agreeing: tuple[Scenario, ...] = ()  # a varied few, for the lock
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
+    coverage: Coverage = Coverage()
 
 
 class Replay(NamedTuple):

@@ -55,7 +55,7 @@ class Runtime(NamedTuple):
     python: str | None = None
     path: tuple[str, ...] = ()
     probe: Probe | None = None
-    jobs: int = 1
+    jobs: int | None = None
     options: tuple[str, ...] = ()  # from the command line, which a suggested command has to repeat
 
 

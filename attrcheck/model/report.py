@@ -32,14 +32,33 @@ class PairResult(NamedTuple):
     newly_uncompared: tuple[Uncompared, ...] = ()  # of `uncompared`, those that the lock does not list
     inherited: tuple[Inherited, ...] = ()
     leads: tuple[Lead, ...] = ()  # to twins that this run did not compare
+    hidden: tuple[Finding, ...] = ()  # by `--rule`. They fail no run, and keep their members from agreeing.
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether the run was stopped while this pair was probed, or before."""
+        return any(doubt.fact.kind == "stopped" for each in self.uncompared for doubt in each.doubts)
 
     @property
     def failing(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.allowed]
 
     @property
+    def differences(self) -> list[Finding]:
+        """All that it has, whether reported here, on another pair, or not at all."""
+        return [*self.findings, *(each.finding for each in self.inherited), *self.hidden]
+
+    @property
     def ok(self) -> bool:
-        return self.error is None and not self.failing
+        return self.error is None and not self.failing and not self.is_incomplete
+
+
+class Incomplete(SystemExit):
+    """A run was stopped. Its results are fit to report, and not to write a list or a lock from."""
+
+    def __init__(self, code: object, results: list[PairResult]) -> None:
+        super().__init__(code)
+        self.results = results
 
 
 def by_file(results: Iterable[PairResult]) -> list[list[PairResult]]:

@@ -4,19 +4,21 @@ import itertools
 import re
 from typing import NamedTuple
 
-CALL, READ, ASSIGN, CLEAR = "call", "read", "assign", "clear"
+CALL, READ, ASSIGN, CLEAR, WRITE = "call", "read", "assign", "clear", "write"
 # The variables for the instance under test, and for the result of the step before.
 INSTANCE, RESULT = "x", "v"
 _EMPTY = ("[]", "()", "{}", "''", "b''")
-_GIVEN = re.compile(r"""given\(('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")\)""")
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_GIVEN = re.compile(rf"given\(({_STRING.pattern})\)")
+_VARIABLE = re.compile(r"\b[s-z]\d*\b")
 
 
 class Step(NamedTuple):
     """One use of a method, a function or an attribute. Arguments are what `worker/execute/expressions.py` accepts."""
 
-    action: str  # `clear` empties a plain list, set or dict that the step before returned
+    action: str  # `clear` empties the list, set or dict that the step before gave, and `write` adds 1 to such an array
     on: str  # the variable whose member is used
-    name: str = ""  # the left twin's name for the member
+    name: str = ""  # the left twin's name for the member; `clear` and `write` use none
     arguments: tuple[str, ...] = ()
     keywords: tuple[tuple[str, str], ...] = ()
 
@@ -28,6 +30,8 @@ class Step(NamedTuple):
         """Return the step as Python."""
         if self.action == CLEAR:
             return f"{self.on}.clear()"
+        if self.action == WRITE:
+            return f"iadd({self.on}{''.join(f'[{each}]' for each in self.arguments)}, 1)"
         if self.action == READ:
             return f"{self.on}.{self.name}"
         if self.action == ASSIGN:
@@ -51,7 +55,7 @@ class Scenario(NamedTuple):
         """The members that it calls, reads or assigns."""
         values = [value for step in self.steps for value in step.values]
         reads_dtype = any(re.search(r"\b[a-z]\d*\.dtype\b", without_given(value)) for value in values)
-        return {step.name for step in self.steps if step.action != CLEAR} | ({"dtype"} if reads_dtype else set())
+        return {step.name for step in self.steps if step.name} | ({"dtype"} if reads_dtype else set())
 
     @property
     def given_values(self) -> set[str]:
@@ -74,6 +78,10 @@ class Scenario(NamedTuple):
         kept = [after.on == RESULT != step.on for step, after in itertools.pairwise(self.steps)]
         spelt = zip(self.steps, [*kept, False], strict=False)
         return [f"{RESULT} = " * is_kept + step.spell() for step, is_kept in spelt]
+
+
+def variables_in(source: str) -> set[str]:
+    return set(_VARIABLE.findall(_STRING.sub("", source)))
 
 
 def on_sample(sample: str, *steps: Step) -> Scenario:

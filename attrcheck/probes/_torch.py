@@ -1,4 +1,4 @@
-"""What the probes of PyTorch's sharded twins share. A sample is a dtype, a shape and a placement."""
+"""What the probes of PyTorch's sharded twins share."""
 
 from __future__ import annotations
 
@@ -8,8 +8,6 @@ from typing import Any
 
 import torch
 import torch.distributed
-
-from ._samples import contents
 
 _LOOPBACKS = {"linux": "lo", "win32": "Loopback Pseudo-Interface 1"}
 
@@ -24,20 +22,8 @@ def join_ranks() -> None:
     torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=count)
 
 
-def left(sample: tuple[Any, ...]) -> Any:
-    return torch.tensor(contents(sample), dtype=getattr(torch, sample[0]))
-
-
-def own_chunk(whole: Any, dim: int) -> Any:
-    size = -(-whole.shape[dim] // torch.distributed.get_world_size())
-    start = min(whole.shape[dim], size * torch.distributed.get_rank())
-    return whole.narrow(dim, start, min(size, whole.shape[dim] - start)).clone(memory_format=torch.contiguous_format)
-
-
-ARGUMENTS = {"reduce": ["sum", "add"]}
-# These have no signature.
-CALLS: dict[str, list[tuple[Any, ...]]] = {"cdouble": [()], "cfloat": [()], "set_": [(left,)]}
-SKIP = {
-    **dict.fromkeys(("new", "new_empty", "new_empty_strided"), "Returns uninitialised memory."),
-    **dict.fromkeys(("data_ptr", "const_data_ptr"), "Returns an address."),
-}
+def own_chunk(whole: Any, dim: int, rank: int, count: int) -> Any:
+    """On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty."""
+    size = -(-whole.shape[dim] // count)
+    start = min(whole.shape[dim], size * rank)
+    return whole.narrow(dim, start, min(size, whole.shape[dim] - start)).clone()

@@ -6,17 +6,10 @@ from typing import Any
 
 import dask.array
 
-from .numpy_like import SAMPLES, SKIP, left, settle
-
-__all__ = ["SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle", "start"]
-
 SCENARIOS = 60
+# Starting threads takes longer than these graphs do.
+dask.config.set(scheduler="synchronous")
 
 
-def start() -> None:
-    # Starting threads takes longer than these graphs do.
-    dask.config.set(scheduler="synchronous")
-
-
-def right(sample: Any) -> Any:
-    return dask.array.from_array(left(sample), chunks=2)
+def wrap(array: Any) -> Any:
+    return dask.array.from_array(array, chunks=2)

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy
 
+from ._arrays_numpy import SKIP
+from ._arrays_numpy import as_plain as settle
 from ._samples import contents
 
 __all__ = ["SAMPLES", "SKIP", "left", "settle"]
@@ -22,21 +24,7 @@ SAMPLES = [
     ("int64", (1,)),
     ("bool", (3, 3)),
 ]
-SKIP = {
-    **dict.fromkeys(("__array_interface__", "__array_struct__", "ctypes"), "Gives an address."),
-    **dict.fromkeys(("dump", "tofile"), "Writes to a file, or to a descriptor."),
-}
 
 
 def left(sample: Any) -> Any:
     return numpy.array(contents(sample), sample[0])
-
-
-def settle(result: Any) -> Any:
-    """Return an array of any library as an ndarray, and one with no dimensions as its scalar."""
-    if isinstance(result, type) or not all(hasattr(type(result), name) for name in ("__array__", "dtype")):
-        return result
-    # A sparse array refuses to become a dense one unasked.
-    dense = result.todense() if hasattr(result, "todense") else result
-    array = numpy.asarray(numpy.asanyarray(dense).tolist() if numpy.ma.is_masked(dense) else dense)
-    return array[()] if array.ndim == 0 else array

@@ -6,13 +6,11 @@ from typing import Any
 
 import sparse
 
-from .numpy_like import SAMPLES, SKIP, left, settle
-
-__all__ = ["FORK", "SAMPLES", "SCENARIOS", "SKIP", "left", "right", "settle"]
-
 FORK = False  # Each new process would compile its kernels again.
 SCENARIOS = 60
 
 
-def right(sample: Any) -> Any:
-    return sparse.COO.from_numpy(left(sample))
+def wrap(array: Any) -> Any:
+    if array.dtype not in ("float64", "float32", "int64", "bool"):
+        raise NotImplementedError("each kernel takes seconds to compile for each dtype")
+    return sparse.COO.from_numpy(array)

@@ -8,35 +8,22 @@ import torch
 from torch.distributed._shard.sharded_tensor import Shard, ShardedTensor, TensorProperties
 from torch.distributed._shard.sharding_spec import ChunkShardingSpec
 
-from ._torch import ARGUMENTS, CALLS, SKIP, join_ranks, left, own_chunk
+from ._torch import join_ranks as start
+from ._torch import own_chunk
 
-__all__ = ["ARGUMENTS", "CALLS", "FORK", "SAMPLES", "SKIP", "left", "right", "settle", "start"]
+__all__ = ["FORK", "VARIANTS", "settle", "start", "wrap"]
 
 FORK = True
-# On two ranks, an odd length makes uneven shards, and a length of one leaves a shard empty.
-SAMPLES = [
-    ("float32", (4, 4), "rows"),
-    ("float32", (4, 4), "columns"),
-    ("float32", (4,), "rows"),
-    ("float32", (3, 3), "columns"),
-    ("float32", (1,), "rows"),
-    ("float64", (3, 4, 4), "rows"),
-    ("int64", (4, 4), "rows"),
-    ("int64", (4,), "rows"),
-    ("bool", (4, 4), "rows"),
-]
+VARIANTS = ["rows", "columns"]
 
 
-def start() -> None:
-    join_ranks()
-
-
-def right(sample: tuple[Any, ...]) -> Any:
-    whole = left(sample)
-    dim = whole.ndim - 1 if sample[2:] == ("columns",) else 0
-    spec = ChunkShardingSpec(dim, [f"rank:{rank}/cpu" for rank in range(torch.distributed.get_world_size())])
+def wrap(whole: Any, by: str) -> Any:
+    if not whole.ndim or not whole.numel() or whole.storage_offset() or not whole.is_contiguous():
+        raise NotImplementedError("a shard is a contiguous piece of some dimension")
+    rank, count = torch.distributed.get_rank(), torch.distributed.get_world_size()
+    spec = ChunkShardingSpec(0 if by == "rows" else whole.ndim - 1, [f"rank:{each}/cpu" for each in range(count)])
     metadata = spec.build_metadata(whole.shape, TensorProperties(dtype=whole.dtype))
-    shard = Shard(own_chunk(whole, dim), metadata.shards_metadata[torch.distributed.get_rank()])
+    shard = Shard(own_chunk(whole, spec.dim, rank, count), metadata.shards_metadata[rank])
     # Unlike the public constructors, this one needs no exchange between the ranks.
     return ShardedTensor._init_from_local_shards_and_global_metadata([shard], metadata, sharding_spec=spec)
 

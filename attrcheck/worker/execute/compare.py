@@ -18,7 +18,7 @@ _NO_DATA = ("object", "text", "opaque")
 
 
 class Failure(NamedTuple):
-    stage: str  # making, set-up, call or settling
+    stage: str  # making, set-up, call, settling or backward
     name: str
     handlers: list[str]  # the classes whose handlers would catch it, its own first, as both twins would name them
     text: str
@@ -46,9 +46,12 @@ class Mismatch(NamedTuple):
     left: Any = None
     right: Any = None
     array: Path | None = None  # the path of the array that holds it
+    precision: Precision = floats.DOUBLE  # to which two floats were held
 
 
-def outcomes(left: Outcome, right: Outcome, tolerance: Precision | None = None) -> list[Mismatch]:
+def outcomes(
+    left: Outcome, right: Outcome, tolerance: Precision | None = None, minds_signed_zeros: bool = False
+) -> list[Mismatch]:
     """`tolerance` is the probe's own for this member."""
     if left.failure and right.failure:
         return [] if left.failure.handlers[0] in right.failure.handlers else [Mismatch(ERROR, ())]
@@ -56,11 +59,11 @@ def outcomes(left: Outcome, right: Outcome, tolerance: Precision | None = None) 
         return [Mismatch(STATUS, ())]
     if left.is_whole and fingerprint(left.parts) == fingerprint(right.parts):
         return []
-    comparer = Comparer(tolerance, coarsest(left))
-    found = []
+    precision, found = coarsest(left), []
     # A result that is the instance would show each difference twice.
     for part in (part for part in left.parts if part in right.parts and not part == left.returns == right.returns):
         is_twin = part or left.result_is == right.result_is == "twin"
+        comparer = Comparer(tolerance, precision, minds_signed_zeros and not part)
         for each in comparer.values(left.parts[part], right.parts[part], (part,)):
             # Each twin may be read in its own way, as an array on one and through its members on the other.
             is_own_form = is_twin and each.aspect == TYPE and not each.path[1:] and kind(each.left) != kind(each.right)
@@ -103,14 +106,15 @@ def type_name(value: Any) -> str:
 class Comparer(NamedTuple):
     tolerance: Precision | None = None
     of_python_floats: Precision = floats.DOUBLE
+    minds_signed_zeros: bool = False
 
     def values(self, left: Any, right: Any, path: Path = ()) -> Iterator[Mismatch]:
         kinds = {kind(left), kind(right)}
         if kinds <= {"number", "scalar", "array"}:
             yield from self._numbers(left, right, path)
-        elif kinds == {"items", "object"} and None not in (contents := (_contents(left), _contents(right))):
+        elif kinds == {"items", "object"} and None not in (both := (contents(left), contents(right))):
             # One twin may give a plain list where the other gives one of its own kind.
-            yield from self.values(*contents, path)
+            yield from self.values(*both, path)
         elif _cannot_be_told(left, right, kinds, path):
             yield Mismatch(DOUBT, path, _against(left, right))
         elif len(kinds) > 1 or type(left) is not type(right):
@@ -140,9 +144,11 @@ class Comparer(NamedTuple):
             inner = (*path, at) if type(left) is tuple else path
             if type(one) not in _NUMBERS or type(other) not in _NUMBERS:
                 yield from (each._replace(array=path) for each in self.values(one, other, inner))
-            elif not floats.are_close(one, other, precision):
-                yield Mismatch(VALUE, inner, one, other, path)
-        if math.prod(shape) > len(ours):
+            elif not floats.are_close(one, other, precision) or (
+                self.minds_signed_zeros and floats.are_unlike_zeros(one, other)
+            ):
+                yield Mismatch(VALUE, inner, one, other, path, precision)
+        if math.prod(shape) > len(ours) > 0:
             yield Mismatch(DOUBT, path, "too many items")
 
     def _sequences(self, left: Any, right: Any, path: Path) -> Iterator[Mismatch]:
@@ -187,7 +193,8 @@ def _as_array(value: Any) -> Any:
     return value if type(value) is tuple else ("number", _NUMBERS[type(value)], [value], ())
 
 
-def _contents(value: Any) -> Any:
+def contents(value: Any) -> Any:
+    """Return the items of a sequence, or of an object that has some."""
     return value if value[0] == "items" else value[2].get("__iter__")
 
 

@@ -15,17 +15,22 @@ _MAX_LEAVES, _MAX_NUMBER = 64, 2**63
 
 def new_instances(executor: Executor, probe: Any, case: Case) -> dict[str, Any]:
     """Raises TargetError if `settle` fails."""
-    outcomes = executor.run(case, LEFT), executor.run(case, RIGHT)
-    for factory, outcome in zip(("left", "right"), outcomes):
+    outcomes = executor.run(case, LEFT, blames=True), executor.run(case, RIGHT, blames=True)
+    for factory, outcome in zip(("left", "wrap" if executor.arrays else "right"), outcomes):
         state: Any = outcome.parts.get("x")
         if outcome.failure or (compare.kind(state) == "text" and state[1] == "unreadable"):
             why = outcome.failure.text if outcome.failure else state[3]
             raise TargetError(f"`settle` failed on what `{factory}` makes: {why}{probe_module.where(probe, 'settle')}")
     left, right = (each.parts["x"] for each in outcomes)
+    if executor.arrays and compare.kind(right) not in ("array", "scalar", "number"):
+        advice = "Define `settle(result)`, to turn one into the left twin's array"
+        raise probe_module.error(probe, "wrap", f"what `wrap` makes cannot be read as an array. {advice}")
     fields: list[dict[str, Any]] = [
         each[2] if compare.kind(each) in ("dict", "object") else {} for each in (left, right)
     ]
-    mismatches = [each for each in compare.Comparer().values(left, right, ("x",)) if each.left != "too many items"]
+    mismatches = [
+        each for each in compare.Comparer(case.tolerance).values(left, right, ("x",)) if each.left != "too many items"
+    ]
     left_out = {each.path[1] for each in mismatches if each.path[1:] and fields[0]} | {*fields[0]} ^ {*fields[1]}
     is_seen = bool(fields[0].keys() - left_out) if all(fields) else not mismatches
     array, shape = compare.array_in(left), fields[0].get("shape", "")

@@ -7,6 +7,7 @@ import datetime
 import decimal
 import fractions
 import functools
+import math
 import re
 from types import CodeType
 from typing import Any
@@ -15,7 +16,7 @@ VARIABLE = re.compile(r"[s-z]\d*")
 LAMBDAS = ("lambda a: a", "lambda a: -a", "lambda a: a == 1", "lambda a, b: a + b", "lambda: 1")
 _FUNCTIONS = (abs, bool, float, int, len, max, min, str)
 _CONSTRUCTORS = (
-    *(bytearray, float, frozenset, iter, range, set, slice),
+    *(bytearray, complex, float, frozenset, iter, range, set, slice),
     *(datetime.date, datetime.datetime, datetime.timedelta, decimal.Decimal, fractions.Fraction),
 )
 NAMES: dict[str, Any] = {each.__name__: each for each in (*_FUNCTIONS, *_CONSTRUCTORS)}
@@ -53,6 +54,15 @@ def is_plain(node: ast.AST | None, may_name_instances: bool = True) -> bool:
     if isinstance(node, ast.Lambda):
         return any(ast.dump(node) == ast.dump(ast.parse(each, mode="eval").body) for each in LAMBDAS)
     return isinstance(node, ast.Constant)
+
+
+def of_numbers(value: Any) -> str:
+    """Spell a number, or nested lists of them."""
+    if type(value) is list:
+        return f"[{', '.join(map(of_numbers, value))}]"
+    if type(value) is complex:
+        return f"complex({of_numbers(value.real)}, {of_numbers(value.imag)})"
+    return f"float('{value}')" if type(value) is float and not math.isfinite(value) else repr(value)
 
 
 def _is_variable(node: ast.AST) -> bool:

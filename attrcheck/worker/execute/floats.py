@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,8 +25,9 @@ PRECISIONS = {
     **dict.fromkeys(("float16", "complex32"), _HALF),
     "bfloat16": Precision(1.6e-2, 2.0**-132, 2.0**-7),
 }
-_EXACT_DOUBLE, _LARGE_GAP = 1e-9, 0.01
+EXACT_DOUBLE, _LARGE_GAP = 1e-9, 0.01
 NUDGES, _NUDGE_STEPS = 6, 8
+_ROOT_OF_LARGEST_SINGLE = 2.0**64
 
 
 def are_close(left: Any, right: Any, precision: Precision) -> bool:
@@ -47,8 +49,12 @@ def are_close(left: Any, right: Any, precision: Precision) -> bool:
             return True  # Such are the last bits of a sum of numbers near 1 that cancels.
         # A timestamp is exact to more places than this tolerance asks, and so is what never passed through float32.
         if gap > _LARGE_GAP or _fits_single(left.real) != _fits_single(right.real):
-            return bool(gap <= _EXACT_DOUBLE * size)
+            return bool(gap <= EXACT_DOUBLE * size)
     return bool(gap <= precision.relative * size + precision.absolute)
+
+
+def are_unlike_zeros(left: Any, right: Any) -> bool:
+    return {repr(left), repr(right)} == {"0.0", "-0.0"}
 
 
 def _is_whole(number: float) -> bool:
@@ -86,17 +92,35 @@ class Nudge:
                 array[index] = self.data(item)
 
 
-def slack(original: Any, nudged: Sequence[Any], epsilon: float, scale: float) -> dict[Path, float]:
+def slack(original: Any, nudged: Sequence[Any], wide: Any, epsilon: float, scale: float) -> dict[Path, float]:
     """Return, for each float of a result, the gap that rounding explains. `scale` is that of the inputs.
 
     Half of what a nudge moves a result is the most that reordering its sums can. It never covers a jump, as of `round`.
-    A result that nudges hardly move is itself what rounding left, and may be several times as much.
+    A result that nudges hardly move is itself what rounding left, and may be several times as much. So may the
+    error that `wide`, the result in double precision, shows in a sum that cancels within the call.
     """
     before, moved = dict(numbers(original)), dict[Path, float]()
     for path, number in (each for outcome in nudged for each in numbers(outcome)):
         if path in before:
             moved[path] = max(moved.get(path, 0), abs(number - before[path]))
-    return {path: gap * (4 if gap < _NUDGE_STEPS * epsilon * scale else 0.5) for path, gap in moved.items()}
+    noise = _NUDGE_STEPS * epsilon * scale
+    found = {path: gap * (4 if gap < noise else 0.5) for path, gap in moved.items()}
+    for path, number in numbers(wide):
+        if path in found and (error := abs(number - before[path])) < noise:
+            found[path] = max(found[path], 4 * error)
+    return found
+
+
+def slack_of_another_formula(epsilon: float, scale: float) -> float:
+    """Terms near 1 may cancel in one framework's formula and not in another's, as in `1 + tanh(x)`."""
+    return _NUDGE_STEPS * epsilon * min(scale, 1)
+
+
+def is_explained(left: Any, right: Any, slack: float, scale: float) -> bool:
+    """Where products of the inputs overflow, the order of a sum decides between an infinity and NaN."""
+    if scale > _ROOT_OF_LARGEST_SINGLE and not cmath.isfinite(left) and not cmath.isfinite(right):
+        return True
+    return bool(abs(left - right) <= slack)
 
 
 def numbers(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:

@@ -14,7 +14,7 @@ from typing import Any
 from .. import targets
 from ..channel import Channel
 from ..static import is_a
-from . import constants, describing, forking, probe_module, trial
+from . import arrays, constants, describing, forking, modes, probe_module, trial
 from .compare import Outcome
 from .journal import Journal
 from .messages import LEFT, Program, View
@@ -48,6 +48,8 @@ def main() -> None:
         before = forking.held() if wish else before
         waiter.wait(getattr(probe, "start", lambda: None)())
         probe_module.check_settle(probe, waiter.wait)
+        if arrays.of(probe) and {"mode", "wrap"}.intersection(probe_module.hooks(probe)) == {"mode"}:
+            modes.warm_up(probe.mode, probe.left(("float32", [1.0, 2.0])))
         tables = Tables(probe, set_up["home"])
         is_clean = wish is not False and set_up["ranks"] == 1 and forking.held() <= before
         forks = "before start" if wish else "after start" if is_clean else ""
@@ -78,7 +80,7 @@ def _load(set_up: dict[str, Any]) -> tuple[list[Any], Any]:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     targets.collect_garbage_seldom()
     twins = [targets.resolve(name) for name in set_up["targets"]]
-    probe = probe_module.load(set_up["probe"], set_up["home"])
+    probe = probe_module.load(set_up["probe"], set_up["home"], set_up["targets"], not is_a(twins[0], type))
     warnings.simplefilter("ignore")
     return twins, probe
 
@@ -142,10 +144,11 @@ class _Server:
                 break
         self._journal.flush()
         self._sandbox.restore_descriptors()
-        features = [*self._executor.script_features, *["awaits"] * self._waiter.has_awaited]
+        features = ["awaits"] * self._waiter.has_awaited + ["files"] * self._sandbox.was_written_to
+        features += ["tracks before wrapping"] * bool((made := self._executor.arrays) and made.tracks_before_wrapping)
         return {
             "is_stranded": self._journal.is_stranded,
-            "script_features": features,
+            "script_features": [*self._executor.script_features, *features],
             "has_residue": self._residue.exists(),
         }
 

@@ -7,6 +7,12 @@ from typing import Any, NamedTuple
 
 LEFT, RIGHT = 0, 1
 RETURNED, RAISED, CRASHED, HUNG = "returned", "raised", "crashed", "hung"
+ASPECTS = ("value", "shape", "dtype", "view", "type", "gradient")
+DECLINED = "declined"  # the probe's `mode` has left the scenario out
+# Parts of an outcome, beside the result and the variables: a gradient's ending, and what a lazy result says of itself.
+GRAD, DECLARED = ".grad", "declared"
+# The steps of a Look that a script spells to suit its probe.
+SETTLE, SETTLE_EACH, ITEMS = "settle(@)", "settle each(@)", "list(@)"
 
 
 class Program(NamedTuple):
@@ -16,7 +22,22 @@ class Program(NamedTuple):
     instances: Sequence[str]  # the function's first parameters
     earlier_values: int  # its other parameters are the steps' values, and so many belong to steps before the last
     names: Sequence[str]  # of the last step's member, on each twin
-    receiver: str  # the variable that the last step is taken on
+    receiver: str  # the variable that the last step is taken on, or empty if that step writes to a result
+
+
+class Library(NamedTuple):
+    """What the checker knows of an array probe's library. `probes/_arrays_torch.py` shows the templates."""
+
+    name: str
+    dtypes: Sequence[str]
+    making: Sequence[str]  # the templates for an array and for an empty one
+    layouts: dict[str, str]
+    tracking: Sequence[str]  # empty if the library has no gradients
+    ties: dict[str, str]
+    settled: Sequence[str]  # the keys of SETTLE that the library gave
+    variants: Sequence[str]  # the probe's own, as expressions
+    writers: Sequence[str]  # the members through which a result is written to
+    other: str  # the right twin's framework, if it is another one
 
 
 class View(NamedTuple):
@@ -40,6 +61,14 @@ class Glimpse(NamedTuple):
     state: int = 0  # a digest of the instance's state
     sort: str = ""  # the result's type, or its dtype and shape
     text: str = ""  # the result or the exception, if that was asked for
+    cause: int = 0  # a digest of how the exception's message opens
+
+
+class Look(NamedTuple):
+    """How a script sees a disagreement."""
+
+    steps: Sequence[str] = ()  # expressions that lead from an outcome to what differs; `@` is the one before
+    check: str = "actual == expected"  # true once the twins agree there
 
 
 class Disagreement(NamedTuple):
@@ -51,8 +80,9 @@ class Disagreement(NamedTuple):
     values: Sequence[str]
     seen: Sequence[Sequence[Any]]  # each twin's status, what it gave or raised, and the ranks if not all
     part: str = ""  # what differs, if not the result: a variable or an argument
-    where: str = ""  # the path within it, such as `.items[0]`
+    look: Look = Look()
     varies: int | None = None  # the twin on which it varies between runs, if on one
+    is_of_containers: bool = False  # only the class that holds the values differs
 
 
 class Effect(NamedTuple):

@@ -57,6 +57,7 @@ class Lens(NamedTuple):
     members: list[tuple[str, str, bool]]  # the key to file it under, its name, and whether it is called
     has_private_attributes: bool = False
     skipped: tuple[str, ...] = ()
+    reads_values: bool = True  # of arrays, which may have none
 
 
 class Converter:
@@ -83,7 +84,8 @@ class Converter:
             settled = value
         if own_way:
             is_sequence = type(settled) in (list, tuple)
-            settled = self._wait(own_way(type(settled)(map(self._settle_item, settled)) if is_sequence else settled))
+            items = (item if type(item) in BUILT_IN else self._settle(item) for item in settled) if is_sequence else ()
+            settled = self._wait(own_way(type(settled)(items) if is_sequence else settled))
         return self._settled(settled, 0, 0)
 
     def state(self, instance: Any) -> Any:
@@ -102,15 +104,13 @@ class Converter:
             stack.callback(lambda: self._wait(manager.__aexit__(None, None, None)))
             return self.result(given)
 
-    def _settle_item(self, value: Any) -> Any:
-        return value if type(value) in BUILT_IN else self._settle(value)
-
     def _items(self, source: Any, depth: int, objects: int) -> list[Any]:
         found = list(itertools.islice(source, MAX_ITEMS))
         self._budget -= len(found)
         if _AS_THEY_ARE.issuperset(map(type, found)):
             return found
-        return [self._settled(self._settle_item(item), depth + 1, objects) for item in found]
+        settle, inner = self._settle, depth + 1
+        return [self._settled(item if type(item) in BUILT_IN else settle(item), inner, objects) for item in found]
 
     def _settled(self, value: Any, depth: int, objects: int) -> Any:
         cls: Any = type(value)
@@ -127,7 +127,7 @@ class Converter:
         if nature == "enum":
             return "text", "enum", value.name, ""
         if nature == "scalar":
-            dtype, item = _dtype_name(value.dtype), value.item()
+            dtype, item = dtype_name(value.dtype), value.item()
             is_own = dtype not in _PYTHON_DTYPES and type(item) in _AS_THEY_ARE
             return ("scalar", dtype, [item], ()) if is_own else self._settled(item, depth + 1, objects)
         if is_too_far or nature == "labelled":
@@ -148,7 +148,9 @@ class Converter:
             return None
         try:
             array = value if hasattr(type(value), "tolist") else sys.modules["numpy"].asarray(value)
-            shape, dtype = tuple(map(int, array.shape)), _dtype_name(array.dtype)
+            shape, dtype = tuple(map(int, array.shape)), dtype_name(array.dtype)
+            if not self.lens.reads_values:
+                return "array", dtype, [], shape
             is_cut = math.prod(shape) > MAX_ITEMS
             items = [(array.reshape(-1)[:MAX_ITEMS] if is_cut else array).tolist()]
             while items and type(items[0]) is list:
@@ -188,11 +190,11 @@ class Converter:
         return "items", name, sorted(found, key=spell_key) if name == "set" else found, extent
 
     def _object(self, value: Any, depth: int, objects: int) -> Any:
-        if is_a(value, type, ModuleType) or inspect.isroutine(value):
+        is_twin, was_in_twin = issubclass(type(value), self.lens.twin), self._is_in_twin
+        if not is_twin and (is_a(value, type, ModuleType) or inspect.isroutine(value)):
             return self._without_contents("opaque", value)
         if objects >= _MAX_OBJECTS_DEEP:
             return self._without_contents("unread", value)
-        is_twin, was_in_twin = is_a(value, self.lens.twin), self._is_in_twin
         if is_twin:
             # Each view would lead to more twins, as a path's `parent` does, so only contents are read further in.
             looks = [each for each in self.lens.members if each[2] or not was_in_twin]
@@ -251,7 +253,7 @@ def _nature(cls: type) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _dtype_name(dtype: object) -> str:
+def dtype_name(dtype: object) -> str:
     return str(dtype).rpartition(".")[2].lower()
 
 

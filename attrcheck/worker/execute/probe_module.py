@@ -14,9 +14,11 @@ from typing import Any
 
 from .. import targets
 from ..targets import TargetError
+from . import arrays
+from .messages import ASPECTS
 
 _SHIPPED = "attrcheck.probes."
-_MAX_SCENARIOS = 100_000
+_MAX_SCENARIOS, _MAX_VARIANTS = 100_000, 16
 # What each value of a table has to be, and how to say so.
 _TABLES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "ARGUMENTS": (lambda value: isinstance(value, (list, tuple, range)), 'lists, as in `{"dim": [0, -1]}`'),
@@ -33,7 +35,7 @@ _TABLES: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def load(name: str, home: str) -> ModuleType:
+def load(name: str, home: str, twins: list[str], is_module: bool) -> ModuleType:
     _offer_ready_probes()
     if name.startswith(_SHIPPED):
         # The inspected interpreter need not have attrcheck.
@@ -45,15 +47,16 @@ def load(name: str, home: str) -> ModuleType:
         spec.loader.exec_module(probe)
     else:
         probe = targets.resolve(name)
-    for factory in ("left", "right"):
+    has_mode = hasattr(probe, "mode")
+    is_of_arrays = (hasattr(probe, "wrap") or has_mode) and not hasattr(probe, "SAMPLES")
+    for factory in () if is_of_arrays else ("left",) if has_mode else ("left", "right"):
         if not callable(getattr(probe, factory, None)):
-            raise error(
-                probe, factory, f"it has no function `{factory}(sample)`, to make an instance of the {factory} twin"
-            )
-    for optional in ("settle", "start"):
+            purpose = f"to make an instance of the {factory} twin. A probe of arrays has `wrap(array)`, and no SAMPLES"
+            raise error(probe, factory, f"it has no function `{factory}(sample)`, {purpose}")
+    for optional in ("settle", "start", "mode", "wrap" if is_of_arrays else "right"):
         if not callable(getattr(probe, optional, len)):
             raise error(probe, optional, f"`{optional}` must be a function")
-    if not isinstance(getattr(probe, "SAMPLES", None), (list, tuple)) or not probe.SAMPLES:
+    if not is_of_arrays and not (isinstance(getattr(probe, "SAMPLES", None), (list, tuple)) and probe.SAMPLES):
         raise error(probe, "SAMPLES", "it needs `SAMPLES`, a list with at least one sample")
     for name, (holds, advice) in _TABLES.items():
         table = getattr(probe, name, {})
@@ -63,7 +66,37 @@ def load(name: str, home: str) -> ModuleType:
     count = getattr(probe, "SCENARIOS", 1)
     if type(count) is not int or not 1 <= count <= _MAX_SCENARIOS:
         raise error(probe, "SCENARIOS", f"`SCENARIOS` must be a whole number from 1 to {_MAX_SCENARIOS:,}")
-    return probe
+    listed = getattr(probe, "ASPECTS", ASPECTS)
+    if not isinstance(listed, (list, tuple, set)) or not listed or not {*aspects(probe)} <= {*ASPECTS}:
+        raise error(probe, "ASPECTS", f"`ASPECTS` must be a list of some of {', '.join(map(repr, ASPECTS))}")
+    return _of_arrays(probe, twins).completed(is_module) if is_of_arrays else probe
+
+
+def aspects(probe: ModuleType) -> list[str]:
+    return sorted(str(each).strip().lower() for each in getattr(probe, "ASPECTS", ASPECTS))
+
+
+def hooks(probe: ModuleType) -> list[str]:
+    """Return which of the optional functions the probe's author has written."""
+    written = made.probe if (made := arrays.of(probe)) else probe
+    return [name for name in ("wrap" if made else "right", "settle", "start", "mode") if hasattr(written, name)]
+
+
+def _of_arrays(probe: ModuleType, twins: list[str]) -> arrays.Arrays:
+    left_package, right_package = (re.split("[.:]", each)[0] for each in twins)
+    library = getattr(probe, "LIBRARY", left_package)
+    if not isinstance(library, str) or library.strip().lower() not in arrays.LIBRARIES:
+        choices = ", ".join(map(repr, arrays.LIBRARIES))
+        name = next(each for each in ("LIBRARY", "wrap", "mode") if hasattr(probe, each))
+        raise error(probe, name, f"`LIBRARY` must say whose arrays the left twin has: one of {choices}")
+    if (
+        not isinstance(getattr(probe, "VARIANTS", ()), (list, tuple))
+        or len(getattr(probe, "VARIANTS", ())) > _MAX_VARIANTS
+    ):
+        raise error(probe, "VARIANTS", f"`VARIANTS` must be a list of at most {_MAX_VARIANTS} values")
+    if hasattr(probe, "VARIANTS") and not hasattr(probe, "wrap"):
+        raise error(probe, "VARIANTS", "`VARIANTS` are given to `wrap(array, variant)`, and there is none")
+    return arrays.Arrays(probe, library.strip().lower(), right_package)
 
 
 def check_settle(probe: ModuleType, wait: Callable[[Any], Any]) -> None:
@@ -88,8 +121,10 @@ def _offer_ready_probes() -> None:
 
 def where(probe: ModuleType, name: str) -> str:
     """Return the file and line at which the probe defines a name, in brackets."""
+    if made := arrays.of(probe):
+        probe, name = made.probe, "wrap" if name in ("left", "right", "SAMPLES") else name
     code = getattr(getattr(probe, name, None), "__code__", None)
-    if code:
+    if code and (not made or code.co_filename == getattr(probe, "__file__", None)):
         return f" ({code.co_filename}:{code.co_firstlineno})"
     path = getattr(probe, "__file__", None) or ""
     defines = re.compile(rf"(?:\w+, *)*{name}\b[^(]*=|.*import .*\b{name}\b")

@@ -7,6 +7,7 @@ import contextlib
 import dis
 import fnmatch
 import functools
+import operator
 import re
 from collections.abc import Callable, Sequence
 from types import AsyncGeneratorType, CodeType, FunctionType, GeneratorType, ModuleType
@@ -14,11 +15,11 @@ from typing import Any, NamedTuple
 
 from ..static import full_name, is_a, mro, names
 from ..targets import TargetError, explain_failure, summarise
-from . import compare, expressions, probe_module
+from . import arrays, compare, expressions, modes, probe_module
 from .compare import Failure, Outcome
 from .floats import Nudge, Precision
 from .journal import Journal
-from .messages import LEFT, RIGHT, Program, View
+from .messages import DECLARED, DECLINED, GRAD, LEFT, RIGHT, Program, View
 from .paths import Tracer
 from .plain import BUILT_IN, Converter, Lens
 from .sandbox import Sandbox
@@ -56,8 +57,12 @@ class Executor:
     ) -> None:
         self._twins, self._probe, self._tables = twins, probe, tables
         self._waiter, self._journal, self._sandbox = waiter, journal, sandbox
-        self._factories = probe.left, probe.right
+        self._factories, self.arrays = (probe.left, getattr(probe, "right", probe.left)), arrays.of(probe)
+        self._mode, self.aspects = getattr(probe, "mode", None), probe_module.aspects(probe)
+        self._sources: dict[str, Any] = {}  # for each variable whose gradient is taken, what it is taken for
         self._classes = [twin if is_a(twin, type) else None for twin in twins]
+        if {"wrap", "right"}.isdisjoint(probe_module.hooks(probe)):
+            self._classes[RIGHT] = self._classes[LEFT]  # The right twin's instances exist only within the mode.
         self._tracer = Tracer(twins[LEFT])
         self._functions: list[dict[str, Any]] = [{}, {}]
         self._globals = [{**expressions.NAMES, **self._helpers(side)} for side in (LEFT, RIGHT)]
@@ -76,6 +81,8 @@ class Executor:
 
     def configure(self, view: View, async_side: int | None) -> None:
         settle, wait = getattr(self._probe, "settle", None), self._waiter.wait
+        if self._converters and view == self._view:
+            return
         self._view, self._async_side = view, async_side
         self._converters = [
             Converter(
@@ -86,28 +93,44 @@ class Executor:
                     [(each[0], each[side], each[2]) for each in view.members],
                     view.has_private_attributes,
                     tuple(self._tables.outline["skip"]),
+                    reads_values=not {"value", "view", "gradient"}.isdisjoint(self.aspects),
                 ),
             )
             for side in (LEFT, RIGHT)
         ]
 
     def prepare(self, program: Program) -> Case:
+        names = program.names or ["__init__"]
+
         def own(table: str) -> Any:
             listed = getattr(self._probe, table, None)
-            return listed and next((listed[key] for key in listed if fnmatch.filter(program.names, key)), None)
+            return listed and next((listed[key] for key in listed if fnmatch.filter(names, key)), None)
 
         tolerance, is_text = own("TOLERANCE"), bool(program.names) and program.names[0] in _TEXTS
         is_one = is_text and len({id(getattr(*each)) for each in zip(self._twins, program.names)}) == 1
-        return Case(*program, own("SETTLE"), tolerance and Precision(*tolerance), is_text, is_one)
+        own_settle = own("SETTLE") if program.names and program.receiver else None
+        return Case(*program, own_settle, tolerance and Precision(*tolerance), is_text, is_one)
 
-    def run(self, case: Case, side: int, nudge: Nudge | None = None, traces: bool = False) -> Outcome:
-        """Raises TargetError if the probe cannot make, or clear away, an instance on its own."""
+    def run(
+        self, case: Case, side: int, nudge: Nudge | None = None, traces: bool = False, blames: bool = False
+    ) -> Outcome:
+        """If it `blames`, raises TargetError when the probe cannot make an instance, or clear it away."""
         self._journal.start(side)
         self._kept.clear()
+        self._sources.clear()
         sample, stage = "", "making"
         try:
-            for variable, sample in zip(case.instances, case.samples):
-                self._kept[variable] = self._make(side, sample, nudge)
+            # `wrap` may enter a mode, such as a graph's, in which the library would make no more plain arrays.
+            unwrapped = [
+                (self.arrays.left(self._tables.value(each)),) if self.arrays and side == RIGHT else ()
+                for each in case.samples
+            ]
+            for variable, sample, array in zip(case.instances, case.samples, unwrapped):
+                made = self._make(side, sample, nudge, *array)
+                if self.arrays and "'gradient': " in sample:
+                    again = functools.partial(self._make, side, sample, nudge, *array)
+                    self._sources[variable], made = self.arrays.tracked(made, self._tables.value(sample), again)
+                self._kept[variable] = made
             stage = "call"
             outcome = self._outcome(case, side, nudge, traces)
         except BaseException as error:
@@ -115,17 +138,26 @@ class Executor:
             outcome = Outcome(self._failure(error, stage))
             self._vote(side, True)  # in place of those after the call and after settling
             self._vote(side, True)
-            self._blame_the_probe(case, side, sample, error, "")
+            if blames:
+                raise self._blame(side, sample, error, "") from None
         finally:
             while self._teardown:
                 try:
                     self._teardown.pop()()
                 except BaseException as error:
                     # A call such as `close` can leave an instance that its teardown trips over.
-                    self._blame_the_probe(case, side, sample, error, "'s teardown")
+                    if blames:
+                        raise self._blame(side, sample, error, "'s teardown") from None
             self._waiter.cancel_new_tasks()
             self._sandbox.restore()
         return outcome
+
+    def in_double_precision(self, case: Case) -> dict[str, Any]:
+        """Return the parts of the left twin's outcome on wider arrays. Other probes' samples cannot be widened."""
+        if not self.arrays:
+            return {}
+        samples = [self.arrays.widened(self._tables.value(each)) for each in case.samples]
+        return self.run(case._replace(samples=samples), LEFT).parts
 
     def _outcome(self, case: Case, side: int, nudge: Nudge | None, traces: bool) -> Outcome:
         function = self._functions[side].get(case.sources[side]) or self._compile(case.sources[side], side)
@@ -138,18 +170,25 @@ class Executor:
             result = self._waiter.wait(function(*instances, *values))
             if traces and type(result) is not GeneratorType:
                 outcome.path, traces = self._tracer.stop(), False
-            result = _as_python_takes_it(case.names[0], result) if case.names else result
+            # A new array is read as a result, so that a kind which cannot be settled is known to be refused.
+            result = _as_python_takes_it(case.names[0], result) if case.names else self.arrays and instances[0]
         except BaseException as error:
-            outcome.failure = self._failure(error, _stage(error, case.sources[side]))
+            is_declined = self._mode and side == RIGHT and modes.is_declined(error, self._tables.outline["file"])
+            outcome.failure = self._failure(error, DECLINED if is_declined else _stage(error, case.sources[side]))
         # Settling may be a collective, which a rank that has raised would never join.
+        stage = "settling"
         try:
             if not self._vote(side, bool(outcome.failure)) and not outcome.failure:
                 self._recent.append((instances, result))
                 self._look(outcome, case, side, result, values)
+                if self.arrays and self._sources and not case.own_settle:
+                    stage, convert = "backward", self._converters[side].result
+                    found = self.arrays.gradients(result, [*self._sources.values()], side == RIGHT)
+                    outcome.parts.update({name + GRAD: convert(each) for name, each in zip(self._sources, found)})
         except BaseException as error:
-            outcome.failure = self._failure(error, "settling")
+            outcome.failure = self._failure(error, stage)
         outcome.path = self._tracer.stop() if traces else outcome.path
-        if self._vote(side, bool(outcome.failure)):
+        if self._vote(side, bool(outcome.failure)) and not (outcome.failure and stage == "backward"):
             outcome.parts.clear()
         return outcome
 
@@ -175,6 +214,12 @@ class Executor:
                 parts[variable] = parts[""] if is_known else self._without_left_out(self._state(converter, instance))
         if is_twin:
             parts[""] = self._without_left_out(parts[""])
+        if (
+            self.arrays
+            and self.arrays.may_be_lazy
+            and compare.kind(parts[""]) == compare.kind(parts.get("x")) == "array"
+        ):
+            parts[DECLARED] = self.arrays.declared(result, parts[""], kept["x"], parts["x"])
         for at in range(case.earlier_values, len(values)):
             is_changeable = type(values[at]) in _CONTAINERS or "given(" in case.values[at]
             # What `copy.deepcopy` passes is filled with addresses.
@@ -203,6 +248,8 @@ class Executor:
         return side == RIGHT and self._journal.has_other_ranks and self._journal.on_any_rank(has_raised, has_raised)
 
     def _compile(self, source: str, side: int) -> Any:
+        if self._mode and side == RIGHT:
+            return modes.new_function(source, {**self._globals[side], "mode": self._mode})
         return self._functions[side].setdefault(source, FunctionType(_code(source), self._globals[side]))
 
     def _helpers(self, side: int) -> dict[str, Any]:
@@ -222,19 +269,25 @@ class Executor:
             self._teardown.append(lambda: refill(contents))
             result.clear()
 
+        def iadd(result: Any, number: int) -> None:
+            if side == LEFT and not (self.arrays and self.arrays.is_array(result)):
+                raise TypeError("the step before returned no array")
+            getattr(self.arrays and self.arrays.libraries[side], "iadd", operator.iadd)(result, number)
+
         def assign(holder: Any, name: str, value: Any) -> Any:
             setattr(holder, name, value)
             return getattr(holder, name)
 
         waiter = self._waiter
-        own = {"keep": keep, "assign": assign, "clear": clear, "wait": waiter.wait, "in_loop": waiter.in_loop}
+        own: dict[str, Any] = {"keep": keep, "assign": assign, "clear": clear, "iadd": iadd}
+        own |= {"wait": waiter.wait, "in_loop": waiter.in_loop}
         return {**own, "__builtins__": __builtins__, "given": self._tables.given, "module": self._twins[side]}
 
-    def _make(self, side: int, sample: str, nudge: Nudge | None) -> Any:
+    def _make(self, side: int, sample: str, nudge: Nudge | None, *array: Any) -> Any:
         data, moved = self._tables.value(sample), nudge and nudge.moved
         data = nudge.data(data) if nudge else data
-        factory, waiter = self._factories[side], self._waiter
-        made = waiter.wait(waiter.in_loop(lambda: factory(data)) if side == self._async_side else factory(data))
+        make, waiter = functools.partial(self._factories[side], data, *array), self._waiter
+        made = waiter.wait(waiter.in_loop(make) if side == self._async_side else make())
         if type(made) in (GeneratorType, AsyncGeneratorType):
             self.script_features.add("yields")
             generator: Any = made
@@ -251,16 +304,18 @@ class Executor:
     def _is_twin(self, value: object, side: int) -> bool:
         """Where one twin subclasses the other, its instances count for it alone."""
         own, other = self._classes[side], self._classes[1 - side]
+        if type(value) is own:
+            return True
         if not own:
             return bool(other) and type(value) is type(self._kept.get("x"))
         return is_a(value, own) and not (other and other is not own and issubclass(other, own) and is_a(value, other))
 
-    def _blame_the_probe(self, case: Case, side: int, sample: str, error: BaseException, what: str) -> None:
-        """Raises TargetError if the scenario only makes an instance."""
-        if not case.names:
-            why = explain_failure(error)
-            place = "" if why.endswith(")") else probe_module.where(self._probe, _SIDES[side])
-            raise TargetError(f"`{_SIDES[side]}`{what} failed on SAMPLES[{self._tables.samples[sample]}]: {why}{place}")
+    def _blame(self, side: int, sample: str, error: BaseException, what: str) -> TargetError:
+        why = explain_failure(error)
+        if self.arrays:
+            return probe_module.error(self._probe, "wrap", f"`wrap`{what} takes no array. For {sample}: {why}")
+        place = "" if why.endswith(")") else probe_module.where(self._probe, _SIDES[side])
+        return TargetError(f"`{_SIDES[side]}`{what} failed on SAMPLES[{self._tables.samples[sample]}]: {why}{place}")
 
     def _failure(self, error: BaseException, stage: str) -> Failure:
         name = names(type(error))[1].rpartition(".")[2]

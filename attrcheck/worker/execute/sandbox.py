@@ -24,6 +24,7 @@ class Sandbox:
         shutil.rmtree(self._temporary, ignore_errors=True)
         self._clear_temporary()
         self._renew_folder()
+        self.was_written_to = bool(self._template)
         os.environ.update(HOME=self._folder, USERPROFILE=self._folder, TMPDIR=self._temporary)
         os.environ.update({name: self._folder for name in _FOLDERS_IN_HOME if name in os.environ})
         tempfile.tempdir = self._temporary
@@ -40,12 +41,16 @@ class Sandbox:
         if self._variables != self._environment[1]:
             os.environ.clear()
             os.environ.update(self._environment[0])
-        if self.is_thorough or any(map(_is_closed, self._streams)):
+        if self.is_thorough or _is_any_closed(*self._streams):
             self.restore_descriptors()
         sys.stdin, sys.stdout, sys.stderr = self._streams
         try:
-            os.chdir(self._folder)
-            if os.stat(self._folder).st_mtime_ns or (self._files and _listing(self._folder) != self._files):
+            here = os.stat(os.curdir)
+            if (
+                here.st_mtime_ns
+                or here.st_ino != self._inode
+                or (self._files and _listing(self._folder) != self._files)
+            ):
                 self._renew_folder()
             if os.stat(self._temporary).st_mtime_ns:
                 self._clear_temporary()
@@ -57,7 +62,7 @@ class Sandbox:
         """Few members close the standard streams, so a quick batch sees to them only at its end."""
         for number, stream in enumerate(self._streams):
             os.dup2(self._descriptors[number], number)
-            if _is_closed(stream):
+            if _is_any_closed(stream):
                 mode = "w" if number else "r"
                 self._streams[number] = open(number, mode, closefd=False, errors="replace")  # noqa: SIM115
 
@@ -68,6 +73,7 @@ class Sandbox:
             with contextlib.suppress(OSError):
                 os.remove(path)
         os.utime(self._temporary, (0, 0))
+        self.was_written_to = True
 
     def _renew_folder(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -77,7 +83,8 @@ class Sandbox:
                 shutil.copytree(self._template, self._folder, symlinks=True, dirs_exist_ok=True)
         os.chdir(self._folder)
         os.utime(self._folder, (0, 0))  # A glance at its time then tells whether a run has added or removed a file.
-        self._files = _listing(self._folder)
+        self._files, self._inode = _listing(self._folder), os.stat(os.curdir).st_ino
+        self.was_written_to = True
 
 
 def _listing(folder: str) -> list[Any]:
@@ -89,8 +96,8 @@ def _listing(folder: str) -> list[Any]:
     return found
 
 
-def _is_closed(stream: object) -> bool:
+def _is_any_closed(*streams: Any) -> bool:
     try:
-        return bool(getattr(stream, "closed", False))
+        return True in [getattr(each, "closed", False) for each in streams]
     except ValueError:  # It is detached.
         return True

@@ -35,7 +35,11 @@ def spell(value: Any) -> str:
     if kind not in ("array", "scalar"):
         return f"<{name}>"
     numbers = _listed(f"{each:.6g}" if type(each) in (float, complex) else spell(each) for each in contents)
-    return f"{name}({numbers})" if kind == "scalar" else f"{name}{list(extent)} [{numbers}]"
+    return (
+        f"{name}({numbers})"
+        if kind == "scalar"
+        else f"{name}{list(extent)}" + f" [{numbers}]" * (bool(contents) or 0 in extent)
+    )
 
 
 def spell_key(value: Any) -> str:

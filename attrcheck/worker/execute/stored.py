@@ -18,11 +18,12 @@ _NUMBERS = _SCALARS - {str, bytes}
 _CONTAINERS = (list, tuple, collections.deque, set, frozenset, bytearray)
 _CODE = (type, types.ModuleType, types.FunctionType)
 _MAX_DEPTH, _MAX_ITEMS, _MAX_NODES, _MAX_TEXT = 5, 64, 400, 1000
+_flat = itertools.chain.from_iterable
 
 
 def attributes(value: object) -> dict[str, Any]:
     cls: Any = type(value)
-    found = {}
+    found: dict[str, Any] = {}
     for name, slot in _slots(cls):
         with contextlib.suppress(AttributeError):
             found[name] = slot.__get__(value)
@@ -62,24 +63,23 @@ class Walk:
             return None
         if cls in (list, tuple) and len(value) < _MAX_ITEMS and _NUMBERS.issuperset(map(type, value)):
             return list(value)
-        items: Any = ()
-        if issubclass(cls, dict):
-            keeper: Any = collections.OrderedDict if issubclass(cls, collections.OrderedDict) else dict
-            items = itertools.chain.from_iterable(keeper.items(value))
-        elif issubclass(cls, _CONTAINERS):
-            items = next(base for base in _CONTAINERS if issubclass(cls, base)).__iter__(value)
-        found = [self._of(item, depth + 1) for item in itertools.islice(items, _MAX_ITEMS)]
-        self._is_partial |= len(found) == _MAX_ITEMS or _has_native_state(cls)
+        read_items, has_native_state = _storage(cls)
+        items = itertools.islice(read_items(value), _MAX_ITEMS) if read_items else ()
+        found = [item if type(item) in _NUMBERS else self._of(item, depth + 1) for item in items]
+        self._is_partial |= has_native_state or len(found) == _MAX_ITEMS
         if cls in _CONTAINERS or cls is dict:
             return found
         return found + [(name, self._of(item, depth + 1)) for name, item in attributes(value).items()]
 
 
 @functools.lru_cache(maxsize=1024)
-def _has_native_state(cls: type) -> bool:
-    """Whether it derives from a compiled class that is no plain container."""
-    bases = [base for base in mro(cls) if base not in (object, dict, collections.OrderedDict, *_CONTAINERS)]
-    return any(is_a(namespace(base).get("__new__"), types.BuiltinFunctionType) for base in bases)
+def _storage(cls: type) -> tuple[Any, bool]:
+    """Return what reads its items if it is a container, and whether it derives from another compiled class."""
+    plain: Any = (collections.OrderedDict, dict, *_CONTAINERS)
+    base = next((each for each in plain if issubclass(cls, each)), None)
+    reader = base and (base.__iter__ if base in _CONTAINERS else lambda value: _flat(base.items(value)))
+    others = [each for each in mro(cls) if each not in (object, *plain)]
+    return reader, any(is_a(namespace(each).get("__new__"), types.BuiltinFunctionType) for each in others)
 
 
 @functools.lru_cache(maxsize=1024)

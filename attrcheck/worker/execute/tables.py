@@ -13,8 +13,8 @@ from types import ModuleType
 from typing import Any
 
 from ..static import ADDRESS, full_name
-from . import expressions, stored
-from .probe_module import error, where
+from . import arrays, expressions, stored
+from .probe_module import aspects, error, hooks, where
 
 # In an expression, stands for an instance that the planner has yet to choose and name.
 OPERAND = "\0"
@@ -25,7 +25,7 @@ class Tables:
     """A value that is no literal becomes `given('its text')`, with a digest of its contents if the text hides them."""
 
     def __init__(self, probe: ModuleType, home: str) -> None:
-        self._probe = probe
+        self._probe, self._arrays = probe, arrays.of(probe)
         self._own_folders = [each for each in (home, tempfile.gettempdir(), sys.prefix) if len(each) > 3]
         self._names = {**expressions.NAMES, "given": self.given}
         self._given: dict[str, Any] = {}
@@ -33,6 +33,7 @@ class Tables:
         self._aliases: dict[str, str] = {}
         self.samples: dict[str, int] = {}  # each one's position in SAMPLES
         skip = getattr(probe, "SKIP", {})
+        variants = enumerate(getattr(probe, "VARIANTS", ()) if self._arrays else ())
         self.outline: dict[str, Any] = {
             "samples": self._samples(),
             "arguments": {
@@ -46,7 +47,10 @@ class Tables:
             "skip": {name: str(skip[name]) if isinstance(skip, Mapping) else "" for name in skip},
             "settled": list(getattr(probe, "SETTLE", {})),
             "scenarios": getattr(probe, "SCENARIOS", None),
-            "hooks": [name for name in ("settle", "start") if hasattr(probe, name)],
+            "hooks": hooks(probe),
+            "aspects": aspects(probe),
+            "library": self._arrays
+            and self._arrays.outline([self._spell(each, f"VARIANTS[{at}]") for at, each in variants]),
             "file": getattr(probe, "__file__", None) or "",
             "places": self._places,
             "aliases": self._aliases,
@@ -76,8 +80,11 @@ class Tables:
                 described.append({"text": text, "parts": parts, "position": at})
         return described
 
-    def _call(self, call: object, member: str, row: int) -> list[dict[str, Any]]:
+    def _call(self, call: object, member: str, row: int) -> list[dict[str, Any]] | None:
+        """Return None for `...`, which stands for the guessed calls."""
         place = f"CALLS[{member!r}][{row}]"
+        if call is ...:
+            return None
         if isinstance(call, tuple):
             return [self._value(value, f"{place}[{at}]") for at, value in enumerate(call)]
         if isinstance(call, dict) and all(isinstance(key, str) and key.isidentifier() for key in call):
@@ -86,13 +93,13 @@ class Tables:
         raise error(self._probe, "CALLS", f"each call in `CALLS[{member!r}]` {advice}")
 
     def _value(self, value: object, place: str) -> dict[str, Any]:
-        kind = "twin" if self._is_factory(value) else full_name(type(value))
-        return {"text": self._spell(value, place), "kind": kind}
+        kind = "twin" if self._is_instance(value) else full_name(type(value))
+        return {"text": self._spell(value, place), "kind": kind, "operands": self._operands(value)}
 
     def _spell(self, value: Any, place: str) -> str:
-        if self._is_factory(value):
+        if self._is_instance(value):
             return OPERAND
-        if type(value) in (list, tuple) and self._has_factory(value):
+        if self._operands(value):
             items = ", ".join(self._spell(item, f"{place}[{at}]") for at, item in enumerate(value))
             return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
         text = _shorten(value)
@@ -106,7 +113,8 @@ class Tables:
         while self._given.setdefault(name, value) is not value:
             name += "'"
         spelt = f"given({name!r})"
-        self._places.setdefault(spelt, place)
+        is_constant = self._arrays and re.fullmatch(rf"{self._arrays.name}\.\w+", name)
+        self._places.setdefault(spelt, name if is_constant else place)
         # Some version 1 locks name a value by its place, or by its bare text.
         for alias in (place, text):
             self._aliases.setdefault(f"given({alias!r})", spelt)
@@ -119,12 +127,17 @@ class Tables:
             text = re.sub(rf"{re.escape(folder)}[^'\"]*?(?=[^/\\'\"]*['\"])", "", text)
         return f"{zlib.crc32(text.encode()):08x}"
 
-    def _is_factory(self, value: object) -> bool:
-        """Among arguments, `left` or `right` stands for a second instance."""
-        return value is self._probe.left or value is self._probe.right
+    def _is_instance(self, value: object) -> bool:
+        """Among arguments, a factory stands for a second instance. So does an array, in a probe of arrays."""
+        if self._arrays:
+            return value is getattr(self._probe, "wrap", self) or self._arrays.is_array(value)
+        return value is self._probe.left or value is getattr(self._probe, "right", self)
 
-    def _has_factory(self, value: Any) -> bool:
-        return self._is_factory(value) or (type(value) in (list, tuple) and any(map(self._has_factory, value)))
+    def _operands(self, value: Any) -> list[str]:
+        """Return the sample of each instance in a value, or an empty string where the planner is to choose it."""
+        if self._is_instance(value):
+            return [self._arrays.sample_of(value) if self._arrays and self._arrays.is_array(value) else ""]
+        return [each for item in value for each in self._operands(item)] if type(value) in (list, tuple) else []
 
 
 def _shorten(value: object) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -12,14 +13,16 @@ from . import compare, disagreements, floats
 from .compare import DOUBT, ERROR, STATUS, VALUE, Mismatch, Outcome
 from .floats import Path
 from .journal import Journal
-from .messages import LEFT, RAISED, RETURNED, RIGHT, Disagreement, Effect, Glimpse, Trial
+from .messages import DECLINED, GRAD, LEFT, RAISED, RETURNED, RIGHT, Disagreement, Effect, Glimpse, Trial
 from .plain import HIDDEN_NAME, HIDDEN_OBJECT
 from .running import Case, Executor
 from .spelling import fingerprint, spell
 
 # The order of the two twins in each further round. It is uneven, lest a result that alternates look steady.
 _ORDERS = ((RIGHT, LEFT), (LEFT, RIGHT), (LEFT, RIGHT), (RIGHT, LEFT), (RIGHT, LEFT))
-_ENOUGH_EXAMPLES = 3
+_ENOUGH_EXAMPLES, _WORDS_OF_A_CAUSE = 3, 3
+_NEGATIVE_ZERO = re.compile(r"-0\.0\b")
+_ROUGHLY = compare.Comparer(floats.Precision(0.01, 0.001))
 Varying = dict[Path, set[str]]  # the aspects that vary at each place
 
 
@@ -41,10 +44,15 @@ class Judge:
         left = left or run(case, LEFT)
         right = run(case, RIGHT)
         returned = not left.failure, not right.failure
+        if right.failure and right.failure.stage == DECLINED:
+            journal.on_any_rank(False)
+            return Trial((False, False), doubt=(DECLINED, right.failure.text.partition(": ")[2]) if returned[0] else ())
         # On another rank the right twin raised, and that rank tells of it.
         is_silent = not right.failure and not right.parts
         if any(each.failure and each.failure.stage in ("making", "set-up") for each in (left, right)):
-            is_silent, returned = True, (False, False)
+            # A probe leaves a kind of instance out by raising this. Any other refusal is the constructor's difference.
+            is_refusal = not case.names and right.failure and "NotImplementedError" not in right.failure.handlers
+            is_silent, returned = bool(left.failure) or not is_refusal, (False, False)
         found, doubt, stored_unlike = ([], (), "") if is_silent else self._first_look(case, left, right)
         is_of_values = bool(found and found[0].path)
         is_known = is_of_values and all(self._examples[self._way(case, each)] >= _ENOUGH_EXAMPLES for each in found)
@@ -76,8 +84,15 @@ class Judge:
 
     def _first_look(self, case: Case, left: Outcome, right: Outcome) -> tuple[list[Mismatch], Sequence[str], str]:
         """Return the mismatches that are this member's doing, a doubt, and a variable that another step should try."""
-        mismatches = compare.outcomes(left, right, case.tolerance)
+        # Within one framework a zero's sign follows the order of a sum, and even the path that its kernel takes.
+        arrays = self._executor.arrays
+        is_signed = bool(arrays and arrays.other and any(map(_NEGATIVE_ZERO.search, case.samples)))
+        mismatches = compare.outcomes(left, right, case.tolerance, is_signed)
+        mismatches = [each for each in mismatches if self._counts(case, each)]
         if left.failure or right.failure:
+            # A backward pass has to work only where the forward pass agrees. Other scenarios tell of that one.
+            if left.parts and right.parts and any(_ROUGHLY.values(left.parts[""], right.parts[""])):
+                return [], ("unlike-results", "they differ before the backward pass"), ""
             unsettled = [each.failure.text for each in (left, right) if each.failure and each.failure.stage != "call"]
             return mismatches, ("settling-raises", unsettled[0]) if unsettled and not mismatches else (), ""
         stored_unlike = next((name for name, digest in left.stored.items() if digest != right.stored.get(name)), "")
@@ -91,7 +106,15 @@ class Judge:
                 stored_unlike = each.path[0] or "v"
             else:
                 found.append(each)
-        return found, doubt, stored_unlike
+        # A gradient has to agree only where the forward pass does.
+        return [each for each in found if not each.path[0].endswith(GRAD)] or found, doubt, stored_unlike
+
+    def _counts(self, case: Case, mismatch: Mismatch) -> bool:
+        """Whether the probe's ASPECTS have it."""
+        if not mismatch.path or mismatch.aspect == DOUBT:
+            return True
+        kind = self._way(case, mismatch)[0]
+        return {"gradient": kind, "lost-write": "view"}.get(kind, mismatch.aspect) in self._executor.aspects
 
     def _needs_another_step(self, case: Case, mismatch: Mismatch, left: Outcome, right: Outcome) -> bool:
         """Whether a field may be a mere cache, or differs through the fault of the member that reads it."""
@@ -105,18 +128,25 @@ class Judge:
         return field not in case.names and "?" not in digest and digest == right.stored.get(variable)
 
     def _beyond_rounding(self, case: Case, left: Outcome, judged: list[Any]) -> list[Any]:
-        """Leave out the floats that nudging the left twin's inputs moves as far."""
+        """Leave out the floats that nudging or widening the left twin's inputs moves as far."""
         if left.failure or case.tolerance:
             return judged
         epsilon = compare.coarsest(left).epsilon
         nudged = [self._executor.run(case, LEFT, floats.Nudge(number, epsilon)) for number in range(floats.NUDGES)]
         whole, *others = (("dict", "", each.parts, None) for each in (left, *nudged))
         scale = max((abs(number) for path, number in floats.numbers(whole) if path[0]), default=0)
-        slack = floats.slack(whole, others, epsilon, scale)
+        wide = "dict", "", self._executor.in_double_precision(case), None
+        slack = floats.slack(whole, others, wide, epsilon, scale)
+        if self._executor.arrays and self._executor.arrays.other:
+            slack = {path: max(gap, floats.slack_of_another_formula(epsilon, scale)) for path, gap in slack.items()}
         return [
             (each, varies)
             for each, varies in judged
-            if not (_may_be_rounding(each) and abs(each.left - each.right) <= slack.get(each.path, 0))
+            # Runs that vary by themselves would move as far with no nudge.
+            if varies[LEFT]
+            or not (
+                _may_be_rounding(each) and floats.is_explained(each.left, each.right, slack.get(each.path, 0), scale)
+            )
         ]
 
     def _ways(self, case: Case, left: Outcome, right: Outcome, judged: list[Any]) -> list[Disagreement]:
@@ -139,10 +169,9 @@ class Judge:
 
 def glimpse(outcome: Outcome, has_text: bool) -> Glimpse:
     if failure := outcome.failure:
-        is_reached = failure.stage in ("call", "settling")
-        return Glimpse(
-            RAISED, failure.name, is_reached, failure.is_deliberate, outcome.path, text=failure.text * has_text
-        )
+        is_reached = failure.stage not in ("making", "set-up")
+        cause, text = zlib.crc32(_cause(failure.text)), failure.text * has_text
+        return Glimpse(RAISED, failure.name, is_reached, failure.is_deliberate, outcome.path, cause=cause, text=text)
     result = outcome.parts.get("")
     array = compare.array_in(result)
     sort = f"{array[1]}{array[3]}" if array else compare.type_name(result)
@@ -158,6 +187,11 @@ def glimpse(outcome: Outcome, has_text: bool) -> Glimpse:
         sort,
         spell(result) if has_text else "",
     )
+
+
+def _cause(message: str) -> bytes:
+    """A message opens with what is wrong, and goes on to the sizes and dtypes at hand."""
+    return " ".join(re.findall(r"\b[a-z_]+\b", message)[:_WORDS_OF_A_CAUSE]).encode()
 
 
 def _effect(left: Outcome, right: Outcome, stored_unlike: str) -> Effect:
@@ -193,7 +227,7 @@ def _place(path: Path) -> str:
 
 def _may_be_rounding(mismatch: Mismatch) -> bool:
     types = {type(mismatch.left), type(mismatch.right)}
-    return mismatch.aspect == VALUE and types <= {float, complex}
+    return mismatch.aspect == VALUE and types <= {float, complex} and mismatch.left != mismatch.right
 
 
 def _describes_the_object(case: Case, mismatch: Mismatch) -> bool:

@@ -1,0 +1,80 @@
+"""What a probe with `wrap` is told of Paddle. In the templates, `@` is the contents or the array."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+import paddle
+
+CLASS = paddle.Tensor, paddle.pir.Value
+DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905
+ARRAY, EMPTY = "paddle.to_tensor(@, dtype='DTYPE')", "paddle.zeros(@, dtype='DTYPE')"
+LAYOUTS = {
+    "transposed": "@.mT.contiguous().mT",
+    "stepped": "paddle.stack([@, @], -1)[..., 0]",
+    "at an offset": "paddle.concat([paddle.zeros_like(@), @])[len(@) :]",
+}
+TRACKING = "@.requires_grad_()", "@.clone()"
+
+
+def as_plain(result: Any) -> Any:
+    return result.to_dense() if type(result) is paddle.Tensor and result.is_sparse() else result
+
+
+def iadd(array: Any, number: int) -> None:
+    """Paddle's `+=` makes a new tensor."""
+    array.add_(paddle.full_like(array, number))
+
+
+def gradients(result: Any, sources: list[Any], settle: Callable[[Any], Any], wrap: Callable[[Any], Any]) -> list[Any]:
+    outputs, weights = [], []
+    for at, given in enumerate(result if isinstance(result, (tuple, list)) else [result]):
+        output = given if getattr(settled := settle(given), "stop_gradient", True) else settled
+        if isinstance(output, CLASS) and not output.stop_gradient and re.search("float|complex", str(output.dtype)):
+            shape = list(settled.shape)  # A graph's may have lengths of -1.
+            uneven = [(7 * each + 3 * at) % 11 / 4 - 1.125 for each in range(math.prod(shape))]
+            weight = paddle.to_tensor(uneven).astype(output.dtype).reshape(shape)
+            outputs.append(output)
+            weights.append(weight if output is settled or not paddle.in_dynamic_mode() else wrap(weight))
+    differentiate = (
+        functools.partial(paddle.grad, allow_unused=True) if paddle.in_dynamic_mode() else paddle.static.gradients
+    )
+    found = differentiate(outputs, sources, weights) if outputs else [None] * len(sources)
+    return [paddle.zeros_like(x) if grad is None else grad for x, grad in zip(sources, found)]
+
+
+ARGUMENTS: dict[str, list[Any]] = {
+    "name": [],  # It names the operation, and changes no result.
+    "output_size": [],  # With a wrong one, Paddle writes out of bounds.
+    "reduction": ["none", "mean", "sum"],
+    "repeat_times": [2],  # Eager mode takes an integer, which the annotation leaves out.
+}
+FUNCTION_ARGUMENTS = ARGUMENTS
+_MATRIX, _INDICES = paddle.to_tensor([[4.1, 0.7], [-1.2, 3.3]]), paddle.to_tensor([1, 0])
+# Paddle does not check these members' arguments. With others it hangs, or reads and writes out of bounds.
+CALLS: dict[str, list[Any]] = {
+    **{name: [(_MATRIX,)] for name in ("__matmul__", "__rmatmul__", "solve")},
+    **{name: [(2,), (_MATRIX[0],)] for name in ("__pow__", "pow", "pow_")},
+    **{name: [{"axis": None}, {"axis": 0}] for name in ("unique", "unique_consecutive")},
+    "__setitem__": [(0, 2), (slice(1, None), 2)],
+    "gather": [(_INDICES, 0), (_INDICES, -1)],
+    # With the default driver, the last digits vary from call to call.
+    "lstsq": [(_MATRIX, None, driver) for driver in ("gels", "gelsd", "gelss")],
+    "repeat_interleave": [(2,), (_INDICES, 0)],
+    "scatter_reduce": [(0, _INDICES[None], _MATRIX[:1], each) for each in ("sum", "amax")],
+    "split": [(1, 0), (3, -1)],
+}
+SKIP = {
+    **dict.fromkeys(("new_empty", "empty*", "resize_", "gammainc*"), "May return uninitialised memory."),
+    **dict.fromkeys(("data_ptr",), "Returns an address."),
+    **dict.fromkeys(
+        ("diagonal_scatter", "index_fill", "index_fill_", "index_put", "index_put_", "select_scatter", "slice_scatter"),
+        "Writes out of bounds for some arguments, which damages the process.",
+    ),
+}
+# Which of two equal elements these point to is unspecified, unless the call has this argument.
+TIES = {"argsort": "stable=True", **dict.fromkeys(("topk", "kthvalue", "mode"), "")}

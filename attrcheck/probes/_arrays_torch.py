@@ -1,0 +1,107 @@
+"""What a probe with `wrap` is told of PyTorch. In the templates, `@` is the contents or the array."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch.fx.experimental import symbolic_shapes  # noqa: F401 - else the first backward pass of each restart loads it
+
+CLASS = torch.Tensor
+DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905
+ARRAY, EMPTY = "torch.tensor(@, dtype=torch.DTYPE)", "torch.zeros(@, dtype=torch.DTYPE)"
+LAYOUTS = {
+    "transposed": "@.mT.contiguous().mT",
+    "stepped": "@.repeat_interleave(2, -1)[..., ::2]",
+    "expanded": "@[:1].clone().expand(@.shape)",
+    "at an offset": "torch.cat([torch.zeros_like(@), @])[len(@) :]",
+}
+TRACKING = "@.requires_grad_()", "@.clone()"
+
+
+def as_plain(result: Any) -> Any:
+    if type(result) is not torch.Tensor:
+        return result
+    return (
+        result.dequantize() if result.is_quantized else result if result.layout == torch.strided else result.to_dense()
+    )
+
+
+def gradients(result: Any, sources: list[Any], settle: Callable[[Any], Any], wrap: Callable[[Any], Any]) -> list[Any]:
+    outputs, weights = [], []
+    for at, given in enumerate(result if isinstance(result, (tuple, list)) else [result]):
+        output = settled if getattr(settled := settle(given), "requires_grad", False) else given
+        if isinstance(output, torch.Tensor) and output.requires_grad:
+            uneven = [(7 * each + 3 * at) % 11 / 4 - 1.125 for each in range(math.prod(output.shape))]
+            weight = torch.tensor(uneven, dtype=output.dtype).reshape(output.shape)
+            outputs.append(output)
+            weights.append(weight if output is settled else wrap(weight))
+    found = torch.autograd.grad(outputs, sources, weights, allow_unused=True) if outputs else [None] * len(sources)
+    return [torch.zeros(x.shape, dtype=x.dtype) if grad is None else grad for x, grad in zip(sources, found)]
+
+
+def _floats(*shape: int) -> Any:
+    return torch.tensor([((7 * at + 3) % 23 + 1) / 10 * (-1) ** at for at in range(math.prod(shape))]).reshape(shape)
+
+
+def _without_signs(result: Any) -> Any:
+    return [each.abs() for each in result]
+
+
+ARGUMENTS = {
+    "approximate": ["none", "tanh"],
+    "dropout_p": [],  # With it, attention is random.
+    "interpolation": ["linear", "lower", "higher", "midpoint", "nearest"],
+    "memory_format": [torch.contiguous_format, torch.preserve_format, torch.channels_last],
+    "reduce": ["sum", "prod", "mean", "amax", "amin", "add", "multiply"],
+    "reduction": ["none", "mean", "sum"],
+    "rounding_mode": ["floor", "trunc"],
+}
+# The old spellings of `reduction`.
+FUNCTION_ARGUMENTS = {**ARGUMENTS, "reduce": [], "size_average": []}
+CALLS: dict[str, list[Any]] = {
+    **{name: [()] for name in ("cdouble", "cfloat")},
+    "lu_solve": [tuple(torch.linalg.lu_factor(_floats(2, 2)))],
+}
+_IMAGES = {1: _floats(2, 2, 5), 2: _floats(2, 1, 4, 5), 3: _floats(1, 1, 2, 3, 5)}
+_POOLED = {
+    count: getattr(torch.nn.functional, f"max_pool{count}d")(_IMAGES[count], 2, return_indices=True)
+    for count in _IMAGES
+}
+_POOLINGS = [(2,), (2, 2, 0, 1, True, True), (2, 1, 1)]
+_CLASSES = _floats(2, 3), torch.tensor([2, 0])
+_KERNELS = {1: _floats(2, 2, 2), 2: _floats(2, 1, 2, 2), 3: _floats(2, 1, 2, 2, 2)}
+# These have no signature, or need operands that a search would seldom find.
+FUNCTION_CALLS: dict[str, list[Any]] = {
+    **{f"max_pool{count}d": [(image, *each) for each in _POOLINGS] for count, image in _IMAGES.items()},
+    **{f"adaptive_max_pool{count}d": [(image, 2), (image, 3, True)] for count, image in _IMAGES.items()},
+    **{
+        f"max_unpool{count}d": [(*pooled, 2), (*pooled, 2, 2, 0, [*_IMAGES[count].shape])]
+        for count, pooled in _POOLED.items()
+    },
+    "fractional_max_pool2d": [(_IMAGES[2], 2, 2, None, False, torch.full((2, 1, 2), 0.3))],
+    "fractional_max_pool3d": [(_floats(1, 1, 3, 3, 4), 2, 1, None, False, torch.full((1, 1, 3), 0.3))],
+    "avg_pool3d": [(_IMAGES[3], 2), (_IMAGES[3], 2, 2, 1)],
+    "ctc_loss": [(_floats(4, 2, 3), torch.tensor([[1, 2], [2, 1]]), (4, 3), (2, 1))],
+    **{f"conv{count}d": [(image, _KERNELS[count], _floats(2), 1, 1), ...] for count, image in _IMAGES.items()},
+    "conv2d": [(_floats(2, 1, 2, 4), _KERNELS[2], None, 2), (_IMAGES[2], _KERNELS[2], _floats(2), 1, 1), ...],
+    **{name: [_CLASSES, (*_CLASSES, _floats(3).abs()), ...] for name in ("cross_entropy", "nll_loss")},
+    "fold": [(_floats(1, 4, 4), (3, 3), (2, 2))],
+    "multi_head_attention_forward": [
+        (*[_floats(3, 1, 2)] * 3, 2, 1, _floats(6, 2), _floats(6), None, None, False, 0.0, _floats(2, 2), _floats(2))
+    ],
+}
+SKIP = {
+    **dict.fromkeys(("new", "new_empty*", "empty*", "resize*_"), "May return uninitialised memory."),
+    **dict.fromkeys(("data_ptr", "const_data_ptr", "_cdata"), "Returns an address."),
+    "index": "It is for first-class dimensions, and never returns on a tensor that has no dimensions.",
+}
+# The signs of these factors are arbitrary.
+SETTLE = dict.fromkeys(("svd", "qr", "eig", "eigh"), _without_signs)
+# Which of two equal elements these point to is unspecified, unless the call has this argument.
+TIES = {
+    **dict.fromkeys(("sort", "argsort"), "stable=True"),
+    **dict.fromkeys(("topk", "kthvalue", "mode", "median", "nanmedian"), ""),
+}
