@@ -32,6 +32,18 @@ class Finding:
     file: str | None
     line: int | None
     changed: bool = False  # an entry covers it, but the lock has the member as differing in another way
+    severity: str = ""  # `wrong`, `fails` or `minor`
+
+
+@dataclass(frozen=True)
+class Member:
+    """One member's verdict, and what backs it."""
+
+    name: str
+    status: str
+    scenarios: int | None
+    tried: tuple[str, ...]
+    untried: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,7 @@ class Report:
 
     ok: bool
     findings: tuple[Finding, ...]
+    members: tuple[Member, ...] = field(repr=False)
     _text: str = field(repr=False)
 
     def __str__(self) -> str:
@@ -51,18 +64,22 @@ def diff(
     right: _Target,
     allowlist: str | os.PathLike[str] | None = None,
     checks: str | Iterable[str] | None = None,
+    rules: str | Iterable[str] = (),
 ) -> Report:
     """Compare two classes, modules or target strings. Raises CheckError if they cannot be compared.
 
     `checks` defaults to the allow-list's, else to names and signatures, with behaviour if the list names a probe.
+    With `rules`, only their findings are kept.
     """
     names = _name(left), _name(right)
     pair = read.read(os.fspath(allowlist), names) if allowlist is not None else Pair(*names)
     if checks is not None:
         pair = pair._replace(checks=parse_checks(checks if isinstance(checks, str) else ",".join(checks)))
-    result = _check(with_our_import_path(pair), left, right)
+    kept = rules.replace(",", " ").split() if isinstance(rules, str) else list(rules)
+    [result] = checker.keep_rules([_check(with_our_import_path(pair), left, right)], kept)
     findings = tuple(Finding(**json.public_fields(pair, finding)) for finding in result.findings)
-    return Report(result.ok, findings, text.render([result], verbose=False))
+    members = tuple(Member(**each) for each in json.public_members(result))
+    return Report(result.ok, findings, members, text.render([result], verbose=False))
 
 
 def assert_in_sync(
@@ -70,10 +87,11 @@ def assert_in_sync(
     right: _Target,
     allowlist: str | os.PathLike[str] | None = None,
     checks: str | Iterable[str] | None = None,
+    rules: str | Iterable[str] = (),
 ) -> None:
     """Like `diff`, but raises AssertionError with the text report if a finding is left unallowed."""
     __tracebackhide__ = True
-    report = diff(left, right, allowlist, checks)
+    report = diff(left, right, allowlist, checks, rules)
     if not report.ok:
         raise AssertionError(str(report))
 

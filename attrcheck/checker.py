@@ -10,23 +10,22 @@ from attrcheck.allowlist.lock import enforce, facts
 from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cache import results as cached
 from attrcheck.cache import store
-from attrcheck.errors import CheckError
-from attrcheck.model.finding import Doubt, Fact, Finding, Uncompared, Verdict
+from attrcheck.errors import CheckError, did_you_mean
+from attrcheck.model.finding import Fact, Finding, Verdict
 from attrcheck.model.lock import Lock
 from attrcheck.model.observations import Observation
 from attrcheck.model.package import Package
 from attrcheck.model.pair import Overrides, Pair, TwinPattern
-from attrcheck.model.report import PairResult
+from attrcheck.model.report import Incomplete, PairResult
 from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
-from attrcheck.rules import names
+from attrcheck.rules import names, severity
 from attrcheck.rules.catalogue import RULES
-from attrcheck.rules.matching import is_of_every_object, match_up
+from attrcheck.rules.matching import is_of_every_object, match_up, may_be_supplied, with_supplied
 from attrcheck.surfaces import load
-from attrcheck.system import files
+from attrcheck.system import files, stopping
 from attrcheck.system.progress import Progress, silent
 
-_RULE_ORDER = {rule: rank for rank, rule in enumerate(RULES)}
 NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
 _NO_MEMBERS = (
     "neither twin has a member to compare. To compare the classes inside two packages, write them under `twins`; "
@@ -88,6 +87,24 @@ def check_pair(pair: Pair, settings: Settings) -> PairResult:
     return check_file(pair, settings)[-1]
 
 
+def keep_rules(results: Sequence[PairResult], rules: Sequence[str]) -> list[PairResult]:
+    """Hide the findings of other rules, if any are given. Raises CheckError for a rule that no check looked for."""
+    checks = {"any", *(check for result in results for check in result.pair.checks)}
+    for rule in rules:
+        if rule not in RULES:
+            raise CheckError(f"unknown rule {rule!r}.{did_you_mean(rule, RULES)}")
+        if RULES[rule].check not in checks and not any(result.error for result in results):
+            raise CheckError(f"the rule {rule} belongs to the check {RULES[rule].check}, which did not run")
+    return [
+        result._replace(
+            findings=tuple(each for each in result.findings if each.rule in (rules or RULES)),
+            inherited=tuple(each for each in result.inherited if each.finding.rule in (rules or RULES)),
+            hidden=tuple(each for each in result.differences if each.rule not in (rules or RULES)),
+        )
+        for result in results
+    ]
+
+
 def read_lock(pair: Pair, settings: Settings) -> Lock | None:
     """Raises CheckError."""
     return lock_file.read(pair.allowlist, pair.checks, settings.use_cache, settings.salvages_locks)
@@ -135,6 +152,8 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
                 results.append([result._replace(leads=loaded.leads)])
         except CheckError as error:
             results.append([_failed(pair, str(error))])
+    if exit_code := stopping.exit_code():
+        raise Incomplete(exit_code, [result for each in results for result in each])
     store.trim()
     return _without_leads_to_checked_pairs(results)
 
@@ -186,21 +205,27 @@ def _comparer(
     file: Pair, matched: Sequence[Twins], locked: enforce.Index, settings: Settings, needs_probe: bool
 ) -> Callable[[str], list[PairResult]]:
     """Return a function that runs the checks in one direction on all of a file's pairs, with no regard to entries."""
-    probed = [_behaviour_check(twins, locked, settings, needs_probe) for twins in matched if "behaviour" in file.checks]
+    is_probed = "behaviour" in file.checks
+    probed = [_observe(twins, locked, settings, needs_probe) if is_probed else [] for twins in matched]
 
     def compare(direction: str) -> list[PairResult]:
         directed = [twins._replace(pair=twins.pair._replace(direction=direction)) for twins in matched]
+        # What only instances supply has no signature and no annotation to compare.
+        live = [
+            with_supplied(twins, {each.member for each in observations}.intersection(may_be_supplied(twins)))
+            for twins, observations in zip(directed, probed, strict=True)
+        ]
         checks: dict[str, Callable[[], Sequence[Verdict]]] = {
-            "names": lambda: [names.check(twins) for twins in directed],
+            "names": lambda: [names.check(twins) for twins in live],
             "signatures": lambda: _remembered("signatures", file, directed, _check_signatures),
             "types": lambda: _remembered("types", file, directed, _check_types),
-            "behaviour": lambda: [check(twins) for check, twins in zip(probed, directed, strict=True)],
+            "behaviour": lambda: [*map(_check_behaviour, live, probed)],
         }
         verdicts = {name: checks[name]() for name in file.checks}
         if file.async_side and "signatures" in verdicts and "signatures" in locked.checks:
             judged = zip(directed, verdicts["signatures"], strict=True)
             verdicts["signatures"] = [_with_lost_awaitables(twins, verdict, locked) for twins, verdict in judged]
-        return [_result(twins, {name: verdicts[name][at] for name in verdicts}) for at, twins in enumerate(directed)]
+        return [_result(twins, {name: verdicts[name][at] for name in verdicts}) for at, twins in enumerate(live)]
 
     return compare
 
@@ -245,25 +270,28 @@ def _check_types(twins: Twins) -> Verdict:
     return check(twins)
 
 
-def _behaviour_check(
-    twins: Twins, locked: enforce.Index, settings: Settings, needs_probe: bool
-) -> Callable[[Twins], Verdict]:
+def _check_behaviour(twins: Twins, observations: Sequence[Observation]) -> Verdict:
+    from attrcheck.rules.behaviour import check
+
+    return check(twins, observations)
+
+
+def _observe(twins: Twins, locked: enforce.Index, settings: Settings, needs_probe: bool) -> list[Observation]:
     if not twins.pair.runtime.probe:
         if needs_probe:
             raise CheckError(NO_PROBE)
-        own = [name for name, each in twins.shared.items() if not is_of_every_object(each)]
-        unprobed = tuple(Uncompared("behaviour", name, (Doubt(Fact("no-probe")),)) for name in own)
-        return lambda _: Verdict((), unprobed, len(unprobed))
+        own = (name for name, each in twins.shared.items() if not is_of_every_object(each))
+        return [Observation(name, doubt=Fact("no-probe")) for name in own]
     from attrcheck.allowlist.lock import scenarios
     from attrcheck.behaviour import history, sweep
-    from attrcheck.rules.behaviour import check
 
     replays = scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
     observations = sweep.observe(twins, settings.timeout, settings.progress, replays)
-    _refuse_idle_probe(twins.pair, observations)
-    if settings.use_cache:
-        history.remember(twins.pair, observations)
-    return lambda directed: check(directed, observations)
+    if not stopping.exit_code():
+        _refuse_idle_probe(twins.pair, observations)
+        if settings.use_cache:
+            history.remember(twins.pair, observations)
+    return observations
 
 
 def _refuse_idle_probe(pair: Pair, observations: Sequence[Observation]) -> None:
@@ -319,5 +347,5 @@ def _tidied(result: PairResult) -> PairResult:
     return result._replace(findings=tuple(sorted(findings, key=_order)))
 
 
-def _order(finding: Finding) -> tuple[int, str, str, tuple[str, ...]]:
-    return _RULE_ORDER[finding.rule], finding.member, finding.parameter or "", finding.fact.values
+def _order(finding: Finding) -> tuple[object, ...]:
+    return severity.rank(finding), finding.member, finding.parameter or "", finding.fact.values

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from attrcheck.behaviour.confirm import shrink
 from attrcheck.behaviour.confirm.ledger import Ledger, Sighting
 from attrcheck.behaviour.confirm.verdict import Verdict
 from attrcheck.behaviour.explore import second_steps
@@ -15,9 +16,10 @@ from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.finding import Fact
 from attrcheck.model.observations import Observation
-from attrcheck.model.scenario import ASSIGN, on_sample
+from attrcheck.model.scenario import ASSIGN, WRITE, on_sample
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
+from attrcheck.rules import severity
 
 CONSTRUCTOR = "__init__"
 
@@ -27,9 +29,10 @@ class Member:
         self.name = shared.name
         self._context, self._shared = context, shared
         self._untouched = eligibility.why_untouched(shared, context.outline)
-        self._hazards, self._ledger = Hazards(), Ledger(shared.name)
+        self._hazards, self._ledger = Hazards(), Ledger(shared.name, context.kinds.faults)
         self._explorer = Explorer(context, guesser, shared, self._hazards)
         self.verdict = Verdict(context, self._ledger, self._hazards, self._explorer.planner_of)
+        self._labels = {each.name: (each.instead_of or each.name).replace("'", "") for each in context.kinds.conditions}
         self.starts: list[Start] = []
         self._containers: list[Candidate] = []  # calls that give a plain list, set or dict
 
@@ -40,6 +43,15 @@ class Member:
     @property
     def has_sightings(self) -> bool:
         return bool(self._ledger.sightings)
+
+    @property
+    def may_give_a_wrong_answer(self) -> bool:
+        return any(severity.of_way(each[0].way) == severity.WRONG for each in self._ledger.sightings.values())
+
+    @property
+    def fails_on_the_right(self) -> bool:
+        """Whether it works on the left twin, and never on the right."""
+        return bool(self._ledger.returned_on_left and not self._ledger.returned_on_right)
 
     @property
     def needs_own_process(self) -> bool:
@@ -69,21 +81,27 @@ class Member:
         draws = Draws(self.name, turn, "second steps")
         self._run(runner, self._explorer.second_steps(runner, draws, starts, self.starts, self._containers))
 
-    def observation(self, locked: int) -> Observation:
+    def observation(self) -> Observation:
         if not self.is_probed:
             return Observation(self.name, doubt=self._untouched or self._explorer.why_not)
-        observation = self.verdict.observation(locked)
+        observation = self.verdict.observation(self._explorer.untried)
         if self.name != CONSTRUCTOR:
             return observation
         is_seen = len(self._context.view.unlike_samples) < len(self._context.samples)
         doubt = Fact("varies") if all(self._ledger.varying) else None if is_seen else Fact("no-visible-effect")
+        doubt = Fact("left-out", values=(", ".join(left_out),)) if (left_out := self._context.kinds.left_out) else doubt
         return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2)
 
     def _run(self, runner: Runner, candidates: Sequence[Candidate]) -> None:
         trials = runner.compare([each.scenario for each in candidates], self._hazards)
         for candidate, trial in zip(candidates, trials, strict=True):
-            if trial:
-                self._ledger.add(candidate, trial)
+            is_write = trial and trial.disagreements and candidate.scenario.steps[-1].action == WRITE
+            if trial and (not is_write or shrink.starts_alike(candidate.scenario, runner)):
+                self._ledger.add(candidate, trial, self._conditions(candidate))
+
+    def _conditions(self, candidate: Candidate) -> tuple[str, ...]:
+        """A condition that stands in for another goes by that one's name."""
+        return tuple(sorted(self._labels[each] for each in candidate.start if each in self._labels))
 
     def _may_start(self, candidate: Candidate) -> bool:
         """What is assigned without a check can be anything, so only a value of the usual type is a fair start."""
@@ -92,7 +110,7 @@ class Member:
 
     def _construct(self, runner: Runner) -> None:
         """A constructor is given only what the factories give it."""
-        scenarios = [on_sample(sample) for sample in self._context.samples]
+        scenarios = [*self._context.kinds.faults] or [on_sample(sample) for sample in self._context.samples]
         for pair in zip(scenarios, runner.compare(scenarios), strict=True):
             for way in self._ledger.ways(*pair):
                 self._ledger.sightings.setdefault(way.fact, []).append(Sighting(way))

@@ -144,6 +144,13 @@ RULES = {
         "left:  x.shape is (4, 6)\nright: x.shape is (2, 6)",
         "Correct the twin that is wrong. If only the form of the result differs, convert it in the probe's `settle`.",
     ),
+    "gradient": Rule(
+        "behaviour",
+        "one gradient on {left}, another on {right}",
+        "A call's results agree, and an operand's gradient does not, or the backward pass raises on one twin.",
+        "left:  the gradient of x.amax() is [0, 1]\nright: the gradient of x.amax() is [nan, inf]",
+        "Correct the backward pass of the twin that is wrong.",
+    ),
     "crash": Rule(
         "behaviour",
         "kills the process on one twin",

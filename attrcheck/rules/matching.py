@@ -1,6 +1,6 @@
 """Pairing each member of one twin with its counterpart on the other."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from attrcheck.model.pair import Pair
 from attrcheck.model.surface import Member, Surface
@@ -23,6 +23,7 @@ BOOKKEEPING = frozenset(
 # What any class has, and no module could offer as a function.
 _OF_EVERY_CLASS = frozenset([*dir(object), "__dict__", "__getstate__"])
 OBJECT = "builtins.object"
+_SUPPLIED = Member("dynamic", "__getattr__", writable=False)
 ASYNC_SPELLINGS = {
     "__enter__": "__aenter__",
     "__exit__": "__aexit__",
@@ -70,6 +71,25 @@ def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
     )
     sizes = len(shared) + len(only_left), len({each.right_name for each in shared.values()}) + len(only_right)
     return Twins(pair, left, right, shared, only_left, only_right, sizes)
+
+
+def may_be_supplied(twins: Twins) -> list[str]:
+    """Return the missing names that the right twin's `__getattr__` could give. It is never asked for special ones."""
+    has_hook = twins.right.kind == "class" and "__getattr__" in twins.right.members
+    return [name for name in twins.only_left if has_hook and not name.startswith("__")]
+
+
+def with_supplied(twins: Twins, names: Collection[str]) -> Twins:
+    """Return the twins with these names shared, since the right twin's instances supply them."""
+    if not names:
+        return twins
+    members = {**twins.right.members, **dict.fromkeys(names, _SUPPLIED)}
+    matched = match_up(twins.pair, twins.left, twins.right._replace(members=members))
+    return matched._replace(counterparts=twins.counterparts)
+
+
+def supplied(twins: Twins) -> list[str]:
+    return [each.name for each in twins.shared.values() if each.right is _SUPPLIED]
 
 
 def is_of_every_object(shared: Shared) -> bool:

@@ -1,8 +1,10 @@
 """What one member's trials have shown so far."""
 
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from attrcheck.behaviour.confirm.tally import Tally
 from attrcheck.behaviour.explore.calls import Call
 from attrcheck.behaviour.explore.corpus import Candidate
 from attrcheck.model.finding import Fact, Seen, Way
@@ -17,30 +19,38 @@ class Sighting(NamedTuple):
 
     way: Way
     call: Call | None = None  # None for a scenario from the lock
+    conditions: tuple[str, ...] = ()
 
 
 class Ledger:
-    def __init__(self, member: str) -> None:
-        self.member = member
+    def __init__(self, member: str, kinds: Mapping[Scenario, str]) -> None:
+        """`kinds` names the arrays that the constructor fails on. Each is a way of its own."""
+        self.member, self._kinds = member, kinds
         self.sightings: dict[Fact, list[Sighting]] = {}
         self.agreed: list[tuple[Candidate, Effect | None]] = []
-        self.returned_on_left = self.returned_on_either = 0
+        self.returned_on_left = self.returned_on_right = self.returned_on_either = self.varied_on_both = 0
         self.doubts: Counter[Fact] = Counter()  # of scenarios that returned on both
         self.failure_doubt: Fact | None = None
+        self.tally = Tally()
         self.varying: tuple[set[str], set[str]] = set(), set()  # on each twin, the places that were seen to vary
 
-    def add(self, candidate: Candidate, trial: Trial) -> None:
+    def add(self, candidate: Candidate, trial: Trial, conditions: tuple[str, ...]) -> None:
         if candidate.scenario.steps[-1].name == self.member:
             self.returned_on_left += trial.returned[0]
+            self.returned_on_right += trial.returned[1]
             self.returned_on_either += any(trial.returned)
-            if trial.doubt and all(trial.returned):
-                self.doubts[Fact(trial.doubt[0], values=tuple(trial.doubt[1:]))] += 1
-            elif trial.doubt and not self.failure_doubt:
-                self.failure_doubt = Fact(trial.doubt[0], values=tuple(trial.doubt[1:]))
+            self.varied_on_both += all(trial.varying)
+            doubt = Fact(trial.doubt[0], values=tuple(trial.doubt[1:])) if trial.doubt else None
+            if doubt and all(trial.returned):
+                self.doubts[doubt] += 1
+            else:
+                self.failure_doubt = self.failure_doubt or doubt
         if trial.agrees:
             self.agreed.append((candidate, trial.effect))
-        for way in self.ways(candidate.scenario, trial):
-            self.sightings.setdefault(way.fact, []).append(Sighting(way, candidate.call))
+        ways = self.ways(candidate.scenario, trial)
+        for way in ways:
+            self.sightings.setdefault(way.fact, []).append(Sighting(way, candidate.call, conditions))
+        self.tally.add(candidate.call, conditions, trial, [way.fact for way in ways])
 
     def ways(self, scenario: Scenario, trial: Trial | None) -> list[Way]:
         """Return this member's share of a trial: a lost write is the first step's, and all else is the last one's."""
@@ -50,12 +60,14 @@ class Ledger:
             for known, places in zip(self.varying, trial.varying, strict=True):
                 known.update(places)
         return [
-            _way(scenario, each)
+            _way(scenario, each, self._kinds.get(scenario))._replace(is_steady=not any(trial.varying))
             for each in trial.disagreements
             if not scenario.steps or scenario.steps[0 if each.kind == LOST_WRITE else -1].name == self.member
         ]
 
 
-def _way(scenario: Scenario, disagreement: Disagreement) -> Way:
-    rule, kind, side, values, (left, right), part, where, varies = disagreement
-    return Way(rule, Fact(kind, side, tuple(values)), scenario, (Seen(*left), Seen(*right)), part, where, varies)
+def _way(scenario: Scenario, disagreement: Disagreement, kind_of_array: str | None) -> Way:
+    rule, kind, side, values, (left, right), part, (steps, check), varies, is_of_containers = disagreement
+    fact = Fact(kind, side, (*values, kind_of_array) if kind_of_array else tuple(values))
+    sides = Seen(*left), Seen(*right)
+    return Way(rule, fact, scenario, sides, part, (check, *steps), varies, is_of_containers=is_of_containers)

@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
+from attrcheck.behaviour.arrays import array
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.prepare.outline import literal
 from attrcheck.behaviour.run import source
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.scenario import Scenario, substitute_given
+from attrcheck.probes._samples import contents
+from attrcheck.worker.execute.messages import Library
 
 
 class Sorted(NamedTuple):
@@ -26,7 +30,9 @@ def sort(stored: tuple[Scenario, ...], context: Context, runner: Runner, hazards
     ]
     selected = [each for each in permitted if each.members <= context.twins.shared.keys()]
     runnable = [each for each in selected if each.given_values <= outline.places.keys()]
-    former = [each for each in runnable if any(sample not in context.samples for _, sample in each.instances)]
+    former = [
+        each for each in runnable if each.steps and any(sample not in context.samples for _, sample in each.instances)
+    ]
     unmade = {
         each
         for side in (0, 1)
@@ -39,6 +45,10 @@ def sort(stored: tuple[Scenario, ...], context: Context, runner: Runner, hazards
 
 def _with_present_names(scenario: Scenario, context: Context) -> Scenario:
     aliases = {old: new for old, new in context.outline.aliases.items() if old not in context.outline.places}
+    if library := context.outline.library:
+        scenario = scenario._replace(
+            instances=tuple((name, _written_out(each, library)) for name, each in scenario.instances)
+        )
     if not aliases:
         return scenario
     instances = tuple((variable, substitute_given(sample, aliases)) for variable, sample in scenario.instances)
@@ -47,3 +57,13 @@ def _with_present_names(scenario: Scenario, context: Context) -> Scenario:
         for step in scenario.steps
     )
     return Scenario(instances, tuple(steps))
+
+
+def _written_out(sample: str, library: Library) -> str:
+    """A lock may hold a sample as `numpy_like` has them: a dtype, a shape or nested lists, and perhaps a variant."""
+    match literal(sample):
+        case (str(dtype), tuple() | list() as given, *rest) if 0 not in given or type(given) is list:
+            if not (rest and isinstance(rest[0], dict)):
+                variant = [{"variant": each} for each in rest if repr(each) in library.variants]
+                return array.parse(repr((dtype, contents((dtype, given, *rest)), *variant))).text
+    return sample

@@ -1,15 +1,13 @@
 """Makes the scenario of a way of differing as short as it can be."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from attrcheck.behaviour.confirm.ledger import Ledger
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.finding import Way
-from attrcheck.model.scenario import CALL, INSTANCE, Scenario, Step, sample_size
+from attrcheck.model.scenario import CALL, INSTANCE, Scenario, Step, sample_size, variables_in
 
 _ROUNDS, _SAMPLES_TRIED = 4, 3
-_VARIABLE = re.compile(r"\b[s-z]\d*\b")
 
 
 def shrunk(way: Way, runner: Runner, ledger: Ledger, samples: Sequence[str]) -> Way:
@@ -52,5 +50,5 @@ def _smaller(scenario: Scenario, samples: Sequence[str]) -> Iterator[Scenario]:
 
 def _tidied(scenario: Scenario, steps: tuple[Step, ...]) -> Scenario:
     """Leave out the instances that no step uses any more."""
-    named = {INSTANCE, *_VARIABLE.findall(" ".join(step.spell() for step in steps))}
+    named = {INSTANCE, *variables_in(" ".join(value for step in steps for value in step.values))}
     return Scenario(tuple(each for each in scenario.instances if each[0] in named), steps)

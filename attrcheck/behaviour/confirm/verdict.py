@@ -1,6 +1,7 @@
 """Decides which of a member's ways of differing to believe, and whether the member can be said to agree."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrcheck.behaviour.confirm import replay, shrink
@@ -29,8 +30,13 @@ class Verdict:
         self._context, self._ledger, self._hazards, self._planner_of = context, ledger, hazards, planner_of
         self._examples: list[list[Way]] = []  # for each way of differing, the scenarios that may show it, best first
         self._lost = self._barred = 0
-        self.has_unconfirmed = False
+        self._locked: set[Fact] = set()  # each way that is all that one of the lock's scenarios shows
+        self._agreeing: tuple[Scenario, ...] = ()
         self.ways: list[Way] = []
+
+    @property
+    def has_unconfirmed(self) -> bool:
+        return len(self.ways) < len(self._examples)
 
     @property
     def needs_confirming(self) -> bool:
@@ -39,52 +45,74 @@ class Verdict:
     def choose_examples(self, runner: Runner, stored: Replay) -> None:
         """Replay the lock's scenarios, and shrink what was sighted. A locked example stays, to keep the lock steady."""
         differing, agreeing = (self._replay(runner, each) for each in stored)
+        shown = Counter(way.scenario for way in (*differing, *agreeing))
+        self._locked = {way.fact for way in (*differing, *agreeing) if shown[way.scenario] == 1}
         examples: dict[Fact, list[Way]] = {}
         for way in differing:
             examples.setdefault(way.fact, []).append(way)
-        order = {sample: at for at, sample in enumerate(self._context.samples)}
-        samples = sorted(self._context.samples, key=sample_size)
+        samples = sorted(self._usual_samples(), key=sample_size)
         for fact, sightings in self._ledger.sightings.items():
-            sensible = sorted(
-                (each for each in sightings if not self._is_noise(each)), key=lambda each: _oddness(each, order)
-            )
-            best = [each.way for each in sensible[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]]
+            best = self._best(sightings)[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]
             if best and fact not in examples and best[0].rule not in _FATAL:
                 best.insert(0, shrink.shrunk(best[0], runner, self._ledger, samples))
             examples.setdefault(fact, []).extend(best)
         once_agreed = [way._replace(once_agreed=True) for way in agreeing[:_EXAMPLES_TRIED]]
         self._examples = [each for each in (*examples.values(), once_agreed) if each]
 
-    def confirm(self, runner: Runner) -> None:
-        """Believe a way once one of its examples shows it every time, in a new process, from steps that agree."""
-        for examples in self._examples:
-            distinct = {each.scenario: each for each in reversed(examples)}
-            shown = (
-                self._shown_again(runner, distinct[each]) for each in dict.fromkeys(one.scenario for one in examples)
-            )
-            if way := next(filter(None, shown), None):
-                self.ways.append(way)
-            else:
-                self.has_unconfirmed = True
+    def confirm(self, runner: Runner, locked: int) -> None:
+        """Believe a way once one of its examples shows it every time, in a new process, from steps that agree.
 
-    def observation(self, locked: int) -> Observation:
-        """`locked` is how many agreeing scenarios to keep for the lock."""
+        `locked` is how many agreeing scenarios to keep for the lock. They have to agree in this process too.
+        """
+        ledger = self._ledger
+        # A random member may agree by chance. One odd call that reads stray memory says nothing of the others.
+        if ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
+            chosen = corpus.most_varied([(each.scenario, each.features()) for each, _ in ledger.agreed], locked)
+            trials = zip(chosen, runner.compare(chosen, Hazards(), is_thorough=True), strict=True)
+            self._agreeing = tuple(scenario for scenario, trial in trials if trial and trial.agrees)
+        for examples in self._examples:
+            distinct = {each.scenario: each for each in examples}.values()
+            if way := next(filter(None, (self._shown_again(runner, each) for each in distinct)), None):
+                self.ways.append(way)
+
+    def confirm_in_haste(self, runner: Runner) -> None:
+        """Try the plainest example of each way that was sighted, unshrunk. A hang would take too long."""
+        for fact, sightings in self._ledger.sightings.items():
+            if fact.kind != "hung" and all(way.fact != fact for way in self.ways):
+                best = self._best(sightings)[:1]
+                self.ways += filter(None, (self._shown_again(runner, way) for way in best))
+
+    def observation(self, untried: Sequence[str]) -> Observation:
         ledger = self._ledger
         raised = {(way.fact.side, way.fact.values[0]) for way in self.ways if way.rule == "raises"}
         ways = [
-            way
+            way._replace(conditions=self._conditions(way))
             for way in self.ways
-            # An error that one twin raises for good calls too needs no second finding for bad ones.
-            if not (way.rule == "error" and raised & set(enumerate(way.fact.values)))
+            # An error that one twin raises for good calls too needs no new finding for bad ones.
+            if way.rule != "error" or way.fact in self._locked or not raised & set(enumerate(way.fact.values))
             # What varies on one twin here, and on the other elsewhere, varies by nature.
             if way.varies is None or not ledger.varying[1 - way.varies] & ledger.varying[way.varies]
         ]
-        steady = ledger.agreed if ways and not all(ledger.varying) else []
-        agreeing = corpus.most_varied([(each.scenario, each.features()) for each, _ in steady], locked)
+        agreeing = self._agreeing if ways else ()
         returned = ledger.returned_on_left, ledger.returned_on_either
+        coverage = ledger.tally.coverage({way.fact for way in self.ways}, untried)
         return Observation(
-            ledger.member, tuple(ways), self._doubt(), returned, tuple(agreeing), self._lost, self._barred
+            ledger.member, tuple(ways), self._doubt(), returned, agreeing, self._lost, self._barred, coverage
         )
+
+    def _best(self, sightings: Sequence[Sighting]) -> list[Way]:
+        order = {sample: at for at, sample in enumerate(self._context.samples)}
+        sensible = (each for each in sightings if not self._is_noise(each))
+        return [each.way for each in sorted(sensible, key=lambda each: _oddness(each, order))]
+
+    def _conditions(self, way: Way) -> tuple[str, ...]:
+        return min((each.conditions for each in self._ledger.sightings.get(way.fact, ())), key=len, default=())
+
+    def _usual_samples(self) -> list[str]:
+        """An array of one number, or of another dtype, is a special case that a reader would take for the cause."""
+        samples, is_of_arrays = self._context.samples, self._context.outline.library
+        dtype = next(iter(samples.values())).dtype
+        return [text for text, each in samples.items() if not is_of_arrays or (each.size > 1 and each.dtype == dtype)]
 
     def _replay(self, runner: Runner, stored: tuple[Scenario, ...]) -> list[Way]:
         runnable, lost, barred = replay.sort(stored, self._context, runner, Hazards())
@@ -97,9 +125,11 @@ class Verdict:
         if is_fatal:
             runner.ranks.restart()
         repeats = min(max(self._context.budget // _BUDGET_A_REPEAT, _FEWEST_REPEATS), _MOST_REPEATS)
-        [trial] = runner.compare([way.scenario], repeats=0 if is_fatal else repeats)
+        trial = None
+        if is_fatal or not any(self._ledger.varying):
+            [trial] = runner.compare([way.scenario], repeats=0 if is_fatal else repeats)
         # It takes many runs to tell that only one twin varies, or that neither does here.
-        if not is_fatal and trial and any((*trial.varying, *self._ledger.varying)):
+        if not is_fatal and (not trial or any(trial.varying)):
             [trial] = runner.compare([way.scenario], repeats=_MOST_REPEATS)
         again = next((each for each in self._ledger.ways(way.scenario, trial) if each.fact == way.fact), None)
         if not again or not shrink.starts_alike(way.scenario, runner):
@@ -108,7 +138,7 @@ class Verdict:
 
     def _is_noise(self, sighting: Sighting) -> bool:
         """Whether it comes of a guess of the wrong type, which twins need not refuse alike."""
-        way, call = sighting
+        way, call, _ = sighting
         if not call or way.rule not in ("raises", "error"):
             return False
         is_about_type, planner = not set(WRONG_TYPE).isdisjoint(way.fact.values), self._planner_of(call)
@@ -118,7 +148,10 @@ class Verdict:
 
     def _doubt(self) -> Fact | None:
         ledger, doubts = self._ledger, self._ledger.doubts
-        if Fact("varies") in doubts or (self.has_unconfirmed and all(ledger.varying)):
+        # An option may make an array's member random, as a rate of dropout does. Its other scenarios still count.
+        if (Fact("varies") in doubts and not self._context.outline.library) or (
+            self.has_unconfirmed and all(ledger.varying)
+        ):
             return Fact("varies")
         if self.has_unconfirmed:
             return Fact("does-not-repeat")
@@ -133,6 +166,8 @@ class Verdict:
     def _shows_what_it_does(self) -> bool:
         """Two calls that return None agree only if a difference in what they did would have shown."""
         context = self._context
+        if context.outline.library:
+            return True
         if context.shows_every_change and len(context.view.unlike_samples) < len(context.samples):
             return True
         return any(
@@ -150,4 +185,4 @@ def _oddness(sighting: Sighting, sample_order: dict[str, int]) -> tuple[Any, ...
     # 0 and 1 often behave unlike other numbers, so they make poor examples.
     numbers = [text.replace("0", "9").replace("1", "8") for each in values for text in each.texts]
     guesses = sum(each.is_wild + (each.origin != STATED) for each in values)
-    return steps, arguments, guesses, sample_order[scenario.sample], length, numbers
+    return steps, arguments, guesses, sample_order.get(scenario.sample, len(sample_order)), length, numbers

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from attrcheck.behaviour.explore.guesses.candidates import Wanted
 from attrcheck.behaviour.explore.guesses.value import Value
@@ -32,7 +32,8 @@ class Form:
     member: str
     action: str
     slots: tuple[Slot, ...] = ()
-    fixed: tuple[dict[str, str], ...] = ()  # arguments that the probe's CALLS, or a protocol, gives
+    fixed: tuple[dict[str, Any], ...] = ()  # arguments that the probe's CALLS, or a protocol, gives
+    stated: tuple[str, ...] = ()  # the parameters that those fill
 
 
 class Call(NamedTuple):
@@ -86,3 +87,15 @@ def extend(scenario: Scenario, on: str, call: Call) -> Scenario:
 
 def alone(call: Call, sample: str | None = None) -> Scenario:
     return extend(Scenario(((INSTANCE, sample or call.sample),)), INSTANCE, call)
+
+
+def on_first_operand(call: Call) -> Scenario | None:
+    """Return a function's call, with the first instance that it takes as `x`."""
+    if not (first := next((each for each in call.values if each.operands), None)):
+        return None
+    texts = "\n".join(first.texts).replace(OPERAND, INSTANCE, 1).split("\n")
+    named, at = first._replace(texts=tuple(texts), operands=first.operands[1:]), call.values.index(first)
+    pairs: list[Any] = [*call.fixed, *call.chosen]
+    pairs[at] = pairs[at][0], named
+    fixed, chosen = tuple(pairs[: len(call.fixed)]), tuple(pairs[len(call.fixed) :])
+    return alone(call._replace(fixed=fixed, chosen=chosen), first.operands[0])

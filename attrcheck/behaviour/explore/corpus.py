@@ -57,7 +57,7 @@ def cut(candidates: Sequence[Candidate], budget: int, has_duties: bool) -> list[
     chosen = most_varied([(each, each.features()) for each in accepted], budget - len(few))
     if has_duties:
         done = set().union(*(each.duties() for each in chosen))
-        chosen += _covering([(each, each.duties()) for each in accepted], done)
+        chosen += covering([(each, each.duties()) for each in accepted], done)
     return sorted(chosen + few, key=_oddness)
 
 
@@ -66,14 +66,14 @@ def most_varied(items: Sequence[tuple[Item, Set[Hashable]]], count: int) -> list
     waiting = dict(enumerate(features for _, features in items))
     chosen: list[int] = []
     while waiting and len(chosen) < count < len(items):
-        taken = list(itertools.islice(_covering(list(waiting.items()), set()), count - len(chosen))) or [min(waiting)]
+        taken = list(itertools.islice(covering(list(waiting.items()), set()), count - len(chosen))) or [min(waiting)]
         chosen += taken
         for at in taken:
             del waiting[at]
     return [items[at][0] for at in (chosen if count < len(items) else waiting)]
 
 
-def _covering(items: Sequence[tuple[Item, Set[Hashable]]], covered: set[Hashable]) -> Iterator[Item]:
+def covering(items: Sequence[tuple[Item, Set[Hashable]]], covered: set[Hashable]) -> Iterator[Item]:
     """Yield, each time, the first item with the most features that are not yet covered, until there is none."""
     waiting = [(-len(features), at) for at, (_, features) in enumerate(items)]
     heapq.heapify(waiting)

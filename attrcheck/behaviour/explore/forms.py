@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from keyword import iskeyword
+from typing import Any
 
 from attrcheck.behaviour.explore.calls import Form, Slot
 from attrcheck.behaviour.explore.guesses import annotations
@@ -14,6 +15,7 @@ from attrcheck.model.scenario import ASSIGN, CALL, READ
 from attrcheck.model.surface import VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules.signatures import protocols, spelling
+from attrcheck.worker.execute.messages import Library
 
 # Python's own protocols fix what these are given.
 _PROTOCOL_CALLS: dict[str, list[tuple[str, ...]]] = {
@@ -34,14 +36,14 @@ def of_member(twins: Twins, shared: Shared, outline: Outline, constants: Callabl
         return [Form(shared.name, READ)]
     left_out = {name for name, listed in outline.arguments.items() if not listed}
     has_code = any(each.file and any(form.parameters for form in each.signatures) for each in shared.members)
-    listed = _slot_lists(twins, shared, constants() if has_code else ())
+    listed = _slot_lists(twins, shared, constants() if has_code else (), outline.library)
     built = [
         Form(shared.name, CALL, tuple(slot for slot in slots if slot.is_required or slot.name not in left_out))
         for slots in {tuple(tuple(vars(slot).values()) for slot in each): each for each in listed}.values()
     ]
     stated = next((outline.calls[name] for name in shared.names if name in outline.calls), None)
     if stated is not None:
-        return [Form(shared.name, CALL, _left_open(call, built), tuple(call)) for call in stated]
+        return [_stated(shared.name, call, built) for call in stated if call is not None] + built * (None in stated)
     if shared.name in _PROTOCOL_CALLS:
         return [
             Form(shared.name, CALL, (), tuple({"text": text, "kind": STATED} for text in call))
@@ -72,19 +74,25 @@ def assignment(shared: Shared, examples: tuple[str, ...]) -> Form:
     return Form(shared.name, ASSIGN, (Slot(shared.name, wanted, position=0),))
 
 
-def _left_open(call: list[dict[str, str]], built: list[Form]) -> tuple[Slot, ...]:
-    """Return the optional parameters that a stated call leaves out, if it is clear which form it is of."""
+def _stated(member: str, call: list[dict[str, Any]], built: list[Form]) -> Form:
+    """The optional parameters that a stated call leaves out are still varied, if it is clear which form it is of."""
     count, keywords = sum("keyword" not in each for each in call), {each.get("keyword") for each in call}
-    return tuple(
+    slots = [slot for form in built for slot in form.slots]
+    filled = [each for each in slots if each.name in keywords or (each.position is not None and each.position < count)]
+    left_open = tuple(
         dataclasses.replace(slot, position=None)
-        for slot in (built[0].slots if len(built) == 1 else ())
-        if slot.takes_keyword and not slot.is_required and slot.name not in keywords
-        if slot.position is None or slot.position >= count
+        for slot in slots
+        if len(built) == 1 and slot.takes_keyword and not slot.is_required and slot not in filled
     )
+    return Form(member, CALL, left_open, tuple(call), tuple(slot.name for slot in filled))
 
 
-def _slot_lists(twins: Twins, shared: Shared, constants: tuple[str, ...]) -> Iterator[tuple[Slot, ...]]:
+def _slot_lists(
+    twins: Twins, shared: Shared, constants: tuple[str, ...], library: Library | None
+) -> Iterator[tuple[Slot, ...]]:
     bindings, declared, right_names = spelling.comparable(twins, shared)
+    if library and library.other:
+        declared = declared[0], ()  # The calls are those that the left framework's users would write.
     # What only one twin takes is the signatures check's business.
     takers = [side for side in bindings if side and not any(form.takes_anything for form in side)]
     described = [(side, form) for side in (0, 1) for form in declared[side] if not form.takes_anything]
@@ -106,6 +114,7 @@ def _slot_lists(twins: Twins, shared: Shared, constants: tuple[str, ...]) -> Ite
                 parameter.default and parameter.default.text,
                 parameter.is_variadic,
                 constants,
+                bool(library) and not at and twins.left.kind == twins.right.kind == "module",
             )
             if slot := _slot(parameter, at, wanted, takers, protocols.is_hook(shared.name)):
                 slots.append(slot)

@@ -15,7 +15,7 @@ from attrcheck.worker.execute.messages import RETURNED, Glimpse
 WRONG_TYPE = ("TypeError", "AttributeError")
 _MAX_STATED_COMBINATIONS = 256
 _MAX_REPEATS = 8  # draws in a row that give nothing new, after which a variation is taken to be used up
-_NEW_BASES = 8
+_NEW_BASES, _MOST_OF_A_KIND = 8, 4
 _MAX_WRONG_TYPES = 3  # after which a kind of value that was never accepted is given up
 _ANEW, _ELSEWHERE, _OTHERWISE = "all required values anew", "on another sample", "passed the other way"
 
@@ -32,7 +32,7 @@ class _Variation:
     uses: int = 0
     rejections: int = 0
     wrong_types: int = 0
-    taken: dict[int, tuple[int, int]] = field(default_factory=dict)  # by base: where its values start, and how many
+    waiting: dict[Call, Iterator[Value]] = field(default_factory=dict)  # by base: the values that it has yet to get
 
 
 class Planner:
@@ -43,6 +43,7 @@ class Planner:
         self.forms = [form for form in forms if not self.unfilled(form)]
         self.accepted: list[Call] = []
         self._bases: dict[Form, list[Call]] = {form: [] for form in self.forms}
+        self._without: dict[Slot, dict[Call, None]] = {}  # for each parameter, the bases with it left out
         self._variations: dict[Hashable, _Variation] = {}
         self._proposed: dict[Call, _Variation | None] = {}
         self._seen: set[Hashable] = set()
@@ -58,17 +59,27 @@ class Planner:
         found = [call for sample in self._samples for form in self.forms for call in self._stated(form, sample)]
         return [call for call in found if self._is_new(call)]
 
+    def likeliest(self, with_an_option: bool = False) -> list[Call]:
+        """Return, for each sample, the call with the first guess for each required parameter."""
+        found: list[Call | None] = []
+        for sample, form in itertools.product(self._samples, self.forms):
+            firsts = {slot: each[0] for slot in form.slots for each in [*self.options(slot, sample).values()][:1]}
+            if all(slot in firsts for slot in form.slots if slot.is_required):
+                chosen = tuple(each for each in firsts.items() if each[0].is_required)
+                call = Call(form, sample, chosen, self._fixed(form, sample)[0])
+                optional = (slot for slot in firsts if not slot.is_required)
+                changed = (self.changed(call, slot, firsts[slot], Draws(slot.name)) for slot in optional)
+                found += changed if with_an_option else [call]
+        return [call for call in found if call and self._is_new(call)]
+
     def propose(self, count: int, draws: Draws) -> list[Call]:
         """Return calls that were not proposed before. Each variation has a share by its weight, less if it fails."""
         for form in self.forms:
             self._open(form)
         found = self._take_turns(count, draws)
         # Once the variations of the bases are used up, further accepted calls become bases.
-        spare = (
-            [each for each in self.accepted if each.form.slots[1:] and each not in self._bases[each.form]]
-            if len(found) < count
-            else []
-        )
+        used = {base for bases in self._bases.values() for base in bases}
+        spare = [each for each in self.accepted if each.form.slots[1:] and each not in used] * (len(found) < count)
         for call in draws.shuffled(spare)[:_NEW_BASES]:
             self._add_base(call)
         return found + (self._take_turns(count - len(found), draws) if spare else [])
@@ -91,6 +102,19 @@ class Planner:
             for values in self.options(slot, base.sample).values()
             for value in values
             if value.is_a_must and (slot, value.texts) not in given
+        )
+        return [call for call in found if call and self._is_new(call)]
+
+    def with_each_option(self, base: Call, only_musts: bool) -> list[Call]:
+        """Return the call changed to each flag, literal and stated value, and perhaps to all that suit a name."""
+        found = (
+            self.changed(base._replace(passing=passing), slot, value, Draws(slot.name))
+            for slot in base.form.slots
+            for passing in (USUAL, BY_KEYWORD if slot.is_required else BY_POSITION)
+            for values in self.options(slot, base.sample).values()
+            for value in values[: None if values[0].is_a_must else _MOST_OF_A_KIND]
+            if value.is_a_must or (value.is_likely and not only_musts)
+            if passing == USUAL or not value.operands
         )
         return [call for call in found if call and self._is_new(call)]
 
@@ -119,8 +143,10 @@ class Planner:
                 variation.wrong_types += glimpse.error in WRONG_TYPE
             return
         kinds = [(slot.name, value.kind) for slot, value in call.chosen]
-        self._successes.update(kinds)
-        if any(value is SENSELESS for _, value in call.chosen):
+        is_senseless = any(value is SENSELESS for _, value in call.chosen)
+        # Python's `==` takes anything, which is no sign that its operand is ignored.
+        self._successes.update(() if is_senseless and call.form.member in ("__eq__", "__ne__") else kinds)
+        if is_senseless:
             return
         self.accepted.append(call)
         flags = ((slot.name, value.texts) for slot, value in call.chosen if value.is_a_must)
@@ -187,7 +213,10 @@ class Planner:
     def _add_base(self, call: Call) -> None:
         form = call.form
         self._bases[form].append(call)
-        for slot in self._changeable(call):
+        required = [slot for slot in form.slots if slot.is_required and not call.chosen]
+        for slot in required or form.slots:
+            others = tuple(each for each in call.chosen if each[0] is not slot)
+            self._without.setdefault(slot, {})[call._replace(chosen=others)] = None
             for kind, values in self.options(slot, call.sample).items():
                 if (slot, kind) not in self._variations:
                     musts = sum(each.is_a_must for each in values)
@@ -195,15 +224,20 @@ class Planner:
         for kind in (_ELSEWHERE, _OTHERWISE) if call.chosen else ():
             self._variations.setdefault((form, kind), _Variation(form, None, kind, 4))
 
-    def _changeable(self, base: Call) -> Sequence[Slot]:
-        return (not base.chosen and [slot for slot in base.form.slots if slot.is_required]) or base.form.slots
-
     def _vary(self, variation: _Variation, draws: Draws) -> Iterator[Call | None]:
         bases, slot = self._bases[variation.form], variation.slot
         if slot:
-            first = draws.below(len(bases))
-            for at in (at % len(bases) for at in range(first, first + len(bases))):
-                yield from self._with_next_values(variation, slot, at, draws)
+            # Bases that differ only in this parameter would give the same calls.
+            others = list(self._without[slot])
+            first = draws.below(len(others))
+            for base in others[first:] + others[:first]:
+                if base not in variation.waiting:
+                    # Each base takes up the values where the others have got to, so that all are soon tried.
+                    values = self.options(slot, base.sample).get(variation.kind, [])
+                    start = variation.uses % (len(values) or 1)
+                    variation.waiting[base] = iter(values[start:] + values[:start])
+                calls = (self.changed(base, slot, value, draws) for value in variation.waiting[base])
+                yield from (call for call in calls if call not in self._proposed)
             return
         while True:
             if variation.kind == _ANEW:
@@ -216,17 +250,6 @@ class Planner:
                 yield self._completed(
                     base._replace(passing=draws.pick((BY_POSITION, BY_KEYWORD))), dict(base.chosen), draws
                 )
-
-    def _with_next_values(self, variation: _Variation, slot: Slot, at: int, draws: Draws) -> Iterator[Call | None]:
-        """Each base takes up the values where the others have got to, so that all are soon tried."""
-        base = self._bases[variation.form][at]
-        values = self.options(slot, base.sample).get(variation.kind, ()) if slot in self._changeable(base) else ()
-        start, taken = variation.taken.get(at, (variation.uses, 0))
-        for number in range(taken, len(values)):
-            variation.taken[at] = start, number + 1
-            call = self.changed(base, slot, values[(start + number) % len(values)], draws)
-            if call not in self._proposed:
-                yield call
 
     def _completed(self, call: Call, chosen: dict[Slot, Value], draws: Draws) -> Call | None:
         """Put the values in order, and fill the places before the last one that goes by position."""

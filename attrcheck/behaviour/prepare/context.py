@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from attrcheck.behaviour.prepare import eligibility
+from attrcheck.behaviour.arrays import array
+from attrcheck.behaviour.prepare import eligibility, kinds
 from attrcheck.behaviour.prepare.outline import Outline, Sample
 from attrcheck.behaviour.run.ranks import Death
 from attrcheck.behaviour.run.runner import Runner
@@ -11,7 +12,7 @@ from attrcheck.model.twins import Shared, Twins
 from attrcheck.worker.execute.messages import View
 
 # A member's scenarios at an effort of 1, unless the probe sets SCENARIOS.
-_IN_ONE_PROCESS, _ON_RANKS = 240, 21
+USUAL_BUDGET, _COSTLY_BUDGET = 150, 21
 _CONTENTS = ("__iter__", "__aiter__")
 _SAMPLES_READ = 16
 Described = dict[str, dict[str, Any]]  # by sample, as `worker/execute/describing.py` gives it
@@ -26,20 +27,29 @@ class Context(NamedTuple):
     view: View
     shows_every_change: bool
     budget: int
+    kinds: kinds.Kinds
 
     @property
     def is_of_modules(self) -> bool:
         return self.twins.left.kind == self.twins.right.kind == "module"
+
+    @property
+    def is_between_frameworks(self) -> bool:
+        return bool(self.outline.library and self.outline.library.other)
 
 
 def prepare(twins: Twins, runner: Runner) -> Context:
     """Raises CheckError if the probe fails."""
     assert twins.pair.runtime.probe
     outline = runner.ranks.start()
+    runner.has_mode = "mode" in outline.hooks
     if misspelt := eligibility.misspelt_skip(runner.twins, outline):
         raise runner.ranks.error(
             "SKIP has {!r}, which is no member, and {!r} would be called".format(*misspelt), "SKIP"
         )
+    surveyed = kinds.survey(runner, outline, outline.library) if outline.library else kinds.Kinds([], [], [], {})
+    made = [{"text": text, "parts": [{"text": text, "kind": "tuple"}], "position": 0} for text in surveyed.samples]
+    outline = outline._replace(samples=outline.samples or made)
     described, shows_every_change = _choose_view(runner, twins, outline)
     runner.view = runner.view._replace(
         left_out=sorted({name for each in described.values() for name in each["left_out"]}),
@@ -50,15 +60,18 @@ def prepare(twins: Twins, runner: Runner) -> Context:
         each = described[text := stated["text"]]
         length, shape = each["length"] if type(each["length"]) is int else None, each["shape"]
         facts = tuple(each["leaves"]), length, None if shape is None else tuple(shape), each["dtype"]
+        if outline.library:
+            facts = (), None, array.parse(text).shape, array.parse(text).dtype
         samples[text] = Sample(text, tuple(stated["parts"]), *facts, trial and trial.effect)
-    budget = outline.scenarios or (_IN_ONE_PROCESS if twins.pair.runtime.probe.processes == 1 else _ON_RANKS)
-    return Context(twins, outline, samples, runner.view, shows_every_change, budget)
+    is_costly = twins.pair.runtime.probe.processes > 1 or "mode" in outline.hooks
+    budget = outline.scenarios or (_COSTLY_BUDGET if is_costly else USUAL_BUDGET)
+    return Context(twins, outline, samples, runner.view, shows_every_change, budget, surveyed)
 
 
 def _choose_view(runner: Runner, chosen: Twins, outline: Outline) -> tuple[Described, bool]:
     """Give the runner its view. Return the new instances as it shows them, and whether it shows every change."""
     described = _describe(runner, outline)
-    if any(each["is_seen"] for each in described.values()):
+    if outline.library or any(each["is_seen"] for each in described.values()):
         return described, not any(each["fields"][0] for each in described.values())
     # With no `settle` for them, instances are seen through the members that are read and agree.
     readable = [each for each in runner.twins.shared.values() if _may_be_read(each, chosen, outline)]
@@ -82,6 +95,7 @@ def _describe(runner: Runner, outline: Outline) -> Described:
             status, text, side = each
             factory = ("left", "right")[side]
             what = f"`{factory}` {status} on SAMPLES[{sample['position']}], or reading its instance did"
+            what = f"`wrap` {status} on {sample['text']}" if outline.library else what
             raise runner.ranks.error(f"{what}: {text}", factory)
     return {sample["text"]: each for sample, each in zip(outline.samples, described, strict=True)}
 

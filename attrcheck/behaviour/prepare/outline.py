@@ -5,25 +5,27 @@ import functools
 import math
 from typing import Any, NamedTuple
 
-from attrcheck.worker.execute.messages import Effect
+from attrcheck.worker.execute.messages import Effect, Library
 
 
 class Outline(NamedTuple):
-    """A probe's tables. Each value is `{"text": an expression, "kind": its class}`."""
+    """A probe's tables. Each value has its `text`, its `kind` or class, and the samples of its `operands`."""
 
     samples: list[dict[str, Any]]
-    arguments: dict[str, list[dict[str, str]]]
-    calls: dict[str, list[list[dict[str, str]]]]
+    arguments: dict[str, list[dict[str, Any]]]
+    calls: dict[str, list[list[dict[str, Any]] | None]]  # None stands for the guessed calls
     skip: dict[str, str]
     settled: list[str]  # the keys of SETTLE
     scenarios: int | None
-    hooks: list[str]  # which of `settle` and `start` it has
+    hooks: list[str]  # which of `wrap` or `right`, `settle`, `start` and `mode` it has
+    aspects: list[str]
     file: str
     places: dict[str, str]  # where the probe holds each value that is no literal
     aliases: dict[str, str]  # other names under which a lock may hold those values
     lines: dict[str, str]  # where it defines some of its names
     forks: str  # when its processes are copied: `before start`, `after start`, or never
     restarts_quickly: bool
+    library: Library | None  # if it is a probe of arrays
 
 
 class Sample(NamedTuple):

@@ -1,6 +1,7 @@
 """A probe's processes. A scenario that kills, stalls or strands them costs that scenario, and a restart."""
 
 import json
+import math
 import os
 import tempfile
 import time
@@ -12,7 +13,7 @@ from attrcheck.model.pair import Pair
 from attrcheck.system import interpreter
 from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death
 from attrcheck.worker.execute.journal import MARKS
-from attrcheck.worker.execute.messages import CRASHED, HUNG
+from attrcheck.worker.execute.messages import CRASHED, HUNG, Library
 
 _TURN_SECONDS = 0.05
 _MARKS = [mark.strip() for mark in MARKS]
@@ -21,6 +22,8 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",
     # Small inputs gain nothing from a pool of threads, and a process that has one cannot be forked.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # glibc then fills new and freed memory with one byte, so that a call which reads it gives the same in every run.
+    "MALLOC_PERTURB_": "165",
 }
 
 
@@ -51,6 +54,7 @@ class Ranks:
         self._is_closed = self._needs_restart = self._has_residue = False
         self.is_new = True  # no scenario has run in these processes
         self.script_features: set[str] = set()
+        self.deadline = math.inf  # after which a run raises TimeoutError. Another thread may set it.
 
     def start(self) -> Outline:
         if self._is_closed:
@@ -69,7 +73,8 @@ class Ranks:
             own = {"rank": rank, "ranks": count, "journal": journal, "sandbox": f"{journal}.sandbox"}
             worker.send({**shared, **own, "targets": self._pair.targets})
             worker.send(places)
-        self._outline = Outline(**self._started()[0])
+        told = self._started()[0]
+        self._outline = Outline(**{**told, "library": told["library"] and Library(*told["library"])})
         self.is_new, self._needs_restart = True, False
         return self._outline
 
@@ -97,6 +102,8 @@ class Ranks:
         return self._started()[0]
 
     def run(self, request: dict[str, Any]) -> Batch:
+        if time.monotonic() > self.deadline:
+            raise TimeoutError
         self._ready()
         for reader in self._readers:
             reader.seek(0, os.SEEK_END)
@@ -175,6 +182,8 @@ class Ranks:
             try:
                 reply = worker.receive(_TURN_SECONDS)
             except TimeoutError:
+                if time.monotonic() > self.deadline and not self.is_new:
+                    raise
                 waiting.append(worker)
                 sizes = [*map(os.path.getsize, self._journals)]
                 if sum(sizes) != progress[0]:

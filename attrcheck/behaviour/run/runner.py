@@ -6,7 +6,6 @@ from typing import Any
 
 from attrcheck.behaviour.run import source
 from attrcheck.behaviour.run.ranks import Death, Ranks
-from attrcheck.behaviour.run.turns import Turns
 from attrcheck.model.pair import SIDES
 from attrcheck.model.scenario import Scenario
 from attrcheck.model.twins import Shared, Twins
@@ -57,14 +56,17 @@ class Runner:
     def __init__(self, twins: Twins, ranks: Ranks) -> None:
         self.ranks = ranks
         self.twins = twins  # with every shared member, whatever `--member` says
-        self.view = View()
-        self.turns = Turns()
+        self.view, self.has_mode = View(), False
         self._writer = source.Writer(twins)
+
+    def copy(self, twins: Twins, ranks: Ranks) -> "Runner":
+        runner = Runner(twins, ranks)
+        runner.view, runner.has_mode = self.view, self.has_mode
+        return runner
 
     def constants(self, shared: Shared) -> tuple[str, ...]:
         """Return, as literals, the constants in the member's code on both twins."""
-        with self.turns.turn():
-            found = self.ranks.ask({"do": "constants", "names": shared.names})["constants"]
+        found = self.ranks.ask({"do": "constants", "names": shared.names})["constants"]
         return tuple(dict.fromkeys(map(repr, found)))
 
     def describe(self, scenarios: Sequence[Scenario]) -> list[Any]:
@@ -107,12 +109,10 @@ class Runner:
         waiting = [at for at, each in enumerate(found) if not each]
         has_crashed = False
         while waiting := [at for at in waiting if not hazards or hazards.allow(scenarios[at])]:
-            batch = self._batch([scenarios[at] for at in waiting])
-            with self.turns.turn():
-                # An earlier scenario may have damaged the process, so a crash has to happen again in a new one.
-                self.ranks.restart() if has_crashed else self.ranks.isolate(only_from_residue=True)
-                was_new = self.ranks.is_new
-                entries, death, is_stranded = self.ranks.run({**request, **batch})
+            # An earlier scenario may have damaged the process, so a crash has to happen again in a new one.
+            self.ranks.restart() if has_crashed else self.ranks.isolate(only_from_residue=True)
+            was_new = self.ranks.is_new
+            entries, death, is_stranded = self.ranks.run({**request, **self._batch([scenarios[at] for at in waiting])})
             has_crashed = bool(death)
             for at, each in zip(waiting, entries, strict=False):
                 found[at] = each
@@ -127,7 +127,11 @@ class Runner:
 
     def _batch(self, scenarios: list[Scenario]) -> dict[str, Any]:
         side = self.twins.pair.async_side
-        return {**self._writer.batch(scenarios), "view": self.view, "async_side": side and SIDES.index(side)}
+        return {
+            **self._writer.batch(scenarios, self.has_mode),
+            "view": self.view,
+            "async_side": side and SIDES.index(side),
+        }
 
 
 def _arguments(scenario: Scenario) -> object:

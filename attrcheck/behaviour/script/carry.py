@@ -3,10 +3,11 @@
 import ast
 import functools
 from collections.abc import Iterable
-from importlib import resources
+from pathlib import Path
 from typing import NamedTuple
 
 READY = "attrcheck.probes."
+_MOST_PLAIN_RANKS = 2
 
 
 class Carried(NamedTuple):
@@ -20,6 +21,16 @@ def carry(probe: str, names: Iterable[str]) -> Carried:
     for name in names:
         carrier.take(probe.removeprefix(READY), name)
     return Carried(sorted(carrier.imports), list(carrier.definitions))
+
+
+def plain_form(probe: str, processes: int) -> Carried | None:
+    """Return all of a ready probe's plain form, if it has one for so many ranks."""
+    name = f"plain.{probe.removeprefix(READY)}"
+    if not probe.startswith(READY) or processes > _MOST_PLAIN_RANKS or not _file(name).is_file():
+        return None
+    imports = [each for each in _statements(name) if isinstance(each, ast.Import | ast.ImportFrom)]
+    needed = [text for text in map(ast.unparse, imports) if not text.startswith("from typing ")]
+    return Carried(needed, [ast.unparse(each) for each in _statements(name) if each not in imports])
 
 
 def imported_by(source: str) -> dict[str, list[str]]:
@@ -68,10 +79,18 @@ class _Carrier:
                 self.definitions.update({f"{alias.asname} = {alias.name}": None} if alias.asname else {})
 
 
-class _WithoutAnnotations(ast.NodeTransformer):
+class _Bare(ast.NodeTransformer):
+    """Takes out annotations, docstrings, and the refusal of arrays that no scenario has."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
         return self.generic_visit(node)
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        return None if ast.unparse(node.body[0]).startswith("raise NotImplementedError") else self.generic_visit(node)
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
         return ast.arg(node.arg)
@@ -82,9 +101,12 @@ class _WithoutAnnotations(ast.NodeTransformer):
 
 @functools.cache
 def _statements(module: str) -> list[ast.stmt]:
-    source = (resources.files(READY.rstrip(".")) / f"{module}.py").read_text("utf-8")
-    tree: ast.Module = _WithoutAnnotations().visit(ast.parse(source))
+    tree: ast.Module = _Bare().visit(ast.parse(_file(module).read_text("utf-8")))
     return tree.body
+
+
+def _file(module: str) -> Path:
+    return Path(__file__).parents[2].joinpath("probes", *module.split(".")).with_suffix(".py")
 
 
 def _defined_by(statement: ast.stmt) -> set[str]:

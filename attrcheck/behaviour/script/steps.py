@@ -1,50 +1,92 @@
-"""A difference's scenario as the body of a function, in one twin's own spelling."""
-
-from collections.abc import Mapping
+"""A way's scenario as the lines of a script that note what differs, in one twin's own spelling."""
 
 from attrcheck.behaviour.run import source
+from attrcheck.behaviour.script import arrays
+from attrcheck.behaviour.sweep import Evidence
 from attrcheck.model.finding import Way
 from attrcheck.model.pair import SIDES
-from attrcheck.model.scenario import ASSIGN, CALL, READ, RESULT, Step, substitute_given
+from attrcheck.model.scenario import ASSIGN, INSTANCE, READ, RESULT, Step, substitute_given
 from attrcheck.model.twins import Twins
+from attrcheck.patterns import matches
 from attrcheck.rules.signatures import protocols
+from attrcheck.worker.execute.messages import DECLARED, ITEMS, SETTLE, SETTLE_EACH
 
 _ARGUMENT = "argument"
+_IS_SEVERAL = "isinstance(result, (list, tuple)) or hasattr(result, '__next__')"
 
 
-def body(way: Way, twins: Twins, side: int, places: Mapping[str, str], waits: bool) -> list[str]:
-    """Return statements that end by returning what differs. `places` spells each of the probe's own values."""
-    scenario, part = way.scenario, way.part
-    lines, uses = scenario.makes(), list(scenario.steps)
-    if part and part not in (RESULT, *dict(scenario.instances)):
-        lines.append(f"{_ARGUMENT} = {part}")
-        uses[-1], part = source.with_values(uses[-1], {part: _ARGUMENT}), _ARGUMENT
-    for at, step in enumerate(uses, 1):
-        text = _spelt(step, twins, side)
-        if waits and step.action in (CALL, READ):
-            text = f"wait(in_loop(lambda: {text}))" if twins.pair.async_side == SIDES[side] else f"wait({text})"
-        if at < len(uses):
-            lines.append(f"{RESULT} = " * (uses[at].on == RESULT != step.on) + text)
-        elif part:
-            # An iterator does its work only as it is read.
-            lines.append(text if step.action == ASSIGN else f"plain({text})")
-        elif step.action == ASSIGN:
-            lines += [text, f"return {_spelt(step._replace(action=READ), twins, side)}"]
-        else:
-            lines.append(f"return {_as_python_takes_it(step, text)}")
-    return [substitute_given(line, dict(places)) for line in (*lines, *[f"return {part}"] * bool(part))]
+def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
+    (twins, outline, *_), features, _ = evidence
+    lines, uses = way.scenario.makes(), list(way.scenario.steps)
+    subject = "" if way.part == DECLARED or way.rule == "gradient" else way.part
+    if outline.library:
+        lines = arrays.makes(
+            way.scenario, outline.library, "tracks before wrapping" in features, "wrap" in outline.hooks
+        )
+    if subject and subject not in (RESULT, *dict(way.scenario.instances)):
+        lines.append(f"{_ARGUMENT} = {subject}")
+        uses[-1], subject = source.with_values(uses[-1], {subject: _ARGUMENT}), _ARGUMENT
+    if uses and uses[-1].action == ASSIGN and not subject:
+        uses.append(uses[-1]._replace(action=READ, arguments=()))
+    spelt = [_spelt(step, twins, side, waits) for step in uses]
+    if "mode" in outline.hooks and (inner := [step for step in uses if step.name]):
+        variables = [variable for variable, _ in way.scenario.instances]
+        lines += source.function_lines("scenario", variables, inner, lambda step: _spelt(step, twins, side, waits))
+        spelt[: len(inner)] = [f"decorate(scenario)({', '.join(variables)})"]
+        uses[: len(inner)] = [inner[-1]._replace(on=INSTANCE)]
+    for step, text, after in zip(uses, spelt, [*uses[1:], None], strict=False):
+        name = "result" if not (after or subject) else RESULT if after and after.on == RESULT != step.on else ""
+        lines.append(f"{name} = " * bool(name) + text)
+    if uses and not subject:
+        subject = "result"
+        lines += _as_python_takes_it(uses[-1]) + [_entering(waits)] * ("enters" in features)
+    if way.rule == "gradient":
+        lines.append(f"result = {arrays.gradient(way, outline)}")
+    lines.append(f"outcomes.append({_looked_at(evidence, way, subject or INSTANCE, waits)})")
+    places = {given: f"copy.deepcopy({place})" if "[" in place else place for given, place in outline.places.items()}
+    return [substitute_given(line, places) for line in lines]
 
 
-def _spelt(step: Step, twins: Twins, side: int) -> str:
-    return source.respelt(step, twins, side, f"{SIDES[side]}_module").spell()
+def module_name(twins: Twins, side: int) -> str:
+    return "module" if twins.left.target == twins.right.target else f"{SIDES[side]}_module"
 
 
-def _as_python_takes_it(step: Step, text: str) -> str:
-    if step.name == "__contains__":
-        return f"bool({text})"
-    if step.name in ("__exit__", "__aexit__"):
-        return f"{text} or None"
+def _spelt(step: Step, twins: Twins, side: int, waits: bool) -> str:
+    text = source.respelt(step, twins, side, module_name(twins, side)).spell()
+    if not waits or step.action == ASSIGN or not step.name:
+        return text
+    needs_loop = twins.pair.async_side == SIDES[side] and not twins.shared[step.name].members[side].is_async
+    return f"wait(wait(in_loop(lambda: {text})))" if needs_loop else f"wait({text})"
+
+
+def _as_python_takes_it(step: Step) -> list[str]:
+    if step.name in ("__contains__", "__exit__", "__aexit__"):
+        return ["result = bool(result)"]
     if step.name in ("__eq__", "__ne__"):
-        return f"implemented({text}, otherwise={step.name == '__ne__'})"
+        return [f"result = {step.name == '__ne__'} if result is NotImplemented else result"]
     is_operator = protocols.is_hook(step.name) and step.arguments and "item" not in step.name
-    return f"implemented({text})" if is_operator else text
+    return ["if result is NotImplemented: raise TypeError('unsupported operand')"] if is_operator else []
+
+
+def _entering(waits: bool) -> str:
+    """The manager is kept, since one that is collected runs its end."""
+    method = "getattr(result, '__aenter__', None) or result.__enter__"
+    entered = f"wait(({method})())" if waits else "result.__enter__()"
+    return f"if type(manager := result).__module__ == 'contextlib': result = {entered}"
+
+
+def _looked_at(evidence: Evidence, way: Way, text: str, waits: bool) -> str:
+    (twins, outline, *_), _, observation = evidence
+    settle = "@" if "settle" not in outline.hooks else "wait(settle(@))" if waits else SETTLE
+    # Only NumPy's arrays, with their scalars, often need the library's own settling.
+    settle = f"as_plain({settle})" if outline.library and outline.library.name == "numpy" else settle
+    each = f"[{settle.replace('@', 'each')} for each in @]"
+    spelt = {SETTLE: settle, SETTLE_EACH: f"{each} if {_IS_SEVERAL} else {settle}"}
+    spelt |= {ITEMS: "wait(drain(@))"} if waits else {}
+    names, steps = twins.shared[observation.member].names, [spelt.get(step, step) for step in way.look[1:]]
+    own = next((key for key in outline.settled if any(matches(key, name) for name in names)), None)
+    if own and way.rule == "result" and not way.part:
+        steps[0] = f"SETTLE[{own!r}]({spelt[SETTLE_EACH] if settle != '@' else '@'})"
+    for step in steps or [settle]:
+        text = step.replace("@", text, 1 if step.startswith("@[") else -1)
+    return text

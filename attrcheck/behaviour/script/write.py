@@ -1,112 +1,155 @@
-"""Fills in the script's template. Each part of its harness is there only if the scenarios need it."""
+"""Fills in the script's template. Each part of it is there only if the scenario needs it."""
 
 import linecache
 import os
 import re
-from collections.abc import Mapping
+import textwrap
 from importlib import resources
+from pathlib import Path
 
 import jinja2
 
-from attrcheck.behaviour.script import carry, steps
+from attrcheck.behaviour.prepare.outline import Outline
+from attrcheck.behaviour.script import arrays, carry, steps
 from attrcheck.behaviour.sweep import Evidence
 from attrcheck.model.finding import Way
-from attrcheck.model.pair import SIDES
-from attrcheck.patterns import matches
-from attrcheck.worker.execute import floats
 
-_FIELD = re.compile(r"\.(\w+)")
 # What the template, and the values in a scenario, may use.
-_MODULES = "asyncio cmath contextlib copy enum inspect itertools multiprocessing os pkgutil runpy sys tempfile types"
-_NAMES = {
-    "datetime": ("date", "datetime", "timedelta"),
-    "decimal": ("Decimal",),
-    "fractions": ("Fraction",),
-    "multiprocessing": ("connection",),
-}
-_ITERATION = ("__iter__", "__aiter__")
+_MODULES = """
+asyncio cmath contextlib copy faulthandler inspect itertools os pkgutil runpy shutil subprocess sys tempfile time types
+"""
+_NAMES = {"datetime": "date datetime timedelta", "decimal": "Decimal", "fractions": "Fraction", "operator": "iadd"}
+_OF_THE_PROBE = re.compile(r"\b(?:settle|start|SETTLE|SAMPLES|ARGUMENTS|CALLS|VARIANTS)(?=[(\[,])")
 
 
-def script(evidence: Evidence, titles: Mapping[Way, str], destination: str | None) -> str:
-    """Return a script for the differences that `titles` names. `destination` is where it will be saved."""
-    (twins, outline, _, view, *_), script_features, _ = evidence
-    probe = twins.pair.runtime.probe
+def script(evidence: Evidence, way: Way, destination: str | None) -> str:
+    """Return a script that shows one way of differing. `destination` is where it will be saved."""
+    (twins, outline, *_), features, observation = evidence
+    probe, pair = twins.pair.runtime.probe, twins.pair
     assert probe
-    member = twins.shared[evidence.observation.member]
-    is_ready = probe.module.startswith(carry.READY)
-    prefix = "" if is_ready else "probe."
-    places = {given: f"copy.deepcopy({prefix}{place})" for given, place in outline.places.items()}
-    waits = "awaits" in script_features
-    settled = next((key for key in outline.settled if any(matches(key, name) for name in member.names)), None)
-    bodies = [[steps.body(each, twins, side, places, waits) for side in (0, 1)] for each in titles]
-    for body in (body for each, pair in zip(titles, bodies, strict=True) for body in pair if settled and not each.part):
-        body[-1] = f"return settled({body[-1].removeprefix('return ')})"
-    code = "\n".join(line for pair in bodies for body in pair for line in body)
-    names = [*SIDES, *outline.hooks, *["SETTLE"] * bool(settled)]
-    tables = re.findall(r"\b(?:SAMPLES|ARGUMENTS|CALLS)\b", code)
-    carried = carry.carry(probe.module, [*names, *tables]) if is_ready else None
-    own_source = "" if is_ready else "".join(linecache.getlines(outline.file))
-    borrowed = {module: (taken, carry.carry(module, taken)) for module, taken in carry.imported_by(own_source).items()}
-    copies = [carried] if carried else [each for _, each in borrowed.values()]
-    source = own_source + "".join(definition for each in copies for definition in each.definitions)
-    uses_ranks = probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source))
-    left_out = set(view.left_out)
-    looked_at = [
-        *(name for each in titles for name in _FIELD.findall(each.where)),
-        *(name for name, *_ in view.members),
-    ]
-    fields = [name for name in dict.fromkeys(looked_at) if name not in left_out]
+    used = [each for name in way.scenario.members if name in twins.shared for each in twins.shared[name].members]
+    waits = "awaits" in features or bool(pair.async_side) or any(each.is_async for each in used)
+    ours, theirs = (steps.body(evidence, way, side, waits) for side in (0, 1))
+    # A ready probe may have a plainer form, which serves for one scenario on its usual number of ranks.
+    plain = carry.plain_form(probe.module, probe.processes) if way.varies is None else None
+    features = features - {"yields"} if plain else features
+    start = ("wait(start())" if waits else "start()") * ("start" in outline.hooks and not plain)
+    code = "\n".join([*ours, *theirs, start, *["wait(make", "drain(" * ("yields" in features)] * waits])
+    adapts = "yields" in features or "wait(make" in code
+    each_own = _each_own(outline, "factory" if adapts else "make")
+    names = [*dict.fromkeys(name for both in each_own.values() for name in both if name.isidentifier())]
+    names += sorted(set(_OF_THE_PROBE.findall(code)))
+    taken = arrays.of_library(code, outline.library) if outline.library else []
+    imports, definitions = plain or _from_probe(probe.module, outline, [each for each in names if each not in taken])
+    if outline.library:
+        carried = carry.carry(f"_arrays_{outline.library.name}", taken)
+        imports, definitions = imports + carried.imports, definitions + carried.definitions
+        for name in arrays.own_to_each(code, outline.library):
+            carried = carry.carry(f"_arrays_{outline.library.other}", [name])
+            own = [each.replace(f"def {name}(", f"def right_{name}(") for each in carried.definitions]
+            imports, definitions = imports + carried.imports, definitions + own
+            each_own[name] = name, f"right_{name}" if own else name
+    surfaces = enumerate((twins.left, twins.right))
+    modules = {steps.module_name(twins, side): each.target for side, each in surfaces if each.kind != "class"}
+    definitions += (f"{name} = pkgutil.resolve_name({target!r})" for name, target in modules.items())
+    source = "".join([*definitions, *linecache.getlines(outline.file)])
+    has_ranks = probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source))
     environment = jinja2.Environment(
         trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["repr"] = repr
     template = environment.from_string((resources.files(__package__) / "script.py.jinja").read_text("utf-8"))
     text = template.render(
-        pair=twins.pair,
+        pair=pair,
         probe=probe,
-        member=member.name,
-        modules={
-            SIDES[side]: each.target for side, each in enumerate((twins.left, twins.right)) if each.kind == "module"
-        },
-        folders=_folders([] if is_ready else [os.curdir], twins.pair.runtime.path, destination),
-        carried=carried,
-        borrowed=borrowed,
-        names=names,
-        scenarios=list(zip(titles.values(), bodies, strict=True)),
+        way=way,
+        member=observation.member,
+        folders=_folders([] if probe.module.startswith(carry.READY) else [os.curdir], pair.runtime.path, destination),
+        definitions=definitions,
+        body=_side_by_side(ours, theirs),
         code=code,
-        settled=settled,
-        script_features=script_features,
-        fields=[name for name in fields if name not in _ITERATION],
-        iterates_twins=any(name in _ITERATION for name in fields),
-        left_out=sorted(left_out),
-        is_isolated=uses_ranks or any(each.rule in ("crash", "hang") for each in titles),
-        forks=is_ready and outline.forks == "before start",
-        tolerances={dtype: each.relative for dtype, each in floats.PRECISIONS.items()},
+        start=start,
+        adapts=adapts,
+        library=outline.library and outline.library.name,
+        other=outline.library and outline.library.other,
+        variables=", ".join(each_own),
+        twins=", ".join(
+            f"({', '.join(each)})" for each in zip(map(repr, pair.labels), *each_own.values(), strict=True)
+        ),
+        check=way.look[0],
+        # What a call that never came back would have done to files is not known.
+        features=features | {"files"} if way.rule in ("crash", "hang") else features,
+        is_isolated=has_ranks or way.rule == "crash",
     )
-    return _with_imports(text, [line for each in copies for line in each.imports])
+    return _with_imports(text, imports)
+
+
+def _each_own(outline: Outline, factory: str) -> dict[str, tuple[str, str]]:
+    """Return the variables of the script's loop, with what each is on the left twin and on the right."""
+    found = {}
+    if not outline.library:
+        found[factory] = "left", "right" if "right" in outline.hooks else "left"
+    elif "wrap" in outline.hooks:
+        found[factory] = "lambda array, *variant: array", "wrap"
+    return found | ({"decorate": ("lambda function: function", "mode")} if "mode" in outline.hooks else {})
+
+
+def _side_by_side(ours: list[str], theirs: list[str]) -> list[str]:
+    """Join the twins' lines. Some are spelt otherwise on each, and the left twin runs first."""
+    lines = []
+    for one, other in zip(ours, theirs, strict=True):
+        indent = one.removesuffix(one.lstrip())
+        either = [f"{indent}if len(outcomes) % 2 == 0:", f"    {one}", f"{indent}else:", f"    {other}"]
+        lines += [one] if one == other else either
+    return lines
+
+
+def _from_probe(module: str, outline: Outline, names: list[str]) -> carry.Carried:
+    """Return what defines these names. A ready probe's code is copied, since attrcheck need not be installed."""
+    if module.startswith(carry.READY):
+        return carry.carry(module, names)
+    imports, definitions = [], []
+    for ready, taken in carry.imported_by("".join(linecache.getlines(outline.file))).items():
+        copied = carry.carry(ready, taken)
+        lines = [*copied.definitions, f"return types.SimpleNamespace({', '.join(f'{each}={each}' for each in taken)})"]
+        function = "def ready_probe():\n" + textwrap.indent("\n".join(lines), "    ")
+        definitions += [function, f"sys.modules[{ready!r}] = ready_probe()"]
+        imports += copied.imports
+    listed = ", ".join(names)
+    loading = f"[{listed}] = map(runpy.run_path({module!r}).get, {names!r})"
+    return carry.Carried(
+        imports, [*definitions, loading if module.endswith(".py") else f"from {module} import {listed}"]
+    )
 
 
 def _folders(own: list[str], given: tuple[str, ...], destination: str | None) -> list[str]:
     """Return expressions for the folders to import from: as seen from the working directory, and from the script."""
-    folders = [os.path.relpath(each).replace(os.sep, "/") for each in (*given, *own)]
-    beside = os.path.dirname(destination or "")
-    is_in_project = destination and not os.path.relpath(destination).startswith(os.pardir)
-    from_script = [os.path.relpath(each, beside or os.curdir).replace(os.sep, "/") for each in folders if is_in_project]
-    return [
-        *(f"os.path.abspath({each!r})" for each in folders),
-        *(f"os.path.abspath(os.path.join(__file__, '..', {each!r}))" for each in from_script if beside or each != "."),
-    ]
+    folders = [Path(each).resolve() for each in (*given, *own)]
+    found = [f"os.path.abspath({_relative(each, Path.cwd())!r})" for each in folders]
+    beside = Path(destination or "script").resolve().parent
+    if destination and beside.is_relative_to(Path.cwd()):
+        paths = [_relative(each, beside) for each in folders]
+        found += (f"os.path.abspath(os.path.join(__file__, '..', {each!r}))" for each in paths if each != ".")
+    return found
+
+
+def _relative(folder: Path, start: Path) -> str:
+    """On Windows, no relative path leads to another drive."""
+    return Path(os.path.relpath(folder, start) if folder.drive == start.drive else folder).as_posix()
 
 
 def _with_imports(text: str, others: list[str]) -> str:
     head, _, rest = text.partition("# imports\n")
-    lines = {f"import {name}" for name in _MODULES.split() if re.search(rf"(?<![\w.]){name}\.", rest)}
-    lines |= {
-        f"from {module} import {name}"
-        for module in _NAMES
-        for name in _NAMES[module]
-        if re.search(rf"(?<![\w.]){name}(\(|\.wait)", rest)
-    }
-    lines |= {"from collections import abc", *others}
-    ordered = sorted(lines, key=lambda line: (line.startswith("from"), line))
-    return head + "".join(f"{line}\n" for line in ordered) + rest
+    lines = [*(f"import {name}" for name in _MODULES.split() if re.search(rf"(?<![\w.]){name}\.", rest)), *others]
+    for module, names in _NAMES.items():
+        lines += (
+            f"from {module} import {name}"
+            for name in names.split()
+            if re.search(rf"(?<![\w.]){name}\(", rest) and f"def {name}(" not in rest
+        )
+    joined: dict[str, list[str]] = {}
+    for start, _, name in (line.rpartition("import ") for line in dict.fromkeys(lines)):
+        joined.setdefault(start, []).append(name)
+    return (
+        head + "".join(f"{start}import {', '.join(sorted(names))}\n" for start, names in sorted(joined.items())) + rest
+    )

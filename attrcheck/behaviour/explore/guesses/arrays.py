@@ -10,8 +10,15 @@ from attrcheck.behaviour.explore.guesses.value import Operand
 from attrcheck.behaviour.prepare.outline import Sample
 
 Samples = Sequence[Sample]
-# Kinds of operand: one that broadcasts to the instance's shape, and one that does not broadcast with it at all.
-SPREADS, UNRELATED = "twin that spreads", "twin of another shape"
+# How a further instance can relate to the first, the likeliest to suit first. One that spreads broadcasts to its shape.
+_RELATIONS = _ALIKE, _SPREADS, _LARGER, _OTHER_DTYPE, _OTHER_SHAPE, _OTHER_BOTH = (
+    "twin",
+    "twin that spreads",
+    "twin that is larger",
+    "twin of another dtype",
+    "twin of another shape",
+    "twin of another shape and dtype",
+)
 _NUMBERS = (2, 1, 0, -1, 3, 0.5, -1.5)
 _DTYPE_NAMES = ("float64", "int32", "float32", "bool")
 
@@ -26,9 +33,15 @@ def operands_and_numbers(sample: Sample, samples: Samples) -> list[Any]:
     return [*_operands(sample, samples), *_NUMBERS]
 
 
+def subjects(sample: Sample, samples: Samples) -> list[Any]:
+    """Return the values for a function's first parameter: the sample, alone or with other operands."""
+    own, others = Operand(sample.text), _operands(sample, samples)
+    return [own, *([own, each] for each in others[:8]), (own, others[0]), [own]]
+
+
 def common(sample: Sample, samples: Samples) -> list[Any]:
     """Return all that an annotation may choose from."""
-    alike = [each for each in _operands(sample, samples) if each.kind == "twin"]
+    alike = [each for each in _operands(sample, samples) if each.kind == _ALIKE]
     groups = [build(each) for each in (alike[:2], alike[-1:]) for build in (list, tuple)]
     sequences = [each for each in (*_shapes(sample, samples), *_axes(sample, samples)) if not isinstance(each, int)]
     dtypes = [each for each in _dtypes(sample, samples) if isinstance(each, Operand)]
@@ -49,16 +62,16 @@ def _operands(sample: Sample, samples: Samples) -> list[Operand]:
 
     def relation(other: Sample) -> str:
         if other.shape == shape:
-            return "twin" if other.dtype == sample.dtype else "twin of another dtype"
+            return _ALIKE if other.dtype == sample.dtype else _OTHER_DTYPE
         lengths = list(zip(shape[::-1], _shape(other)[::-1], strict=False))
         if other.dtype != sample.dtype:
-            return "twin of another shape and dtype"
+            return _OTHER_BOTH
         if len(lengths) == len(_shape(other)) and all(theirs in (1, ours) for ours, theirs in lengths):
-            return SPREADS
-        return "twin that is larger" if all(1 in pair or pair[0] == pair[1] for pair in lengths) else UNRELATED
+            return _SPREADS
+        return _LARGER if all(1 in pair or pair[0] == pair[1] for pair in lengths) else _OTHER_SHAPE
 
-    others = [each for each in samples if each is not sample]
-    return sorted((Operand(each.text, relation(each)) for each in (*others, sample)), key=lambda each: len(each.kind))
+    found = [Operand(each.text, relation(each)) for each in (*(each for each in samples if each is not sample), sample)]
+    return sorted(found, key=lambda each: _RELATIONS.index(each.kind))
 
 
 def _of_dtype(word: str, kind: str, sample: Sample, samples: Samples) -> list[Operand]:
@@ -145,7 +158,7 @@ def _flags(*_: object) -> list[Any]:
 
 
 def _outputs(sample: Sample, samples: Samples) -> list[Any]:
-    return [each for each in _operands(sample, samples) if each.kind in ("twin", SPREADS)]
+    return [each for each in _operands(sample, samples) if each.kind in (_ALIKE, _SPREADS)]
 
 
 _ROLES: dict[str, Callable[[Sample, Samples], list[Any]]] = {

@@ -8,12 +8,11 @@ from attrcheck.behaviour.explore.guesses.value import STATED, TYPED, UNTYPED, Va
 from attrcheck.behaviour.prepare.outline import Outline, Sample, literal
 from attrcheck.model.surface import Type
 from attrcheck.model.twins import Twins
-from attrcheck.worker.execute.tables import OPERAND
 
 Candidates = dict[str, list[Value]]  # by kind; the likeliest kinds and values come first
 # No array method has a use for it. One that accepts it ignores the parameter, and guesses for that mean nothing.
 SENSELESS = Value(("{'': ''}",), "senseless")
-_NEAR_SAMPLES, _LONGEST = 16, 8
+_NEAR_SAMPLES, _LONGEST = 24, 8
 
 
 class Wanted(NamedTuple):
@@ -24,6 +23,7 @@ class Wanted(NamedTuple):
     default: str | None = None
     is_variadic: bool = False
     examples: tuple[str, ...] = ()  # as literals: the constants in the member's code, or what a read gave
+    is_subject: bool = False  # it is the first of a function of arrays, and so takes the sample itself
 
 
 class Guesser:
@@ -57,14 +57,15 @@ class Guesser:
         listed = next((self._outline.arguments[name] for name in wanted.names if name in self._outline.arguments), [])
         return [value for each in listed for value in self.from_table(each, sample)]
 
-    def from_table(self, entry: dict[str, str], sample: str) -> list[Value]:
-        """Further instances in the value come from the same sample, and from the next one of its shape."""
-        data, count = literal(entry["text"]), entry["text"].count(OPERAND)
+    def from_table(self, entry: dict[str, Any], sample: str) -> list[Value]:
+        """Instances that the value leaves open come from the same sample, and from the next one of its shape."""
+        data, operands = literal(entry["text"]), entry.get("operands", ())
         kind = entry["kind"].removeprefix("builtins.") if data is NotImplemented else kind_of(data)
-        others = [each.text for each in self._near(sample)[1:] if each.shape == self.samples[sample].shape][
-            : min(count, 1)
+        others = [each.text for each in self._near(sample)[1:] if each.shape == self.samples[sample].shape]
+        return [
+            Value((entry["text"],), kind, tuple(own or each for own in operands), STATED, True)
+            for each in (sample, *others[: "" in operands])
         ]
-        return [Value((entry["text"],), kind, (each,) * count, STATED, True) for each in (sample, *others)]
 
     def _near(self, sample: str) -> list[Sample]:
         """Return the sample and those that follow it, which its further instances are made from."""
@@ -95,8 +96,20 @@ class Guesser:
             ]
             if not wanted.types:
                 common = general.around(examples) + ([] if likely else arrays.operands_and_numbers(sample, near))
+        if wanted.is_subject and not likely:
+            likely, common = arrays.subjects(sample, near), common if wanted.types else []
+            # A library may have its own protocol for a list of arrays.
+            typed = [
+                one for one in wanted.types if not any(each.name.endswith("Sequence") for each in one.alternatives)
+            ]
+            likely = [each for each in likely if all(self._admitter.admits(one, each) for one in typed)]
+            if likely:
+                return [value_of(each, TYPED if wanted.types else UNTYPED, True) for each in likely]
         if wanted.types:
-            return self._admitted(wanted.types, likely, common, is_array=sample.is_array)
+            admitted = self._admitted(wanted.types, likely, common, is_array=sample.is_array)
+            # An array library may have its own class for a size, which only the parameter's name explains.
+            if admitted or not (self._outline.library and likely):
+                return admitted
         found = [value_of(each, UNTYPED, True) for each in likely] + [value_of(each, UNTYPED) for each in common]
         return _like_default(found, default, may_be_ignored=sample.is_array and not likely)
 
