@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import filelock
@@ -13,13 +13,15 @@ from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.allowlist.lock import text as lock_text
 from attrcheck.allowlist.lock import update
 from attrcheck.errors import CheckError, did_you_mean
-from attrcheck.model.finding import Finding
+from attrcheck.model.finding import Finding, Way
 from attrcheck.model.lock import Lock
 from attrcheck.model.pair import Entry, Pair, Subject, default_checks
 from attrcheck.model.report import PairResult
-from attrcheck.rules.catalogue import ALLOWABLE, STALE
+from attrcheck.rules import severity
+from attrcheck.rules.catalogue import STALE
 from attrcheck.system import together
 
+CauseOf = Callable[[Way, tuple[str, str]], str]  # words what a way has in common with others, given the labels
 _MAX_WAIT_SECONDS = 60
 _HEADER = "# Known differences between {}. `attrcheck diff` fails on any other, and on a stale entry."
 
@@ -35,18 +37,14 @@ class Found(NamedTuple):
         return self.pair.qualified(self.finding.subject)
 
 
-def init(path: str, results: Sequence[PairResult]) -> None:
+def init(path: str, results: Sequence[PairResult], cause_of: CauseOf) -> None:
     """Write an allow-list under which the results pass. Findings that were allowed keep their reasons."""
-    allow: dict[str, write.Value] = {}
-    for rule, found in _by_rule(differences(results)).items():
-        items: list[write.Value] = []
-        for reason in dict.fromkeys(each.finding.reason for each in found):
-            names: list[write.Value] = [*map(str, _subjects(each for each in found if each.finding.reason == reason))]
-            items += [{"names": names, "reason": reason}] if reason else names
-        allow[rule] = items
+    allow: dict[str, list[write.Value]] = {}
+    for (rule, cause, reason), found in _by_cause(differences(results), cause_of, lambda each: each.reason).items():
+        allow.setdefault(rule, []).extend(write.entries(_subjects(found), reason, cause))
     file = results[-1].pair
     header = _HEADER.format("a package's twins" if file.patterns else "two twins")
-    lines = [header, *write.block({**_settings(file), "allow": allow}, 0)]
+    lines = [header, *write.block({**_settings(file), "allow": {**allow}}, 0)]
     with _turn_to_write(path):
         _save(path, "".join(f"{line}\n" for line in lines).encode(), update.whole(None, results, allows_all=True))
 
@@ -68,7 +66,9 @@ def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subjec
     return [[each for each in found if not named or any(_covers(one, each) for one in named)] for found in chosen]
 
 
-def allow(path: str, results: Sequence[PairResult], chosen: Sequence[Found], reason: str | None) -> None:
+def allow(
+    path: str, results: Sequence[PairResult], chosen: Sequence[Found], reason: str | None, cause_of: CauseOf
+) -> None:
     """Add entries for the findings, and lock them. A changed finding's entry gets the reason, if one is given."""
     if not chosen:
         return
@@ -76,9 +76,9 @@ def allow(path: str, results: Sequence[PairResult], chosen: Sequence[Found], rea
     lacking = [each for each in chosen if not each.finding.changed or reason not in (None, each.finding.reason)]
     with _turn_to_write(path):
         document, lock = Document.open(path), lock_file.read(path)
-        for rule, found in _by_rule(lacking).items():
+        for (rule, cause, _), found in _by_cause(lacking, cause_of, lambda _: reason).items():
             outdated = [listed[key] for each in found if (key := (rule, each.subject)) in listed]
-            document = edit.add(document, rule, _subjects(found), reason, outdated)
+            document = edit.add(document, rule, _subjects(found), reason, outdated, cause)
         taken = [(result, each.finding) for each in chosen for result in results if result.pair is each.pair]
         _save(path, document.encode(document.text), lock and update.allowing(lock, results, taken))
 
@@ -174,11 +174,15 @@ def _settings(pair: Pair) -> dict[str, write.Value]:
     return settings
 
 
-def _by_rule(found: Iterable[Found]) -> dict[str, list[Found]]:
-    groups: dict[str, list[Found]] = {rule: [] for rule in ALLOWABLE}
-    for each in found:
-        groups[each.finding.rule].append(each)
-    return {rule: group for rule, group in groups.items() if group}
+def _by_cause(
+    found: Iterable[Found], cause_of: CauseOf, reason_of: Callable[[Finding], str | None]
+) -> dict[tuple[str, str, str | None], list[Found]]:
+    """Group the findings by rule, cause and reason, the wrong answers first."""
+    groups: dict[tuple[str, str, str | None], list[Found]] = {}
+    for each in sorted(found, key=lambda each: severity.rank(each.finding)):
+        cause = cause_of(each.finding.ways[0], each.pair.labels) if each.finding.ways else ""
+        groups.setdefault((each.finding.rule, cause, reason_of(each.finding)), []).append(each)
+    return groups
 
 
 def _subjects(found: Iterable[Found]) -> list[Subject]:

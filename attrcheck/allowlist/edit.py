@@ -21,7 +21,12 @@ _COMMA = re.compile(r"(?:\s|#[^\r\n]*)*(,[ \t]*)")
 
 
 def add(
-    document: Document, rule: str, subjects: Sequence[Subject], reason: str | None, outdated: Collection[Entry] = ()
+    document: Document,
+    rule: str,
+    subjects: Sequence[Subject],
+    reason: str | None,
+    outdated: Collection[Entry] = (),
+    cause: str = "",
 ) -> Document:
     """It takes the place of the `outdated` entries, and of those with the same subject and no reason. Comments stay."""
     bare = {Entry(rule, subject) for subject in subjects} if reason else set()
@@ -32,8 +37,7 @@ def add(
     comments = {entry.subject: _comments_between(document, node.end, node.end + 1) for entry, node in moved}
     document = remove(document, {entry for entry, _ in moved}) if moved else document
     if subjects:
-        names: list[Value] = [str(subject) for subject in subjects]
-        items: list[Value] = [{"names": names, "reason": reason}] if reason else names
+        items = write.entries(subjects, reason, cause)
         expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in subjects)
         document = _spliced(document, _add_under(document, document.root, ["allow", rule], items, False), expected)
     splices = []

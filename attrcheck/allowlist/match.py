@@ -9,7 +9,7 @@ from attrcheck.model.pair import Entry, Pair
 from attrcheck.model.report import PairResult
 from attrcheck.patterns import PatternIndex, endings, is_pattern, matches
 from attrcheck.rules.catalogue import RULES, STALE
-from attrcheck.rules.matching import BOOKKEEPING
+from attrcheck.rules.matching import BOOKKEEPING, supplied
 
 _UNPAIRED = "unpaired"
 _MIRRORS = {"only-left": "only-right", "parameter-only-left": "parameter-only-right"}
@@ -145,6 +145,9 @@ def _stale(unused: Sequence[Entry], results: Sequence[PairResult], unread_classe
         alive.update(entry for finding in result.findings for entry in index.covering(result.pair, finding))
         for each in result.uncompared if result.twins else ():
             alive.update(entry for entry in index.naming(result.pair.left, each.member) if _check(entry) == each.check)
+        # A run without the behaviour check still needs the entry for a name that only instances supply.
+        for name in supplied(result.twins) if result.twins else ():
+            alive.update(index.about(result.pair.left, name, None, "only-left"))
         causes.update(_causes(index, result))
     return {entry: cause for entry, cause in causes.items() if entry not in alive}
 

@@ -6,7 +6,7 @@ import sys
 from typing import NoReturn
 
 from attrcheck.cli import output
-from attrcheck.system import streams
+from attrcheck.system import stopping, streams
 
 
 def main() -> NoReturn:
@@ -15,7 +15,11 @@ def main() -> NoReturn:
     streams.prepare()
     # A signal that the caller ignores, as `nohup` does SIGHUP, stays ignored.
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    usual = {each: signal.signal(each, _leave) for each in numbers if signal.getsignal(each) is not signal.SIG_IGN}
+    usual = {
+        each: signal.signal(each, stopping.on_signal)
+        for each in numbers
+        if signal.getsignal(each) is not signal.SIG_IGN
+    }
     try:
         with output.expected_failures():
             sys.exit(_run(sys.argv[1:]))
@@ -34,8 +38,3 @@ def _run(arguments: list[str]) -> int:
     from attrcheck.cli.group import attrcheck
 
     return int(attrcheck(prog_name="attrcheck"))
-
-
-def _leave(number: int, frame: object) -> NoReturn:
-    """Unwind, so that workers and scratch folders are cleared away."""
-    sys.exit(128 + number)

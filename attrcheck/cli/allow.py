@@ -5,6 +5,7 @@ import click
 from attrcheck import checker
 from attrcheck.allowlist import adopt, locations, subjects
 from attrcheck.cli import options, output
+from attrcheck.formats import scenarios
 from attrcheck.formats.wording import count
 from attrcheck.model.report import by_file
 
@@ -44,7 +45,7 @@ def command(location: str, named: tuple[str, ...], reason: str | None, **given: 
     if not reason and (new := [each for chosen in choices for each in chosen if not each.finding.changed]):
         raise click.UsageError(f"Missing option '--reason': say why the twins differ in {new[0].subject}.")
     for path, results, chosen in zip(paths, files, choices, strict=True):
-        adopt.allow(path, results, chosen, reason)
+        adopt.allow(path, results, chosen, reason, scenarios.cause)
         output.say(f"{path}: allowed {count(len(chosen), 'finding')}" if chosen else f"{path}: nothing to allow")
         for each in chosen:
             output.say(f"  {each.subject} ({each.finding.rule}{', changed' * each.finding.changed})")

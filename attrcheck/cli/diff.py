@@ -2,8 +2,10 @@ from typing import Any
 
 import click
 
-from attrcheck import formats
+from attrcheck import checker, formats
 from attrcheck.cli import checking, options
+from attrcheck.model.report import Incomplete
+from attrcheck.rules.catalogue import RULES
 
 
 @click.command("diff", short_help="Compare twins, and set the differences against their allow-lists.")
@@ -17,6 +19,14 @@ from attrcheck.cli import checking, options
     metavar="GLOB",
     multiple=True,
     help="Check only these members; in a package, also Class.member.",
+)
+@click.option(
+    "--rule",
+    "rules",
+    metavar="NAME",
+    type=click.Choice(list(RULES), case_sensitive=False),
+    multiple=True,
+    help="Keep only this rule's findings. `attrcheck explain` lists the rules.",
 )
 @click.option(
     "--format",
@@ -51,10 +61,14 @@ def command(
     if allowlist and len(arguments) != 2:
         raise click.UsageError("--allowlist goes with LEFT and RIGHT. To check an allow-list: attrcheck diff FILE")
     reports = [(format_name, destination or checking.STANDARD_OUTPUT), *map(_extra_report, given["also"])]
-    with options.settings(given) as settings:
-        results = checking.check(arguments, allowlist, options.overrides(given), settings)
+    try:
+        with options.settings(given) as settings:
+            results = checking.check(arguments, allowlist, options.overrides(given), settings)
+    except Incomplete as stop:
+        checking.report(checker.keep_rules(stop.results, given["rules"]), reports, verbose)
+        raise Incomplete(stop.code, []) from None
     checking.refuse_unmatched(given["members"], results)
-    raise click.exceptions.Exit(checking.report(results, reports, verbose))
+    raise click.exceptions.Exit(checking.report(checker.keep_rules(results, given["rules"]), reports, verbose))
 
 
 def _extra_report(given: str) -> tuple[str, str]:

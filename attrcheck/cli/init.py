@@ -11,7 +11,7 @@ from attrcheck.allowlist.lock import file as lock_file
 from attrcheck.cli import options, output
 from attrcheck.discovery import conventions
 from attrcheck.errors import CheckError
-from attrcheck.formats import sentences
+from attrcheck.formats import scenarios, sentences
 from attrcheck.formats.wording import count
 from attrcheck.model.pair import Entry, Overrides, Pair, TwinPattern, is_snapshot, parse_target
 from attrcheck.model.report import PairResult
@@ -74,7 +74,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         else:
             pair, convention = _whole_package(left.rstrip("/"), overrides, settings)
         results = checker.check_file(pair, settings)
-    adopt.init(destination, results)
+    adopt.init(destination, results, scenarios.cause)
     if test:
         _say_what_changed(results[-1], test)
     if convention:

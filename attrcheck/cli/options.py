@@ -61,9 +61,7 @@ comparing = _all_of(
     click.option(
         "--effort", type=click.IntRange(1, MAX_EFFORT), metavar="N", help="Try N times as many scenarios. Default: 1."
     ),
-    click.option(
-        "--jobs", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Probe N members at once. Default: 1."
-    ),
+    click.option("--jobs", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Probe N members at once."),
 )
 
 

@@ -3,15 +3,19 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import printable, printable_lines
-from attrcheck.system.progress import Progress, silent
+from attrcheck.model.report import Incomplete
+from attrcheck.system.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress
+
+_SECONDS_A_LINE = 15
 
 
 def write(text: str) -> None:
@@ -46,6 +50,12 @@ def expected_failures() -> Iterator[None]:
     except (CheckError, OSError) as failure:
         error(str(failure))
         sys.exit(2)
+    except Incomplete as stop:
+        from attrcheck.formats import text
+
+        write(text.render(stop.results, verbose=False))
+        note("The run was stopped, and is incomplete. No allow-list or lock was written from it.")
+        sys.exit(stop.code)
 
 
 def wants_colour() -> bool:
@@ -56,7 +66,7 @@ def wants_colour() -> bool:
 def progress() -> Iterator[Progress]:
     """A spinner, or a bar where steps are counted. Nothing is loaded or drawn until there is something to wait for."""
     if not sys.stderr.isatty():
-        yield silent
+        yield in_lines()
         return
     displays: list[rich.progress.Progress] = []
     with contextlib.ExitStack() as stack:
@@ -71,6 +81,19 @@ def progress() -> Iterator[Progress]:
             )
 
         yield show
+
+
+def in_lines(clock: Callable[[], float] = time.monotonic) -> Progress:
+    """Progress for a log: a line now and then, so that a short run has none."""
+    times = [clock()]
+
+    def show(doing: str, done: int, total: int | None) -> None:
+        if (now := clock()) - times[-1] >= _SECONDS_A_LINE:
+            times.append(now)
+            steps = f", {done} of {total}" * bool(total)
+            note(printable(f"attrcheck: {doing}{steps}, after {now - times[0]:.0f} s"))
+
+    return show
 
 
 def _display() -> "rich.progress.Progress":

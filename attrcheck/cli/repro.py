@@ -12,19 +12,23 @@ from attrcheck.behaviour import history, sweep
 from attrcheck.behaviour.script import write
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError, did_you_mean
-from attrcheck.formats import scenarios, sentences
+from attrcheck.formats import sentences
 from attrcheck.model.observations import Replay
 from attrcheck.model.pair import Pair, Subject
+from attrcheck.rules import catalogue, matching, severity
 from attrcheck.rules.behaviour import check
 from attrcheck.system import files
+
+_RULES = [name for name, rule in catalogue.RULES.items() if rule.check == "behaviour"]
 
 
 @click.command("repro", short_help="Write a script that shows how a member's behaviour differs.")
 @click.argument("allowlist", metavar="FILE", type=click.Path())
 @click.argument("member")
 @click.option("-o", "--output", "destination", metavar="SCRIPT", type=click.Path(), help="Default: standard output.")
+@click.option("--rule", "rules", type=click.Choice(_RULES), multiple=True, help="Show this rule's. Default: the worst.")
 @options.comparing
-def command(allowlist: str, member: str, destination: str | None, **given: Any) -> None:
+def command(allowlist: str, member: str, destination: str | None, rules: tuple[str, ...], **given: Any) -> None:
     """Write a script for a bug report. It needs no attrcheck, prints both outcomes, and exits 1 while they differ.
 
     \b
@@ -39,8 +43,10 @@ def command(allowlist: str, member: str, destination: str | None, **given: Any) 
         doubt = evidence.observation.doubt
         why = f"is uncompared: {sentences.predicate(doubt, pair.labels)}" if doubt else "agrees in every scenario"
         raise CheckError(f"{allowlist}: {member} {why}. There is no difference to show")
-    titles = {each: scenarios.heading(each) for finding in findings for each in finding.ways}
-    text = write.script(evidence, titles, destination)
+    if not (ways := [way for each in findings if each.rule in (rules or _RULES) for way in each.ways]):
+        found = ", ".join(each.rule for each in findings)
+        raise CheckError(f"{allowlist}: {member} has no such finding. It differs under: {found}")
+    text = write.script(evidence, min(ways, key=severity.rank_of_way), destination)
     if not destination or destination == "-":
         output.write(text)
         return
@@ -69,7 +75,7 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
         str(twins.pair.qualified(Subject(shared.names[side]))): (twins, shared.name)
         for side in (1, 0)
         for twins in matched
-        for shared in twins.shared.values()
+        for shared in matching.with_supplied(twins, matching.may_be_supplied(twins)).shared.values()
     }
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")

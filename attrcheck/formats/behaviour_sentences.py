@@ -3,15 +3,18 @@
 TEMPLATES = {
     # Ways of differing
     "raised": "raises {0} on {this}",
+    "backward-raised": "raises {0} in the backward pass on {this}",
     "errors": "raises {0} on {left} and {1} on {right}",
     "crashed": "kills the process on {this}",
     "hung": "never finishes on {this}",
     "result": "returns another {0}",
+    "gradient": "has a gradient of another {0}",
     "state": "leaves the instance with another {0}",
     "argument": "leaves an argument otherwise",
     "lost-write": "gives a result that writes through to the instance on one twin alone",
     # Why a member is uncompared
     "no-probe": "the allow-list names no probe",
+    "left-out": "these kinds of array are left out, since `wrap` does not take them: {0}",
     "skipped": "the probe skips it",
     "skipped-because": "the probe skips it: {0}",
     "about-the-object": "it describes the object itself",
@@ -20,6 +23,7 @@ TEMPLATES = {
     "no-call": "there is no call to make: it needs a signature, or CALLS",
     "no-value": "there is no value to try for `{0}`; the probe's ARGUMENTS or CALLS can supply one",
     "never-returns": "no call that was tried returns on {this}; the probe's ARGUMENTS or CALLS can supply one",
+    "declined": "the probe's `mode` leaves out every call that returns: {0}",
     "settling-raises": "no call that was tried returns on either twin; settling the result raises {0}",
     "call-crashed": "no call that was tried returns on either twin; {0} kills the process",
     "call-hung": "no call that was tried returns on either twin; {0} outlasts the timeout",
@@ -29,5 +33,6 @@ TEMPLATES = {
     ),
     "varies": "its result varies between runs, on both twins",
     "does-not-repeat": "it differed once, and not again in a new process, so it varies or depends on earlier calls",
+    "stopped": "the run was stopped before it was probed in full",
     "cut-short": "its scenarios were cut short: too many were {0}",
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from attrcheck.formats import sentences, totals, wording
+from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
 
 _MOST_ERRORS_SHOWN = 10  # by GitHub, for one step
@@ -16,24 +17,22 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
             f"There are {errors} errors, and GitHub annotates only {_MOST_ERRORS_SHOWN}. This step's log has them all."
         )
         lines.append(_command("warning", None, f"attrcheck: {errors - _MOST_ERRORS_SHOWN} more errors", [said]))
-    for file in by_file(results):
-        lines += (line for result in file for line in _annotations(result, verbose))
-        lines += map(_plain, _summary(file))
+    for place, error in ((wording.place_of_error(each), each.error) for each in results if each.error):
+        lines.append(_command("error", place, "attrcheck: not checked", error.split("\n")))
+    lines += (_annotation(*each) for each in wording.worst_first(results, verbose))
+    for result in results:
+        if newly := wording.newly_uncompared(result):
+            lines.append(_command("warning", None, f"newly uncompared: {wording.title(result)}", newly))
+    lines += (_plain(line) for file in by_file(results) for line in _summary(file))
     if closing := totals.of_run(results):
         lines.append(_plain(f"{wording.verdict(results)}: {closing}"))
     return "".join(f"{line}\n" for line in lines)
 
 
-def _annotations(result: PairResult, verbose: bool) -> Iterator[str]:
-    title = wording.title(result)
-    if result.error:
-        yield _command("error", wording.place_of_error(result), "attrcheck: not checked", result.error.split("\n"))
-    for finding in result.findings if verbose else result.failing:
-        lines = wording.details(result, finding) + wording.what_next(result, finding)
-        level = "notice" if finding.allowed else "error"
-        yield _command(level, wording.place_in_project(result, finding), f"{finding.rule}: {title}", lines)
-    if newly := wording.newly_uncompared(result):
-        yield _command("warning", None, f"newly uncompared: {title}", newly)
+def _annotation(result: PairResult, finding: Finding) -> str:
+    title = f"{finding.rule} ({wording.graded(finding)}): {wording.title(result)}"
+    lines = wording.details(result, finding) + wording.what_next(result, finding)
+    return _command("notice" if finding.allowed else "error", wording.place_in_project(result, finding), title, lines)
 
 
 def _summary(file: list[PairResult]) -> Iterator[str]:

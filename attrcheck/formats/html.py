@@ -15,6 +15,7 @@ from attrcheck.formats import members, parity, scenarios, sentences, totals, wor
 from attrcheck.formats.members import STATUSES, Row
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import STALE
 
 # Of more sections than this, each is folded to one line until it is opened. `page.js` reads it too.
@@ -60,6 +61,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     unchecked = sum(bool(result.error) for result in results)
     problems = [wording.count(failing, "finding")] * bool(failing)
     problems += [f"{wording.count(unchecked, 'pair')} not checked"] * bool(unchecked)
+    problems += [f"incomplete: {wording.INCOMPLETE}"] * any(result.is_incomplete for result in results)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -70,7 +72,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
         keep_trailing_newline=True,
     )
     environment.globals.update(wording=wording, scenarios=scenarios, sentences=sentences, totals=totals, parity=parity)
-    environment.globals.update(tally=_tally, summary=_summary, filters_of=_filters_of, STALE=STALE)
+    environment.globals.update(tally=_tally, summary=_summary, filters_of=_filters_of, STALE=STALE, severity=severity)
     sections = _sections(results)
     page = environment.get_template("page.html").render(
         sections=sections,
@@ -121,7 +123,10 @@ def _rows(result: PairResult) -> list[Row]:
     rows: Iterable[Row] = members.rows(result, with_stale=True).values()
     if result.pair.prefix:
         rows = (row for row in rows if not members.is_routine(result, row))
-    return sorted(rows, key=lambda row: (STATUSES.index(row.status), members.reading_order(row.name)))
+    ranks = [*severity.SEVERITIES, None]
+    return sorted(
+        rows, key=lambda row: (STATUSES.index(row.status), ranks.index(row.severity), members.reading_order(row.name))
+    )
 
 
 def _tally(rows: list[Row], check: str) -> dict[str, int]:
@@ -130,11 +135,15 @@ def _tally(rows: list[Row], check: str) -> dict[str, int]:
     return {status: counts[status] for status in reversed(STATUSES) if counts[status]}
 
 
-def _filters_of(cells: list[parity.Cell]) -> tuple[str, str]:
-    """The statuses and the rules under which a parity table's row is shown."""
-    rows = [cell.row for cell in cells if cell.row]
-    statuses = {*(row.status for row in rows), *(cell.kind for cell in cells if cell.kind == "missing")}
-    return " ".join(sorted(statuses)), " ".join(sorted({each.rule for row in rows for each in row.differences}))
+def _filters_of(rows: list[Row], is_missing: bool = False) -> dict[str, str]:
+    """Return the attributes by which the page filters a line of a table, which has these members' cells."""
+    differences = [each for row in rows for each in row.differences]
+    found = {
+        "data-status": [*(row.status for row in rows), *["missing"] * is_missing],
+        "data-rules": [each.rule for each in differences],
+        "data-severities": [*map(severity.of, differences)],
+    }
+    return {name: " ".join(sorted(set(words))) for name, words in found.items()}
 
 
 def _summary(result: PairResult, finding: Finding) -> str:

@@ -8,6 +8,7 @@ from attrcheck.formats import members, scenarios, sentences, wording
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import SIDES, Pair
 from attrcheck.model.report import PairResult
+from attrcheck.rules import severity
 
 VERSION = 1
 
@@ -16,6 +17,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
     report = {
         "version": VERSION,
         "ok": all(result.ok for result in results),
+        **({"incomplete": True} if any(result.is_incomplete for result in results) else {}),
         "pairs": [_pair(each) for each in results if _has_something_to_say(each)],
     }
     return json.dumps(report, indent=2) + "\n"
@@ -51,18 +53,24 @@ def _pair(result: PairResult) -> dict[str, object]:
             {"check": each.check, "member": each.member, "why": sentences.why(result.pair, each)}
             for each in result.uncompared
         ],
-        "members": [
-            {"name": row.name, "status": row.status, "scenarios": row.scenarios}
-            for row in (members.rows(result).values() if result.twins else ())
-        ],
+        "members": public_members(result),
         **{name: value for name, value in optional.items() if value},
     }
+
+
+def public_members(result: PairResult) -> list[dict[str, Any]]:
+    return [
+        {"name": row.name, "status": row.status, "scenarios": row.scenarios}
+        | {"tried": tuple(sorted(row.coverage.agreeing + row.coverage.differing)), "untried": row.coverage.untried}
+        for row in (members.rows(result).values() if result.twins else ())
+    ]
 
 
 def public_fields(pair: Pair, finding: Finding) -> dict[str, Any]:
     """Return the fields that a finding has both in JSON and in the Python API."""
     return {
         "rule": finding.rule,
+        "severity": severity.of(finding),
         "member": finding.member,
         "parameter": finding.parameter,
         "message": sentences.message(pair, finding),
@@ -78,6 +86,8 @@ def _finding(pair: Pair, finding: Finding) -> dict[str, object]:
     call = wording.call(finding)
     ways = [
         {"call": scenarios.call(each), **dict(zip(SIDES, scenarios.outcomes(each), strict=True))}
+        | {"severity": severity.of_way(each)}
+        | ({"aspect": aspect} if (aspect := scenarios.aspect(each)) else {})
         for each in finding.ways
     ]
     return public_fields(pair, finding) | ({"call": call, "ways": ways} if call else {})

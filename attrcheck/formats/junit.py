@@ -41,6 +41,8 @@ def _suite(result: PairResult, verbose: bool) -> Element:
 
     if result.error:
         SubElement(case("pair"), "error", message=printable(result.error))
+    elif result.is_incomplete:
+        SubElement(case("pair"), "error", message=f"incomplete: {wording.INCOMPLETE}")
     elif result.pair.is_package and result.ok:
         case("package")
     failing = [*result.failing, *(each.finding for each in result.inherited if not each.finding.allowed)]
@@ -53,10 +55,11 @@ def _suite(result: PairResult, verbose: bool) -> Element:
             element.attrib.update(file=printable(finding.file), line=str(finding.line))
         what_next = wording.what_next(result, finding)
         if finding.allowed:
-            SubElement(element, "system-out").text = printable(what_next[0])
+            SubElement(element, "system-out").text = printable(f"{what_next[0]} ({wording.graded(finding)})")
             continue
         details = wording.details(result, finding) + what_next
-        failure = SubElement(element, "failure", type=finding.rule, message=printable(details[0]))
+        message = printable(f"{wording.graded(finding)}: {details[0]}")
+        failure = SubElement(element, "failure", type=finding.rule, message=message)
         failure.text = wording.defuse("\n".join(map(printable, details)))
     for each in result.uncompared:
         SubElement(

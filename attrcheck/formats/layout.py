@@ -8,10 +8,17 @@ from attrcheck.formats import scenarios, sentences, totals, wording
 from attrcheck.model.finding import Finding, Way
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES, heading
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
 Item = TypeVar("Item")
+Heirs = Mapping[tuple[str, str, Subject], int]  # how many more pairs inherit each finding of each pair
+_SECTIONS = {
+    severity.WRONG: "Wrong answers, with no error",
+    severity.FAILS: "What works on one twin alone",
+    severity.MINOR: "Minor differences",
+}
 _WIDTH = 110
 _MAX_COLUMN = 40
 _MOST_IN_FULL = 3
@@ -57,7 +64,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
         yield [_verdict([result]), title, (f"  {total}" + f" · {coverage}" * bool(coverage), "dim")]
         return
     yield [title, (f"    {result.pair.allowlist}" if result.pair.allowlist else "", "dim")]
-    yield from _body(result, verbose)
+    yield from _body(result, verbose, {})
     yield from _advice([*wording.ways_out(result, result.failing), *filter(None, [note])])
     hint = " (-v lists what is uncompared)" if result.uncompared and not verbose else ""
     yield []
@@ -82,22 +89,38 @@ def _package(results: list[PairResult], verbose: bool) -> Iterator[Line]:
     yield [_verdict(results), (wording.title(own), "bold"), (f"  {' · '.join(totals.of(results))}", "dim")]
 
 
-def _body(result: PairResult, verbose: bool, heirs: Mapping[tuple[str, str, Subject], int] = {}) -> Iterator[Line]:
-    for group in grouped(result.failing, lambda finding: (finding.rule, finding.changed)):
-        rule, changed = group[0].rule, group[0].changed
-        yield []
-        yield [(rule + ", changed" * changed, "bold red"), (f": {heading(rule, result.pair.labels)}", "")]
-        for findings in [[each] for each in group] if changed else [group]:
-            yield from _findings(result, findings, verbose)
-            yield from [[(f"    {sentences.change(result.pair, findings[0])}", "")]] if changed else ()
-        if most := max(heirs.get((result.pair.prefix, each.rule, each.subject), 0) for each in group):
-            which = "this" if len(group) == 1 else "some or all of these"
-            yield [(f"  {wording.count(most, 'more pair')} {'inherits' if most == 1 else 'inherit'} {which}", "dim")]
+def _body(result: PairResult, verbose: bool, heirs: Heirs) -> Iterator[Line]:
+    parts = sorted((part for finding in result.failing for part in _by_severity(finding)), key=severity.rank)
+    for section in grouped(parts, severity.of):
+        wrong = wording.wrong_answers(result, section)
+        is_listed = len(wrong) > _MOST_IN_FULL and any(finding.ways for finding in section)
+        yield from ([], [(_SECTIONS[severity.of(section[0])], "bold underline")])
+        yield from _wrapped(wrong, "bold yellow") if is_listed else ()
+        for at, group in enumerate(grouped(section, lambda finding: (finding.rule, finding.changed))):
+            yield from [[]] * bool(at or is_listed)
+            yield from _of_one_rule(result, group, verbose, heirs)
     if verbose:
         yield from _allowed(result)
         yield from _uncompared(result)
     yield from [[]] if wording.newly_uncompared(result) else ()
     yield from _newly_uncompared(result)
+
+
+def _by_severity(finding: Finding) -> list[Finding]:
+    """A member that gives a wrong answer may also fail like many others, and is then listed with them too."""
+    parts = grouped(() if finding.changed else finding.ways, severity.of_way)
+    return [finding._replace(ways=tuple(ways)) for ways in parts] or [finding]
+
+
+def _of_one_rule(result: PairResult, group: list[Finding], verbose: bool, heirs: Heirs) -> Iterator[Line]:
+    rule, changed = group[0].rule, group[0].changed
+    yield [(rule + ", changed" * changed, "bold red"), (f": {heading(rule, result.pair.labels)}", "")]
+    for findings in [[each] for each in group] if changed else [group]:
+        yield from _findings(result, findings, verbose)
+        yield from [[(f"    {sentences.change(result.pair, findings[0])}", "")]] if changed else ()
+    if most := max(heirs.get((result.pair.prefix, each.rule, each.subject), 0) for each in group):
+        which = "this" if len(group) == 1 else "some or all of these"
+        yield [(f"  {wording.count(most, 'more pair')} {'inherits' if most == 1 else 'inherit'} {which}", "dim")]
 
 
 def _newly_uncompared(result: PairResult) -> Iterator[Line]:
@@ -127,23 +150,23 @@ def _findings(result: PairResult, findings: list[Finding], verbose: bool) -> Ite
 
 
 def _behaviour(result: PairResult, findings: list[Finding], column: int, verbose: bool) -> Iterator[Line]:
-    """Members that fail with one error are listed together. Unlike results need not share a cause, so each is shown."""
+    """Members that fail with one error are listed together. Wrong answers need not share a cause, so each is shown."""
     labels = result.pair.labels
     ways = [(finding, each) for finding in findings for each in finding.ways]
-    by_cause = (
-        [] if verbose or findings[0].rule == "result" else grouped(ways, lambda way: scenarios.cause(way[1], labels))
-    )
+    alike = (way for way in ways if severity.of_way(way[1]) != severity.WRONG or way[1].fact.kind == "lost-write")
+    by_cause = [] if verbose else grouped(alike, lambda way: scenarios.cause(way[1], labels))
     folded = [group for group in by_cause if len({finding.member for finding, _ in group}) > _MOST_IN_FULL]
+    shown = {id(difference) for group in folded for _, difference in group}
+    singles, blocks = [], []
+    for finding, difference in (way for way in ways if id(way[1]) not in shown):
+        name = (f"  {wording.subject(result, finding):<{column}}", "yellow")
+        singles += [[name, (f"  {scenarios.call(difference)}", "")], *_outcomes(labels, difference)]
     for group in sorted(folded, key=len, reverse=True):
         members, example = dict.fromkeys(wording.subject(result, finding) for finding, _ in group), group[0][1]
-        yield [(f"  {len(members)} members", "bold"), (f"  {scenarios.cause(example, labels)}", "")]
-        yield from _wrapped(members, "yellow")
-        yield [("    for example  ", "dim"), (scenarios.call(example), "")]
-        yield from _outcomes(labels, example)
-    shown = {id(difference) for group in folded for _, difference in group}
-    for finding, difference in (way for way in ways if id(way[1]) not in shown):
-        yield [(f"  {wording.subject(result, finding):<{column}}", "yellow"), (f"  {scenarios.call(difference)}", "")]
-        yield from _outcomes(labels, difference)
+        blocks += [[(f"  {len(members)} members", "bold"), (f"  {scenarios.cause(example, labels)}", "")]]
+        blocks += [*_wrapped(members, "yellow"), [("    for example  ", "dim"), (scenarios.call(example), "")]]
+        blocks += _outcomes(labels, example)
+    yield from singles + blocks if severity.of(findings[0]) == severity.WRONG else blocks + singles
 
 
 def _outcomes(labels: tuple[str, str], difference: Way) -> Iterator[Line]:
@@ -166,6 +189,9 @@ def _allowed(result: PairResult) -> Iterator[Line]:
         for same in grouped(group, lambda finding: finding.reason):
             yield [("  reason: ", "dim"), (same[0].reason or "none given", "")]
             yield from _wrapped((wording.subject(result, finding) for finding in same), "green")
+            for way in (way for finding in same for way in finding.ways):
+                yield [(f"    {wording.GRADES[severity.of_way(way)]}  ", "dim"), (scenarios.call(way), "")]
+                yield from _outcomes(result.pair.labels, way)
 
 
 def _uncompared(result: PairResult) -> Iterator[Line]:

@@ -27,9 +27,10 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
     if own.error and len(results) == 1:
         return
     yield " · ".join(filter(None, [*totals.of(results), wording.behaviour_coverage(own)]))
-    found = [(result, finding) for result in results for finding in result.findings]
+    found = wording.worst_first(results, with_allowed=True)
     rows = [
         (
+            wording.graded(each),
             each.rule,
             name(wording.subject(result, each)),
             "<br>".join(map(escaped, wording.details(result, each))),
@@ -38,18 +39,18 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
         for result, each in found
         if not each.allowed
     ]
-    yield from _capped(("rule", "subject", "what differs", "where"), rows)
+    yield from _capped(("severity", "rule", "subject", "what differs", "where"), rows)
     ways = wording.ways_out(own, (each for _, each in found if not each.allowed))
     for advice, command in filter(None, [*ways, totals.other_twins(own)]):
         yield f"{escaped(advice)}\n\n    {wording.printable(command)}"
     yield from (escaped(each) for result in results for each in wording.newly_uncompared(result))
     if verbose:
         allowed = [
-            (each.rule, name(wording.subject(result, each)), escaped(each.reason or ""))
+            (wording.graded(each), each.rule, name(wording.subject(result, each)), escaped(each.reason or ""))
             for result, each in found
             if each.allowed
         ]
-        yield from _capped(("allowed", "subject", "reason"), allowed)
+        yield from _capped(("severity", "allowed", "subject", "reason"), allowed)
     uncompared = [
         (each.check, name(str(result.pair.qualified(Subject(each.member)))), escaped(sentences.why(result.pair, each)))
         for result in results

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from attrcheck.model.finding import Finding, Uncompared
+from attrcheck.model.finding import Coverage, Finding, Probed, Uncompared
 from attrcheck.model.report import Inherited, PairResult
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES, STALE
 from attrcheck.rules.matching import is_of_every_object
 
@@ -17,6 +18,11 @@ class Row(NamedTuple):
     uncompared: list[Uncompared]
     checks: dict[str, str | None]  # a status for each check, or None where it does not apply
     scenarios: int | None  # that returned on at least one twin; None without the behaviour check
+    coverage: Coverage
+
+    @property
+    def severity(self) -> str | None:
+        return severity.worst(map(severity.of, self.differences)) if self.differences else None
 
     @property
     def status(self) -> str:
@@ -31,13 +37,14 @@ def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
     """Return a row for each shared member, and for each other name that has a finding or is uncompared."""
     shared = result.twins.shared if result.twins else {}
     findings = [finding for finding in result.findings if with_stale or finding.rule != STALE]
-    differences = [*findings, *(each.finding for each in result.inherited)]
+    differences = [finding for finding in result.differences if with_stale or finding.rule != STALE]
     found = {}
     for name in sorted({*shared, *(each.member for each in differences), *(each.member for each in result.uncompared)}):
-        scenarios = result.probed[name].scenarios if name in result.probed else 0
+        probed = result.probed.get(name) or Probed(name, 0)
         checks: dict[str, str | None] = dict.fromkeys(result.compared, "agrees" if name in shared else None)
         checks.update({"behaviour": None} if result.probed and name not in result.probed else {})
-        found[name] = Row(name, [], [], [], checks, scenarios if "behaviour" in result.compared else None)
+        scenarios = probed.scenarios if "behaviour" in result.compared else None
+        found[name] = Row(name, [], [], [], checks, scenarios, probed.coverage)
     for each in result.uncompared:
         found[each.member].uncompared.append(each)
         found[each.member].checks[each.check] = "uncompared"

@@ -23,6 +23,11 @@ class Cell(NamedTuple):
     kind: str
     row: Row | None  # None for a one-sided member that no check reported
 
+    @property
+    def severity(self) -> str | None:
+        """That of a shared member's worst finding."""
+        return self.row.severity if self.row and self.kind in ("differs", "allowed") else None
+
 
 class Column(NamedTuple):
     title: str
@@ -74,7 +79,9 @@ def _table(results: list[PairResult]) -> Table:
     columns = []
     for result, found in zip(results, rows, strict=True):
         pair = result.pair
-        title = pair.right + f" ({pair.allowlist})" * (rights[pair.right] > 1 and bool(pair.allowlist))
+        # Under a mode the twins may be one class, which only the label tells apart.
+        title = pair.right + f" ({pair.labels[1]})" * (pair.right == pair.left and bool(pair.runtime.probe))
+        title += f" ({pair.allowlist})" * (rights[pair.right] > 1 and bool(pair.allowlist))
         columns.append(Column(title, result, _cells(result, {name: found[name] for name in found.keys() & telling})))
     on_left = {name for column in columns for name, cell in column.cells.items() if cell.kind != "extra"}
     names = {name for column in columns for name in column.cells}

@@ -11,6 +11,7 @@ from attrcheck import __version__
 from attrcheck.formats import sentences, totals, wording
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES, STALE, heading
 from attrcheck.system import files
 
@@ -20,8 +21,7 @@ MAX_RESULTS = 5000
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:
     # Code scanning opens an alert even for a suppressed result, so allowed findings need `-v`.
-    found = [(result, each) for result in results for each in (result.findings if verbose else result.failing)]
-    found.sort(key=lambda row: row[1].allowed)
+    found = wording.worst_first(results, with_allowed=verbose)
     notes = [("error", result.error) for result in results if result.error]
     notes += [("warning", each) for result in results for each in wording.newly_uncompared(result)]
     for file in by_file(results):
@@ -37,7 +37,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
         "tool": {"driver": {"name": "attrcheck", "version": __version__, "rules": [_rule(name) for name in RULES]}},
         "invocations": [
             {
-                "executionSuccessful": not any(result.error for result in results),
+                "executionSuccessful": not any(result.error or result.is_incomplete for result in results),
                 "toolExecutionNotifications": [{"level": level, "message": _message(text)} for level, text in notes],
             }
         ],
@@ -71,7 +71,8 @@ def _result(result: PairResult, finding: Finding) -> dict[str, object]:
         "ruleId": finding.rule,
         "ruleIndex": list(RULES).index(finding.rule),
         "level": "note" if finding.allowed else "error",
-        "message": _message(f"{message} ({wording.title(result)})"),
+        "message": _message(f"{message} ({wording.graded(finding)}; {wording.title(result)})"),
+        "properties": {"severity": severity.of(finding)},
         "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line}}}],
         # `upload-sarif` adds the key that GitHub reads, and warns if it is there already.
         "partialFingerprints": {"attrcheckFinding/v1": hashlib.sha256(identity.encode()).hexdigest()[:32]},

@@ -7,9 +7,11 @@ from attrcheck.formats.markdown import escaped
 from attrcheck.formats.parity import Cell, Column, Table
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import STALE
 
-_MARKS = {"agrees": "✅", "differs": "❌", "allowed": "⚠️", "missing": "🚫", "extra": "🔹", "uncompared": "❔"}
+_MARKS = {"agrees": "✅", "missing": "🚫", "extra": "🔹", "uncompared": "❔"}
+_MARKS |= {severity.WRONG: "❌", severity.FAILS: "⛔", severity.MINOR: "⚠️"}
 _WORDS = {"allowed": "differs", "extra": "only here"}
 
 
@@ -33,7 +35,10 @@ def _summary(column: Column) -> str:
     if column.result.error:
         return f"not checked: {escaped(column.result.error)}"
     counts = ", ".join(f"{number} {parity.COUNTED_AS[kind]}" for kind, number in column.counts.items() if number)
-    return f"{counts or 'no members'} (checks: {', '.join(column.result.compared)})"
+    wrong = wording.wrong_answers(column.result, column.result.differences)
+    said = f"{counts or 'no members'} (checks: {', '.join(column.result.compared)})"
+    said += f", and incomplete: {wording.INCOMPLETE}" * column.result.is_incomplete
+    return said + f". Wrong answers: {', '.join(map(markdown.name, wrong))}" * bool(wrong)
 
 
 def _cell(column: Column, name: str) -> str:
@@ -41,10 +46,14 @@ def _cell(column: Column, name: str) -> str:
         return "error: not checked"
     if not (cell := column.cells.get(name)):
         return ""
-    return "<br>".join([f"{_MARKS[cell.kind]} {_verdict(cell)}", *map(escaped, _remarks(column.result, cell))])
+    return "<br>".join(
+        [f"{_MARKS.get(cell.severity or cell.kind, '')} {_verdict(cell)}", *map(escaped, _remarks(column.result, cell))]
+    )
 
 
 def _verdict(cell: Cell) -> str:
+    if cell.severity:
+        return f"differs: {wording.GRADES[cell.severity]}"
     scenarios = cell.row.scenarios if cell.row and cell.kind == "agrees" else None
     return _WORDS.get(cell.kind, cell.kind) + (f" in {wording.count(scenarios, 'scenario')}" if scenarios else "")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from attrcheck.formats.wording import count
+from attrcheck.formats.wording import INCOMPLETE, count
 from attrcheck.model.pair import CHECKS
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import STALE
@@ -23,10 +23,13 @@ def of(results: Sequence[PairResult]) -> list[str]:
     changed = sum(finding.changed for finding in findings)
     errors = sum(bool(result.error) for result in results)
     checks = [check for check in CHECKS if any(check in result.compared for result in results)]
+    hidden = sum(not each.allowed for result in results for each in result.hidden)
     counts = [
+        (any(result.is_incomplete for result in results), f"incomplete: {INCOMPLETE}"),
         (failing, count(failing, "finding") + f", {changed} changed since locked" * bool(changed)),
         (errors, f"{errors} not checked"),
         (len(findings) - failing - ignored, f"{len(findings) - failing - ignored} allowed"),
+        (hidden, f"{hidden} left out by --rule"),
         (ignored, f"{ignored} stale, ignored"),
         (len(results) > 1, _pairs(pairs)),
         (True, count(sum(len(result.twins.shared) for result in pairs if result.twins), "shared member")),

@@ -7,9 +7,12 @@ from attrcheck.formats import repository, scenarios, sentences
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES, STALE
 from attrcheck.system import files
 
+GRADES = {severity.WRONG: "wrong answer", severity.FAILS: "fails", severity.MINOR: "minor"}
+INCOMPLETE = "stopped before every member was probed"
 _MOST_NAMED = 5
 # Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
 _SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
@@ -55,7 +58,26 @@ def place(finding: Finding) -> str:
 
 
 def verdict(results: Iterable[PairResult]) -> str:
+    results = list(results)
+    if any(result.is_incomplete for result in results):
+        return "incomplete"
     return "ok" if all(result.ok for result in results) else "failed"
+
+
+def graded(finding: Finding) -> str:
+    return GRADES[severity.of(finding)]
+
+
+def wrong_answers(result: PairResult, findings: Iterable[Finding]) -> list[str]:
+    """Return the members that have one."""
+    wrong = (each for each in findings if severity.of(each) == severity.WRONG)
+    return sorted({str(result.pair.qualified(Subject(each.member))) for each in wrong})
+
+
+def worst_first(results: Iterable[PairResult], with_allowed: bool) -> list[tuple[PairResult, Finding]]:
+    """Return the findings of several pairs, for a format that may cut them short."""
+    found = [(result, each) for result in results for each in (result.findings if with_allowed else result.failing)]
+    return sorted(found, key=lambda row: (row[1].allowed, severity.rank(row[1])[0]))
 
 
 def subject(result: PairResult, finding: Finding) -> str:
@@ -80,8 +102,7 @@ def _in_allowlist(result: PairResult, line: int) -> tuple[str, int] | None:
 
 
 def coverage(result: PairResult, check: str) -> str:
-    findings = [*result.findings, *(each.finding for each in result.inherited)]
-    differing = {finding.member for finding in findings if RULES[finding.rule].check == check}
+    differing = {finding.member for finding in result.differences if RULES[finding.rule].check == check}
     uncompared = {each.member for each in result.uncompared if each.check == check} - differing
     return f"{result.compared[check] - len(differing)} agree, {len(differing)} differ, {len(uncompared)} uncompared"
 

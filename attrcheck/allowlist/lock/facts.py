@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrcheck.model.finding import Fact, Finding
-from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.finding import Fact, Finding, Way
+from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, WRONG_ANSWER, Line, Lock
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
+from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES
 
 _ADDRESS = r"0x[0-9a-fA-F]{6,}"
 _TIME = r"datetime\((?:\d+, ){6}\d+[^()]*\)|\b1\d{9}\.\d+"
+_NUMBERS = r"(?!.*(?<![\d.])\d{10})[\w .,=+()\[\]-]*"  # A long one may be an address or a time.
 _CHECKS = {AGREES: "behaviour", AWAITABLE: "signatures", NOT_AWAITABLE: "signatures", TWIN: None}
 
 
@@ -55,9 +57,18 @@ def of_finding(cls: str, finding: Finding) -> Iterator[Line]:
         )
 
 
+def remark(way: Way) -> str:
+    """Say how wrong an answer is, if it is steady and all numbers. A text might be a path or a secret."""
+    if severity.of_way(way) != severity.WRONG:
+        return ""
+    texts = [side.text for side in way.sides]
+    is_shown = way.is_steady and all(re.fullmatch(_NUMBERS, text) for text in texts)
+    return WRONG_ANSWER + f": {texts[0]} became {texts[1]}" * is_shown
+
+
 def of_uncompared(result: PairResult) -> Iterator[Line]:
     for each in result.uncompared:
-        if not any(doubt.fact.kind in ("about-the-object", "no-probe") for doubt in each.doubts):
+        if not any(doubt.fact.kind in ("about-the-object", "no-probe", "stopped") for doubt in each.doubts):
             yield Line(class_of(result.pair), each.member, None, UNCOMPARED, Fact(each.check))
 
 

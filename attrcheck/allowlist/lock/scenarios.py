@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from attrcheck.model.lock import AGREES, Line
 from attrcheck.model.observations import Replay
-from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, Scenario, Step
+from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, WRITE, Scenario, Step
 from attrcheck.worker.execute import expressions
 
 # `v.clear()` would read as a call of the twins' own member.
@@ -64,6 +64,10 @@ def _step(statement: ast.stmt, text: str) -> Step:
             return Step(ASSIGN, on, name, (plain(value),))
         case ast.Expr(ast.Call(ast.Name("clear"), [ast.Name("v")], [])):
             return Step(CLEAR, RESULT)
+        case ast.Expr(ast.Call(ast.Name("iadd"), [ast.Name("v"), ast.Constant(1)], [])):
+            return Step(WRITE, RESULT)
+        case ast.Expr(ast.Call(ast.Name("iadd"), [ast.Subscript(ast.Name("v"), index), ast.Constant(1)], [])):
+            return Step(WRITE, RESULT, "", (plain(index),))
         case ast.Assign([ast.Name("v")], use) | ast.Expr(use):
             match use:
                 case ast.Attribute(ast.Name(on), name):

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from attrcheck.allowlist.lock import scenarios
 from attrcheck.errors import CheckError
 from attrcheck.model.finding import Fact
-from attrcheck.model.lock import AGREES, AWAITABLE, NO_FACT, NOT_AWAITABLE, TWIN, UNCOMPARED, Line, Lock
+from attrcheck.model.lock import AGREES, AWAITABLE, NO_FACT, NOT_AWAITABLE, TWIN, UNCOMPARED, WRONG_ANSWER, Line, Lock
 from attrcheck.model.pair import CHECKS, SIDES, Subject
 from attrcheck.patterns import shortest_endings
 from attrcheck.rules.catalogue import ALLOWABLE
@@ -39,7 +39,8 @@ def render(lock: Lock) -> str:
         return str(Subject(".".join(filter(None, (prefixes.get(line.cls), line.member))), line.parameter))
 
     def order(line: Line) -> tuple[object, ...]:
-        return prefixes.get(line.cls, ""), line.member, line.rule == AGREES, subject(line), line.rule, _fact(line)
+        section = not line.remark, line.rule == AGREES
+        return section, prefixes.get(line.cls, ""), line.member, subject(line), line.rule, _fact(line)
 
     rows: list[str] = []
     for _, group in itertools.groupby(sorted(set(lock.lines), key=lambda line: (order(line), line.scenario)), order):
@@ -49,6 +50,7 @@ def render(lock: Lock) -> str:
         if lines[0].rule == AGREES:
             rows += _agreements(head, [line.scenario for line in lines])
         else:
+            rows += [f"# {lines[0].remark}"] * bool(lines[0].remark)
             rows.append(head + f" | {lines[0].scenario}" * bool(lines[0].scenario))
     checks = " ".join(check for check in CHECKS if check in lock.checks)
     return "\n".join([HEADER, f"version: {VERSION}", f"checks: {checks}".strip(), *[""] * bool(rows), *rows]) + "\n"
@@ -71,7 +73,9 @@ def parse(data: bytes, path: str, allowlist: str, salvage: bool = False) -> Lock
             if setting := _SETTING.fullmatch(row):
                 settings[setting[1].lower()] = _setting(setting[1].lower(), setting[2])
             elif row and not row.startswith("#"):
-                numbered += ((number, line) for line in _lines(row, "version" in settings))
+                remark = rows[number - 2].removeprefix("#").strip()
+                remark *= remark.startswith(WRONG_ANSWER) and remark.isprintable()
+                numbered += ((number, line._replace(remark=remark)) for line in _lines(row, "version" in settings))
         except ValueError as problem:
             refuse(number, str(problem))
     if "version" not in settings:

@@ -1,5 +1,6 @@
 """A lock brought up to date: as a whole, or for the subjects that `allow` and `prune` touch."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.allowlist import match
@@ -8,6 +9,7 @@ from attrcheck.model.finding import Finding
 from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.pair import Entry
 from attrcheck.model.report import PairResult
+from attrcheck.rules import matching
 from attrcheck.rules.catalogue import RULES, STALE
 from attrcheck.rules.packages import LOST
 from attrcheck.rules.signatures import awaitable
@@ -27,6 +29,8 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
         lines += [*_of_findings(result, allowed), *facts.of_uncompared(result)]
     dormant, listed = match.Index(results[-1].dormant), match.Index(file.entries)
     unjudged = {(facts.class_of(each.pair), one.member, one.check) for each in results for one in each.uncompared}
+    supplied = ((each.pair, name) for each in results if each.twins for name in matching.supplied(each.twins))
+    unjudged |= {(facts.class_of(pair), name, "names") for pair, name in supplied}
     recorded = {line.finding for line in lines}
 
     def is_kept(line: Line) -> bool:
@@ -88,9 +92,8 @@ def _in_step(old: Lock | None, results: Sequence[PairResult]) -> Lock:
 def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Line]:
     cls = facts.class_of(result.pair)
     for finding in (each for each in findings if each.rule != STALE):
-        lines = list(facts.of_finding(cls, finding))
-        shown = [scenarios.spell(each.scenario) for each in finding.ways] or [""] * len(lines)
-        yield from (line._replace(scenario=text) for line, text in zip(lines, shown, strict=True))
+        for line, way in itertools.zip_longest(facts.of_finding(cls, finding), finding.ways):
+            yield line._replace(scenario=scenarios.spell(way.scenario), remark=facts.remark(way)) if way else line
         if finding.fact.kind == awaitable.LOST:
             yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
         for scenario in result.probed[finding.member].agreeing if finding.ways else ():
@@ -124,7 +127,7 @@ def _unrepeated(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
     """Join the lines. Of two that differ only in the scenario that shows a difference, the first stays."""
     found: dict[Line, Line] = {}
     for line in (*first, *second):
-        found.setdefault(line if line.rule == AGREES else line._replace(scenario=""), line)
+        found.setdefault(line if line.rule == AGREES else line._replace(scenario="", remark=""), line)
     return list(found.values())
 
 
