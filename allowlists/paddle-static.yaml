@@ -6,6 +6,7 @@ labels: {left: eager, right: static}
 checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.paddle_static
+  timeout: 3  # A scenario takes milliseconds, and a dozen never end.
 allow:
   only-left:
     - names: [backward, clear_grad, detach_, grad, grad_, grad_fn, gradient, inplace_version, is_leaf, retain_grads]
@@ -67,120 +68,21 @@ allow:
   placeholder:
     - names: [__bool__, __complex__, __float__, __int__]
       reason: A graph value has no data to convert, so these raise a TypeError that says so.
-  raises:
-    - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
-      reason: Marked as for dynamic graph mode only.
-    - names: [clear_gradient, numpy, tolist]
-      reason: Value has these only to say that they need eager mode.
-    - names: [__bool__, __complex__, __float__, __format__, __int__, cov]
-      reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
-    - names: [
-        __getitem__, __matmul__, gcd, histogramdd, householder_product, inner, isin, istft, lcm, lcm_, masked_select,
-        mm, nanmean, ormqr, polar, std, tensordot, vander, var,
-      ]
-      reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
-    - names: [
-        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
-        polygamma_, reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
-      ]
-      reason: Eager mode has no in-place kernel for this dtype. A graph runs the out-of-place operation, which casts.
-    - names: [__matmul__]
-      reason: Eager mode has no kernel for this dtype, and a graph casts the operand first.
-    - names: [mean]
-      reason: On a CPU, eager mode finds no kernel for `dtype="bfloat16"`, and a graph computes the mean.
-    - names: [
-        bitwise_and_, bitwise_left_shift_, bitwise_right_shift_, copysign_, div_, divide_, equal_, floor_divide_,
-        floor_mod_, greater_equal_, greater_than_, hypot_, less_equal_, less_than_, logical_and_, logical_or_,
-        logical_xor_, mod_, mul_, multiply_, not_equal_, pow_, remainder_, subtract_, where_,
-      ]
-      reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
-    - names: [less_, set_]
-      reason: A graph looks for the out-of-place form by dropping the underscore, and the module has no such function.
-    - names: [
-        bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_left_shift_, bitwise_not, bitwise_or,
-        bitwise_right_shift, bitwise_right_shift_, bitwise_xor,
-      ]
-      reason: The type check of `out` lists the old graph's Variable, and not Value.
-    - names: [histogram_bin_edges, ldexp_]
-      reason: Their type checks do not list Value.
-    - names: [broadcast_shape, broadcast_shapes, create_parameter]
-      reason: These expect lists of integers. An eager tensor can be read as one, and a graph value cannot.
-    - names: [dsplit, hsplit, tensor_split, vsplit]
-      reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
-    - names: [concat]
-      reason: Eager mode refuses a lone tensor to concatenate, and a graph wraps it in a list.
-    - names: [logaddexp]
-      reason: On integers the graph is built, and its log1p kernel then fails on the dtype.
-    - names: [tile]
-      reason: Graph mode wants a list of repeats, where eager mode also takes one integer.
-    - names: [narrow]
-      reason: It reads strides, which Value lacks.
-    - names: [name]
-      reason: In a graph only inputs, parameters and outputs have names.
-    - names: [new_full, new_ones, new_zeros]
-      reason: Eager mode refuses to pin memory on a CPU build, and a graph ignores the option.
-    - names: [inner]
-      reason: Graph mode checks shapes in its own way, so each mode takes some operands that the other refuses.
-    - names: [__getitem__]
-      reason: >-
-        Eager mode does not check indices in a tensor or a list, and reads out of bounds. The graph's kernel refuses.
-    - names: [clamp_, clip_]
-      reason: On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
-    - names: [permute, swapaxes, swapdims, transpose, transpose_]
-      reason: With a faulty permutation, eager mode makes a strided view unchecked, and the graph's kernel refuses.
-    - names: [slice]
-      reason: >-
-        With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
-    - names: [matmul, mm, svd_lowrank]
-      reason: Eager mode refuses an operand of another dtype, which a graph casts.
-    - names: [broadcast_shapes]
-      reason: Read as a list, a graph value with no dimensions is empty, and such an eager tensor raises.
-    - names: [cast_, logical_not_]
-      reason: The eager in-place form fails to change the dtype of a transposed view. A graph makes a new value.
-    - names: [cumprod_]
-      reason: A graph runs cumprod instead, which does not take `dtype` by position.
-    - names: [histogramdd]
-      reason: With no bins, `density` reshapes to a length of 0, which a graph reads as a dimension to copy.
-    - names: [isclose]
-      reason: Eager mode refuses a tolerance that is an integer, and a graph converts it.
-  error:
-    - names: [
-        __abs__, __and__, __invert__, __lshift__, __or__, __pow__, __rand__, __rlshift__, __rmatmul__, __ror__,
-        __rpow__, __rrshift__, __rshift__, __rsub__, __rxor__, __xor__, abs, abs_, acos, acosh, add_n, addmm, addmm_,
-        amax, amin, angle, argmax, argmin, argsort, as_complex, as_real, asin, asinh, atan, atan2, atanh,
-        bitwise_and_, bitwise_invert_, bitwise_not_, bitwise_or_, bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky,
-        cholesky_inverse, cholesky_solve, clamp, clamp_, clip, clip_, cond, conj, corrcoef, cos, cosh, cummax, cummin,
-        cumprod, cumsum, cumsum_, diag, diag_embed, diagflat, digamma, dist, dot, eig, eigvals, eigvalsh, erf, erfinv,
-        exp, exp_, expm1, exponential_, floor, floor_, floor_mod, fmax, fmin, gammaln, gammaln_, gcd_, heaviside,
-        histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_, index_sample, inverse, is_empty,
-        isclose, isfinite, isinf, isnan, isneginf, isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_,
-        log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp, logit, logsumexp, lu, lu_unpack, matmul,
-        matrix_power, max, maximum, min, minimum, mode, msort, multigammaln, multigammaln_, multinomial, mv,
-        nanmedian, nanquantile, nansum, nextafter, norm, pca_lowrank, pinv, polygamma, pow, pow_, prod,
-        put_along_axis_, qr, quantile, real, reciprocal, renorm, renorm_, repeat_interleave, round, round_, rsqrt,
-        scatter, scatter_, scatter_nd, scatter_nd_add, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh,
-        slogdet, softmax, solve, sort, sqrt, square, square_, stanh, sub, sub_, subtract, svd_lowrank,
-        take_along_axis, take_along_dim, tan, tanh, top_p_sampling, topk, trace, trunc, trunc_, unique,
-        unique_consecutive, unstack, view_as_complex, view_as_real,
-      ]
-      reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
-    - names: [masked_scatter, masked_scatter_, nanquantile, quantile]
-      reason: >-
-        A graph meets the fault only when it runs, and reports the failing kernel's error in place of the eager
-        check's.
-    - names: [
-        __setitem__, apply, bitwise_or_, bmm, broadcast_tensors, bucketize, cdist, chunk, create_tensor, cummax,
-        cummin, diff, eigvalsh, indices, lerp_, multi_dot, multiplex, slice, split, stack, stride, strided_slice,
-      ]
-      reason: The two modes check their arguments in separate code, and each raises its own class of error.
-    - names: [add_, bitwise_xor_, sub_]
-      reason: The eager in-place form refuses the operand's shape first. A graph takes the shape, and refuses the dtype.
-    - names: [cuda]
-      reason: On a CPU build, eager mode finds no device, and a graph throws an IndexError.
-    - names: [register_hook]
-      reason: >-
-        A graph always refuses a hook. Eager mode takes one, and refuses here only because no sample wants a gradient.
   result:
+    - names: [unique]
+      reason: For an empty matrix, eager mode keeps its shape, and a graph flattens it.
+    - names: [shape]
+      reason: A length that is not known until the graph runs is given as -1.
+    - names: [__format__]
+      reason: A graph value prints its definition, since it has no number.
+    - names: [tensor_split, vsplit]
+      reason: A length of -1 is taken for the end of the last piece, which then loses items.
+    - names: [gather_nd, slogdet, solve]
+      reason: A graph declares another shape for the result than its kernel computes.
+    - names: [quantile, var]
+      reason: A graph writes the result to `out`, which goes on declaring its old dtype and shape.
+    - names: [stft]
+      reason: For a signal of one dimension, a graph keeps the batch dimension that it adds.
     - names: [gather]
       reason: Neither mode refuses an index that is no integer. Eager mode gives an empty tensor, and a graph nothing.
     - names: [where_]
@@ -196,26 +98,30 @@ allow:
       ]
       reason: In graph mode these operations ignore `out`, and leave it as it was.
     - names: [clamp_, clip_]
-      reason: On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
+      reason: >-
+        On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
     - names: [gcd_]
       reason: In graph mode it returns None.
     - names: [
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
-        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
-        clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
-        floor_, floor_divide_, floor_mod_, frac_, gammaln_, gcd_, greater_equal_, greater_than_, hypot_, i0_,
-        index_add_, lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_,
-        logical_not_, logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_,
-        multiply_, nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_,
-        reshape_, round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_,
-        squeeze_, sub_, subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
+        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, copysign_,
+        cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_, floor_,
+        floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, lcm_,
+        lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_,
+        logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_, nan_to_num_, neg_,
+        not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_,
+        scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, t_,
+        tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
     - names: [householder_product, ormqr]
       reason: Eager mode overwrites the diagonal of its input as it works, and a graph does not.
     - names: [
-        T, atleast_3d, cpu, diagonal, flatten, mT, matrix_transpose, moveaxis, permute, ravel, reshape, slice,
-        squeeze, strided_slice, swapaxes, swapdims, t, transpose, unflatten, unsqueeze,
+        T, __getitem__, __pos__, as_complex, as_real, atleast_1d, atleast_2d, atleast_3d, broadcast_shapes,
+        contiguous, cpu, detach, diagonal, flatten, float, float32, hsplit, imag, increment, mT, matrix_transpose,
+        moveaxis, permute, ravel, real, requires_grad_, reshape, slice, split_with_sizes, squeeze, strided_slice,
+        swapaxes, swapdims, t, tensor_split, to, transpose, type_as, unbind, unflatten, unsqueeze, view_as_complex,
+        view_as_real, vsplit,
       ]
       reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
     - names: [__setitem__, item, size]
@@ -224,26 +130,21 @@ allow:
       reason: A graph value has no place until its program runs, so these give None.
     - names: [cumulative_trapezoid]
       reason: Along a dimension of size 1, the empty result has another shape in a graph.
-    - names: [__matmul__, matmul]
+    - names: [__matmul__]
       reason: Given a float and an integer operand, eager mode computes in floats, and a graph in integers.
     - names: [lu_unpack]
       reason: For a part that is not unpacked, eager mode gives an empty tensor, and a graph gives None.
     - names: [trapezoid]
       reason: Along a dimension of size 1, eager mode gives zeros, and a graph gives an empty result.
-    - names: [
-        __matmul__, __rmatmul__, all, any, bincount, equal_all, exp, exp_, expm1, log, log10, log10_, log1p, log1p_,
-        log2, log2_, log_, lstsq, matmul, reduce_as, unique, unique_consecutive,
-      ]
+    - names: [__rmatmul__, bincount, equal_all, histogram, inner, nansum, reduce_as, unique]
       reason: >-
         A graph declares another dtype for the result than its kernel computes, and later operations go by the
         declared one.
-    - names: [msort, norm]
+    - names: [norm]
       reason: >-
         A graph writes the result to `out`, which goes on declaring its old dtype. In eager mode it takes the
         result's.
-    - names: [topk]
-      reason: Given `out`, a graph returns it as it was, in place of the result.
-    - names: [deg2rad, rad2deg, sinc, sinc_]
+    - names: [deg2rad, rad2deg, sinc]
       reason: A graph rounds a Python factor to float32, even where the tensor is float64.
     - names: [__rfloordiv__]
       reason: >-
@@ -255,3 +156,163 @@ allow:
       reason: Eager mode gives the old graph's Block, and Value gives the new graph's.
     - names: [name]
       reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
+  gradient:
+    - names: [cumsum, cumsum_, gather_nd, logcumsumexp, slogdet, solve]
+      reason: The result declares another shape than it has, and a graph refuses a cotangent of the true one.
+    - names: [__deepcopy__]
+      reason: An eager deep copy is a new leaf. In a graph it is the same value, so the gradient flows through.
+    - names: [cpu]
+      reason: In a graph the copy to the host passes no gradient back.
+    - names: [eig]
+      reason: A graph leaves the gradient of a real matrix complex.
+    - names: [floor_divide_]
+      reason: In eager mode it keeps the receiver's gradient, though floor_divide has none. A graph gives zeros.
+    - names: [masked_fill]
+      reason: For a tensor of values, the two modes give the values different gradients.
+  crash:
+    - names: [unbind, unstack]
+      reason: Along a length of -1, a graph asks for -1 results, and aborts.
+    - names: [unique, unique_consecutive]
+      reason: Along an empty axis, the graph's kernel has a segmentation fault.
+  hang:
+    - names: [block_diag, broadcast_shapes, nanquantile, quantile]
+      reason: They iterate over a graph value, which never ends where its length is -1.
+  raises:
+    - names: [
+        atleast_3d, block_diag, cumprod, cumprod_, detach, diagflat, diagonal, flatten, flatten_, item,
+        masked_scatter, masked_scatter_, ravel, take, unbind, unsqueeze, unsqueeze_,
+      ]
+      reason: >-
+        The operation has no ordinary kernel for this dtype. Eager mode makes a view, or takes another route, and
+        needs none.
+    - names: [repeat, tile]
+      reason: Graph mode wants a list of repeats, where eager mode also takes one integer.
+    - names: [stft]
+      reason: It asks for the window's `len`, which Value lacks.
+    - names: [cond, cumulative_trapezoid, topk]
+      reason: Graph mode fails on an empty tensor, which eager mode takes.
+    - names: [neg_, scale_, squeeze_, unsqueeze_]
+      reason: Eager mode refuses to write to a leaf that wants a gradient. A graph makes a new value.
+    - names: [register_hook]
+      reason: A graph refuses a hook, which eager mode takes for a tensor that wants a gradient.
+    - names: [
+        add_, bitwise_and_, bitwise_left_shift_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, copysign_, div_,
+        divide_, equal_, flatten_, floor_divide_, floor_mod_, greater_equal_, greater_than_, hypot_, lerp_,
+        less_equal_, less_than_, logical_and_, logical_or_, logical_xor_, mod_, mul_, multiply_, not_equal_, pow_,
+        remainder_, sub_, subtract_, where_,
+      ]
+      reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
+    - names: [
+        __getitem__, __matmul__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner,
+        isin, istft, lcm, lcm_, masked_select, mm, nanmean, nansum, ormqr, pinv, polar, put_along_axis_, rot90, sinc,
+        sinc_, std, tensordot, vander, var,
+      ]
+      reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
+    - names: [
+        addmm, addmm_, baddbmm, baddbmm_, bincount, cholesky, cholesky_inverse, cholesky_solve, combinations, cross,
+        dot, eig, eigvals, eigvalsh, histogram, householder_product, increment, index_add_, inner, isin, isneginf,
+        isposinf, item, lstsq, matrix_power, mv, narrow, pca_lowrank, scatter_add, scatter_add_, scatter_nd_add,
+        scatter_reduce, signbit, svd_lowrank, tensordot, unflatten, vander,
+      ]
+      reason: A length of -1 is taken for a real one, in a check of shapes or in arithmetic on them.
+    - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
+      reason: Marked as for dynamic graph mode only.
+    - names: [clear_gradient, numpy, tolist]
+      reason: Value has these only to say that they need eager mode.
+    - names: [__bool__, __complex__, __float__, __format__, __int__, cov]
+      reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
+    - names: [
+        acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
+        polygamma_, reciprocal_, rsqrt_, sigmoid_, sin_, sinh_, sqrt_, tan_, tanh_,
+      ]
+      reason: Eager mode has no in-place kernel for this dtype. A graph runs the out-of-place operation, which casts.
+    - names: [less_, set_]
+      reason: A graph looks for the out-of-place form by dropping the underscore, and the module has no such function.
+    - names: [
+        bitwise_and, bitwise_invert, bitwise_left_shift, bitwise_not, bitwise_or, bitwise_right_shift, bitwise_xor,
+      ]
+      reason: The type check of `out` lists the old graph's Variable, and not Value.
+    - names: [histogram_bin_edges, ldexp_]
+      reason: Their type checks do not list Value.
+    - names: [broadcast_shape, broadcast_shapes, create_parameter]
+      reason: These expect lists of integers. An eager tensor can be read as one, and a graph value cannot.
+    - names: [dsplit, hsplit, tensor_split, vsplit]
+      reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
+    - names: [concat]
+      reason: Eager mode refuses a lone tensor to concatenate, and a graph wraps it in a list.
+    - names: [logaddexp]
+      reason: On integers the graph is built, and its log1p kernel then fails on the dtype.
+    - names: [narrow]
+      reason: It reads strides, which Value lacks.
+    - names: [name]
+      reason: In a graph only inputs, parameters and outputs have names.
+    - names: [new_full, new_ones, new_zeros]
+      reason: Eager mode refuses to pin memory on a CPU build, and a graph ignores the option.
+    - names: [clamp_, clip_]
+      reason: >-
+        On integers the eager in-place form overflows a bound that is left out, and truncates one that is a float.
+    - names: [permute, swapaxes, swapdims, transpose, transpose_]
+      reason: With a faulty permutation, eager mode makes a strided view unchecked, and the graph's kernel refuses.
+    - names: [slice]
+      reason: >-
+        With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
+    - names: [matmul, svd_lowrank]
+      reason: Eager mode refuses an operand of another dtype, which a graph casts.
+    - names: [cast_, logical_not_]
+      reason: The eager in-place form fails to change the dtype of a transposed view. A graph makes a new value.
+    - names: [cumprod_]
+      reason: A graph runs cumprod instead, which does not take `dtype` by position.
+    - names: [isclose]
+      reason: Eager mode refuses a tolerance that is an integer, and a graph converts it.
+    - names: [__truediv__]
+      reason: A graph multiplies by the reciprocal of a Python number, and so fails on zero.
+    - names: [masked_scatter, masked_scatter_]
+      reason: With too few values for the mask, eager mode reads out of bounds, and the graph's kernel refuses.
+    - names: [solve]
+      reason: >-
+        With `left=False` and a batch, a graph declares a result with more dimensions than it computes, and fails to
+        transpose it.
+    - names: [dot]
+      reason: A graph does not promote a float operand to complex, so the kernel gets the wrong dtype.
+  error:
+    - names: [
+        __abs__, __add__, __and__, __div__, __floordiv__, __invert__, __lshift__, __mod__, __mul__, __or__, __pow__,
+        __radd__, __rand__, __rdiv__, __rfloordiv__, __rlshift__, __rmatmul__, __rmod__, __rmul__, __ror__, __rpow__,
+        __rrshift__, __rshift__, __rsub__, __rtruediv__, __rxor__, __sub__, __truediv__, __xor__, abs, abs_, acos,
+        acosh, add, add_n, addmm, addmm_, all, amax, amin, angle, any, argmax, argmin, argsort, as_complex, as_real,
+        asin, asinh, atan, atan2, atanh, bincount, bitwise_and_, bitwise_invert_, bitwise_not_, bitwise_or_,
+        bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, chunk, clamp, clamp_, clip,
+        clip_, cond, conj, copysign, copysign_, corrcoef, cos, cosh, cross, cummax, cummin, cumprod, cumsum, cumsum_,
+        diag, diag_embed, diagflat, digamma, dist, div, divide, dot, eig, eigvals, eigvalsh, equal_all, erf, erfinv,
+        exp, exp_, expand_as, expm1, exponential_, floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_,
+        fmax, fmin, frac, frac_, gammaln, gammaln_, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag,
+        increment, index_add, index_add_, index_sample, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,
+        isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_,
+        logaddexp, logcumsumexp, logical_and, logical_not, logical_not_, logical_or, logical_xor, logit, logsumexp,
+        lu, lu_unpack, matmul, matrix_power, max, maximum, mean, min, minimum, mod, mod_, mode, msort, mul,
+        multigammaln, multigammaln_, multinomial, multiply, mv, nanmedian, nanquantile, nansum, nextafter, norm,
+        outer, pca_lowrank, pinv, polygamma, pow, pow_, prod, put_along_axis, put_along_axis_, qr, quantile, real,
+        reciprocal, remainder, remainder_, renorm, renorm_, repeat_interleave, roll, round, round_, rsqrt, scatter,
+        scatter_, scatter_nd, scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinc,
+        sinc_, sinh, slogdet, softmax, solve, sort, split, sqrt, square, square_, stanh, sub, sub_, subtract,
+        subtract_, svd_lowrank, take_along_axis, take_along_dim, tan, tanh, top_p_sampling, topk, trace, true_divide,
+        trunc, trunc_, unique, unique_consecutive, unstack, view_as_complex, view_as_real,
+      ]
+      reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
+    - names: [masked_scatter, masked_scatter_]
+      reason: >-
+        A graph meets the fault only when it runs, and reports the failing kernel's error in place of the eager
+        check's.
+    - names: [
+        __getitem__, __setitem__, allclose, apply, broadcast_tensors, bucketize, chunk, create_tensor, diff, indices,
+        multi_dot, multiplex, slice, split, stack, stride, strided_slice,
+      ]
+      reason: The two modes check their arguments in separate code, and each raises its own class of error.
+    - names: [add_]
+      reason: >-
+        The eager in-place form refuses the operand's shape first. A graph takes the shape, and refuses the dtype.
+    - names: [cuda]
+      reason: On a CPU build, eager mode finds no device, and a graph throws an IndexError.
+    - names: [register_hook]
+      reason: >-
+        A graph always refuses a hook. Eager mode does so, with another error, for a tensor that wants no gradient.

@@ -7,6 +7,7 @@ checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.torch_dtensor
   processes: 2
+  timeout: 5  # A scenario takes under a second, and eight never end.
 allow:
   only-right:
     - names: [device_mesh, from_local, full_tensor, placements, redistribute, to_local]
@@ -17,130 +18,161 @@ allow:
       reason: Hooks through which the compiler traces a tensor subclass.
     - names: [__create_chunk_list__, __create_write_items__, __get_tensor_shard__]
       reason: Hooks through which distributed checkpoints save and load shards.
-  raises:
-    - names: [
-        __ifloordiv__, __setitem__, addbmm, addbmm_, addr_, as_strided_, as_strided_scatter, bernoulli, bernoulli_,
-        cumprod_, cumsum_, dense_dim, dequantize, fill_, floor_divide_, hash_tensor, histogram, is_set_to,
-        masked_scatter, masked_scatter_, nanquantile, nonzero_static, put, put_, quantile, random_, renorm, renorm_,
-        resize_, resize_as_, scatter, scatter_, scatter_reduce, scatter_reduce_, set_, sparse_dim, stft, swapaxes_,
-        swapdims_, t_, to_sparse, to_sparse_coo, transpose_, tril_, triu_, unfold, unsqueeze_,
-      ]
-      reason: The operator behind each has no sharding strategy registered.
-    - names: [__array__, numpy, tolist]
-      reason: PyTorch refuses these for a tensor subclass that wraps another tensor.
-    - names: [
-        __iadd__, __imod__, __ipow__, __itruediv__, __ixor__, __setitem__, abs_, absolute_, acos_, acosh_, add_,
-        addcdiv_, addcmul_, arccos_, arccosh_, arcsin_, arcsinh_, arctan2_, arctan_, arctanh_, asin_, asinh_, atan2_,
-        atan_, atanh_, baddbmm_, bernoulli_, bitwise_not_, bitwise_or_, bitwise_right_shift_, ceil_, clamp_,
-        clamp_max_, clamp_min_, clip_, conj_physical_, copysign_, cos_, cosh_, deg2rad_, digamma_, eq_, erf_, erfc_,
-        erfinv_, exp2_, exp_, expm1_, exponential_, fix_, floor_, fmod_, frac_, ge_, geometric_, greater_,
-        greater_equal_, gt_, heaviside_, hypot_, i0_, igamma_, igammac_, index_fill_, index_put_, ldexp_, le_, lerp_,
-        less_, less_equal_, lgamma_, log10_, log1p_, log2_, log_, log_normal_, logical_and_, logical_not_,
-        logical_or_, logical_xor_, logit_, lt_, masked_fill_, module_load, mul_, mvlgamma_, nan_to_num_, ne_, neg_,
-        negative_, nextafter_, normal_, not_equal_, polygamma_, pow_, rad2deg_, reciprocal_, relu_, remainder_,
-        round_, rsqrt_, scatter_, sgn_, sigmoid_, sign_, sin_, sinc_, sinh_, sqrt_, square_, tan_, tanh_, trunc_,
-        uniform_, xlogy_,
-      ]
-      reason: These would have to change the placement, as of a Partial tensor, which an in-place operation may not.
-    - names: [__isub__, copy_, sub_, subtract_]
-      reason: The operand would have to go from Shard to Partial, which DTensor cannot do.
-    - names: [
-        __bool__, __complex__, __float__, __int__, __long__, __nonzero__, amax, amin, argmax, argmin, cov, is_nonzero,
-        item, max, min,
-      ]
-      reason: Where a shard is empty, its rank fails to reduce it or to read a scalar from it.
-    - names: [
-        __matmul__, diagflat, flatten, inner, kron, matmul, nanquantile, quantile, ravel, repeat_interleave, reshape,
-        reshape_as, resize, resize_as, take_along_dim, view, view_as,
-      ]
-      reason: These flatten the tensor, which DTensor refuses while its shards are uneven.
-    - names: [__iter__, __rmatmul__, prelu, squeeze, squeeze_, unbind]
-      reason: These would remove or reshape the sharded dimension, which needs a redistribution first.
-    - names: [as_strided, fill_diagonal_, stft]
-      reason: DTensor does not support as_strided, which these use.
-    - names: [storage, tensor_split, untyped_storage]
-      reason: >-
-        These read the wrapper's own storage, which is never allocated. tensor_split does so for a tensor of indices.
-    - names: [to_mkldnn, to_sparse_bsc, to_sparse_bsr, to_sparse_csc, to_sparse_csr]
-      reason: DTensor needs the strides or the storage of a result, and these layouts have none.
-    - names: [slice_inverse, unsafe_chunk, unsafe_split, unsafe_split_with_sizes]
-      reason: Sharding propagation miscounts their tensor arguments or, for a single piece, their outputs.
-    - names: [__ilshift__, __irshift__, __lshift__, __rshift__]
-      reason: Sharding propagation refuses a bool tensor, which the CPU kernel promotes.
-    - names: [broadcast_to, expand, expand_as]
-      reason: Sharding propagation cannot expand a sharded dimension of size 1.
-    - names: [__getitem__, allclose, argwhere, bincount, masked_select, nonzero, unique, unique_consecutive]
-      reason: The result, or its shape, depends on the data, and sharding propagation works without data.
-    - names: [index, matrix_power]
-      reason: These make a plain tensor of their own, which DTensor refuses as an operand.
-    - names: [index_add_, index_copy_, scatter_add_]
-      reason: >-
-        In place along the sharded dimension, the local tensor and the recorded shape come apart, and gathering fails.
-    - names: [logsumexp, swapaxes, swapdims, transpose]
-      reason: Sharding propagation does not take a tensor with no dimensions as having one.
-    - names: [addbmm_]
-      reason: The CPU kernel resizes the receiver to the result's shape, and sharding propagation refuses to.
-    - names: [__format__]
-      reason: Tensor.__format__ formats a scalar as a number only when its type is exactly Tensor.
-    - names: [argmin]
-      reason: Its handler refuses the strided shards that come of flattening a tensor sharded on a later dimension.
-    - names: [equal]
-      reason: One operand is given the other's placement, even when it lacks the sharded dimension.
-    - names: [index_add]
-      reason: Sharding propagation refuses a float alpha for an integer tensor, which the CPU kernel accepts.
-  error:
-    - names: [map2_, map_]
-      reason: PyTorch refuses these for a tensor subclass that wraps another tensor.
-    - names: [
-        addbmm, addmv_, all, aminmax, any, baddbmm, count_nonzero, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_,
-        diag_embed, diagonal, gather, hash_tensor, index_copy, index_fill, index_select, log_softmax, logcumsumexp,
-        mean, median, mode, mv, nanmean, nanmedian, nansum, narrow_copy, norm, orgqr, ormqr, prod, renorm, renorm_,
-        roll, scatter, scatter_add, scatter_reduce, scatter_reduce_, select, split, split_with_sizes, std, sum,
-        swapaxes_, swapdims_, transpose_, unfold, var,
-      ]
-      reason: A bad argument fails in sharding propagation, which turns every error into a RuntimeError.
-    - names: [__floordiv__, floor_divide, floor_divide_, frac, histc, log_softmax, logaddexp]
-      reason: A dtype with no CPU kernel fails earlier, in sharding propagation, and so with a RuntimeError.
-    - names: [slice_scatter]
-      reason: >-
-        A source with too few dimensions is given the receiver's placement, which fails before its shape is checked.
-    - names: [bitwise_and_, bitwise_xor_, lcm_]
-      reason: On a Partial float tensor, the change of placement is refused before the CPU kernel can refuse the dtype.
   result:
-    - names: [gather, scatter_add]
-      reason: An operand with more rows than the index is sharded by its own rows, so the shards no longer line up.
+    - names: [__complex__, __float__, __index__, __int__, __long__, item]
+      reason: >-
+        It reads this rank's local value, and a Partial tensor, such as a sum, has not been reduced over the ranks yet.
     - names: [__contains__]
       reason: Each rank answers for its own shard.
     - names: [__lshift__, __rshift__]
       reason: The result is the receiver itself, unshifted.
     - names: [__setitem__]
       reason: Assigning to an index of the sharded dimension leaves the tensor as it was.
-    - names: [__complex__, __float__, __index__, __int__, __long__, is_nonzero, item]
-      reason: >-
-        It reads this rank's local value, and a Partial result, as of a reduction, has not been reduced over the ranks
-        yet.
-    - names: [__getitem__, diagonal, index, narrow, select]
+    - names: [__getitem__, chunk, diagonal, narrow, select]
       reason: The tensor is redistributed first, so the result is a copy and a write to it is lost.
+    - names: [amax, amin, aminmax, max, min]
+      reason: The ranks' extremes are combined by a reduction that drops a NaN on the second rank.
     - names: [cumprod, cumsum, logcumsumexp]
       reason: When the sharded dimension is given as a negative number, each shard accumulates on its own.
+    - names: [__matmul__, __rmatmul__, matmul, nanquantile, quantile]
+      reason: The result goes on declaring a leading dimension of length 1, which the local operation drops.
+    - names: [gather, scatter_add]
+      reason: An operand with more rows than the index is sharded by its own rows, so the shards no longer line up.
     - names: [index_add_, index_copy_, scatter_add_]
       reason: >-
         In place, the result keeps the receiver's placement though the operation changed it, so it gathers wrongly.
     - names: [fill_]
       reason: Each rank fills its own part of a Partial tensor, so the sum is the value times the number of ranks.
+    - names: [any]
+      reason: The ranks' answers are summed, so a uint8 result counts the ranks that found a true value.
+    - names: [byte, sum]
+      reason: Each rank casts its own term of a Partial tensor to integers, before the terms are summed.
     - names: [histc]
-      reason: With no range given, each rank takes its bins from its own shard.
-    - names: [byte, ger]
-      reason: The result of any is a Partial sum of bools, so as a number it counts the ranks that found a true value.
-    - names: [aminmax]
-      reason: With keepdim and no dim, the result is still marked as sharded, so the ranks are never combined.
+      reason: With `min` equal to `max`, each rank takes its bins from its own shard.
     - names: [cauchy_]
       reason: Where a shard is empty, the receiver is marked as replicated, though each rank still holds only its shard.
-    - names: [scatter_add_]
-      reason: A Partial receiver is marked as replicated, though each rank still holds only its own unchanged part.
-    - names: [unflatten]
-      reason: Splitting a dimension with strided shards keeps their old split factor, so they gather in the wrong order.
+    - names: [multinomial]
+      reason: The cache of sharding propagation ignores `num_samples`, so the result has the shape of an earlier call's.
+    - names: [pinverse]
+      reason: For a complex matrix, some rows of the result have the wrong sign.
+  gradient:
+    - names: [amax, amin]
+      reason: >-
+        The backward pass compares each shard with the result, and counts the matches on each rank alone. The gradient
+        is too large, or NaN where a shard has no match.
+    - names: [addcdiv, lerp]
+      reason: With a Partial operand beside a sharded one, the gradient is wrong. That of addcdiv is doubled.
+    - names: [hardshrink, prelu, take]
+      reason: The operator of the backward pass has no sharding strategy registered.
+    - names: [
+        cummax, cummin, cumprod, diagonal_scatter, index_put, index_put_, mvlgamma, mvlgamma_, orgqr, prod,
+        select_scatter, slice_scatter, trace,
+      ]
+      reason: The backward pass makes a plain tensor of its own, which DTensor refuses as an operand.
+    - names: [dist, norm]
+      reason: The backward pass masks a Partial tensor in place, which would change its placement.
+    - names: [__rmatmul__, nanquantile, quantile]
+      reason: The result declares a dimension that it lacks, and the backward pass fails on its strides.
   crash:
     - names: [apply_, share_memory_]
+      reason: A segmentation fault. They work on the wrapper's own storage, which is never allocated.
+    - names: [logsumexp]
       reason: >-
-        A segmentation fault: they work on the wrapper's own storage, which is never allocated.
+        The strategy misses `keepdim`, and marks the wrong dimension as sharded. The ranks then exchange pieces of
+        unlike sizes, and gloo aborts.
+    - names: [index_add_, view]
+      reason: The result records another shape or placement than its shards have, and gathering it kills the process.
+  hang:
+    - names: [__matmul__, diagflat, flatten, kron, ravel, repeat_interleave, take, take_along_dim]
+      reason: They flatten the tensor. For an empty one that is sharded, DTensor's `view_groups` loops for ever.
+  raises:
+    - names: [
+        __ifloordiv__, __setitem__, addbmm, addbmm_, addr_, as_strided_, bernoulli, bernoulli_, conj_physical,
+        cumprod_, cumsum_, dense_dim, dequantize, fill_, floor_divide_, hash_tensor, histogram, is_set_to,
+        masked_scatter, masked_scatter_, nonzero_static, put, put_, random_, renorm, renorm_, repeat_interleave,
+        scatter_reduce, scatter_reduce_, set_, sparse_dim, stft, swapaxes_, swapdims_, t_, to_sparse, to_sparse_coo,
+        transpose_, tril_, triu_, unfold, unsafe_split, unsqueeze_,
+      ]
+      reason: The operator behind each has no sharding strategy registered.
+    - names: [__array__, map2_, map_, numpy, tolist]
+      reason: PyTorch refuses these for a tensor subclass that wraps another tensor.
+    - names: [
+        __imod__, __ipow__, __lshift__, __rshift__, __setitem__, abs_, absolute_, acos_, acosh_, addcdiv_, addcmul_,
+        addmm_, arccos_, arccosh_, arcsin_, arcsinh_, arctan2_, arctan_, arctanh_, asin_, asinh_, atan2_, atan_,
+        atanh_, baddbmm_, bernoulli_, bitwise_not_, ceil_, clamp_, clamp_max_, clamp_min_, clip_, conj_physical_,
+        copysign_, cos_, cosh_, deg2rad_, digamma_, divide_, eq_, erf_, erfc_, erfinv_, exp2_, exp_, expm1_,
+        exponential_, fix_, floor_, fmod_, frac_, ge_, geometric_, greater_, greater_equal_, gt_, heaviside_, hypot_,
+        i0_, igamma_, igammac_, index_fill_, index_put_, index_reduce_, ldexp_, le_, lerp_, less_, less_equal_,
+        lgamma_, log10_, log1p_, log2_, log_, log_normal_, logical_and_, logical_not_, logical_or_, logical_xor_,
+        logit_, lt_, masked_fill_, mvlgamma_, nan_to_num_, ne_, nextafter_, normal_, not_equal_, polygamma_, pow_,
+        rad2deg_, reciprocal_, relu_, remainder_, round_, rsqrt_, scatter_, sgn_, sigmoid_, sign_, sin_, sinc_, sinh_,
+        sqrt_, square_, subtract_, tan_, tanh_, trunc_, uniform_, xlogy_,
+      ]
+      reason: These would have to change the placement, as of a Partial tensor, which an in-place operation may not.
+    - names: [__iadd__, __isub__, add_, copy_, module_load, sub_]
+      reason: The operand would have to go from Shard to Partial, which DTensor cannot do.
+    - names: [
+        __bool__, __complex__, __float__, __int__, __long__, __nonzero__, amax, amin, argmax, argmin, is_nonzero,
+        item, max, min,
+      ]
+      reason: Where a shard is empty, its rank fails to reduce it or to read a scalar from it.
+    - names: [kron, repeat_interleave]
+      reason: These flatten the tensor, which DTensor refuses while its shards are uneven.
+    - names: [
+        __iter__, __matmul__, __rmatmul__, diagflat, flatten, ger, inner, matmul, nanquantile, outer, prelu, quantile,
+        ravel, reshape, reshape_as, resize, resize_as, squeeze, squeeze_, take_along_dim, unbind, unflatten, view,
+        view_as,
+      ]
+      reason: These would remove or reshape the sharded dimension, which needs a redistribution first.
+    - names: [as_strided, fill_diagonal_, stft]
+      reason: DTensor does not support as_strided, which these use.
+    - names: [set_, storage, tensor_split, untyped_storage]
+      reason: >-
+        These read the wrapper's own storage, which is never allocated. tensor_split does so for a tensor of indices.
+    - names: [to_mkldnn, to_sparse_bsc, to_sparse_bsr, to_sparse_csc, to_sparse_csr]
+      reason: DTensor needs the strides or the storage of a result, and these layouts have none.
+    - names: [slice_inverse, split, unsafe_chunk, unsafe_split, unsafe_split_with_sizes]
+      reason: Sharding propagation miscounts their tensor arguments or, for one piece or none, their outputs.
+    - names: [__ilshift__, __irshift__]
+      reason: Sharding propagation refuses a bool tensor, which the CPU kernel promotes.
+    - names: [broadcast_to, expand]
+      reason: Sharding propagation cannot expand a sharded dimension of size 1.
+    - names: [__getitem__, allclose, argwhere, bincount, masked_select, nonzero, unique, unique_consecutive]
+      reason: The result, or its shape, depends on the data, and sharding propagation works without data.
+    - names: [istft, matrix_power]
+      reason: These make a plain tensor of their own, which DTensor refuses as an operand.
+    - names: [imag, logsumexp, swapaxes, swapdims, transpose]
+      reason: Sharding propagation does not take a tensor with no dimensions as having one.
+    - names: [addbmm_]
+      reason: The CPU kernel resizes the receiver to the result's shape, and sharding propagation refuses to.
+    - names: [__format__]
+      reason: Tensor.__format__ formats a scalar as a number only when its type is exactly Tensor.
+    - names: [equal]
+      reason: One operand is given the other's placement, even when it lacks the sharded dimension.
+    - names: [index_add, index_add_]
+      reason: Sharding propagation refuses a float alpha for an integer tensor, which the CPU kernel accepts.
+    - names: [detach_]
+      reason: A transposed local tensor is a view, which refuses this. A DTensor made from it is none.
+    - names: [corrcoef, cov]
+      reason: A complex shard that is lazily conjugated cannot be sent to another rank.
+    - names: [prod]
+      reason: A product of complex numbers cannot be reduced over the ranks.
+    - names: [narrow_copy]
+      reason: The start and the length are applied to each shard, and not to the whole.
+    - names: [float_power, float_power_]
+      reason: On a complex tensor the exponent becomes a complex number, which DTensor's dispatch fails to hash.
+  error:
+    - names: [
+        addbmm, addmv, addmv_, aminmax, any, baddbmm, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, diag_embed,
+        diagonal, flip, gather, index_copy, index_copy_, kthvalue, log_softmax, logcumsumexp, mean, median, mode, mv,
+        nanmedian, orgqr, ormqr, renorm, renorm_, scatter, scatter_add, scatter_add_, scatter_reduce, scatter_reduce_,
+        select, split_with_sizes, sum, swapaxes_, swapdims_, topk, transpose_, unfold,
+      ]
+      reason: A bad argument fails in sharding propagation, which turns every error into a RuntimeError.
+    - names: [
+        __floordiv__, __ifloordiv__, __rfloordiv__, divide, floor_divide, floor_divide_, frac, histc, log_softmax,
+        logaddexp2,
+      ]
+      reason: A dtype with no CPU kernel fails earlier, in sharding propagation, and so with a RuntimeError.
+    - names: [index_select]
+      reason: Each rank gets one item of the index, and so finds it out of range, where the whole index is too long.

@@ -76,10 +76,36 @@ allow:
   overload:
     - names: [view]
       reason: dask's version does not take these.
+  result:
+    - names: [std]
+      reason: dask passes `out` on to var, so it ends up holding the variance.
+    - names: [sum]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+    - names: [all, any, cumprod, cumsum, max, mean, min, var]
+      reason: dask makes `out` stand for the result, with the result's dtype, where NumPy casts into it.
+    - names: [__matmul__, __rmatmul__, dot]
+      reason: dask sums the chunks' products in int64, where NumPy keeps booleans and small integers as they are.
+    - names: [argmax]
+      reason: Among equal extremes, dask gives the first in the order of its chunks.
+    - names: [T, __array__, conj, ravel, real, reshape, squeeze, swapaxes, transpose, view]
+      reason: ndarray gives a view, or itself. dask gives a new array, so a write to it is lost.
+    - names: [conj]
+      reason: dask applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
+    - names: [std]
+      reason: With no degrees of freedom left, dask gives nan, and NumPy inf.
+    - names: [size]
+      reason: After indexing with a mask, dask does not know its lengths, and gives nan.
+    - names: [__array_priority__]
+      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
+    - names: [__format__, __str__]
+      reason: dask describes the array without computing its items.
+  crash:
+    - names: [cumprod]
+      reason: NumPy itself dies where `out` has no dimensions. dask refuses that shape.
   raises:
     - names: [max, mean, min, prod, std, sum, var]
       reason: The twin takes a list of axes, and ndarray only a tuple.
-    - names: [__complex__, __float__, __index__, __int__]
+    - names: [__complex__, __float__, __int__]
       reason: >-
         The twin converts any array of one item, and refuses others with its own error. ndarray converts only one with
         no dimensions.
@@ -89,12 +115,13 @@ allow:
       reason: >-
         dask takes only some arrays as indices: integers in one dimension, or a mask whose shape it checks in its own
         way.
-    - names: [ravel, reshape]
-      reason: dask works out the new shape itself, and can only merge or split dimensions.
+    - names: [flatten, nonzero, ravel, reshape]
+      reason: >-
+        dask works out the new shape itself, and can only merge or split dimensions. That fails for an empty array.
     - names: [view]
       reason: dask's view needs a last axis of known length, and has `order` in the place of ndarray's `type`.
     - names: [swapaxes]
-      reason: dask does not check a negative axis against the number of dimensions.
+      reason: dask does not check two equal axes against the number of dimensions.
     - names: [__pos__]
       reason: dask returns the array as it is, where NumPy has no loop for booleans.
     - names: [shape]
@@ -105,43 +132,24 @@ allow:
       reason: dask repeats only along a given axis, and by one count.
     - names: [astype]
       reason: dask refuses keywords other than `casting` and `copy`, and the `casting` rule `same_value`.
-    - names: [argmax, cumprod, cumsum]
+    - names: [argmin, cumprod, cumsum, max, min, squeeze]
       reason: NumPy takes an array with no dimensions as one item here, and dask does not.
-    - names: [__setitem__]
-      reason: >-
-        dask assigns through fewer kinds of index: no None, and no integers in two dimensions. It ignores items of an
-        index array that are out of bounds.
-    - names: [all, any, max, var]
+    - names: [argmax, argmin, cumprod]
+      reason: NumPy checks the dtype of `out` here, and dask its shape.
+    - names: [all, any, std, sum, var]
       reason: The twin lists these parameters in another order, so pass them by keyword.
-    - names: [choose]
-      reason: ndarray takes `choices` by position only, and dask by keyword too.
+    - names: [max]
+      reason: dask reduces an empty array chunk by chunk, so it refuses other axes than NumPy does.
+    - names: [__format__]
+      reason: ndarray formats an array with no dimensions as a number, and dask does not.
+    - names: [__and__]
+      reason: After indexing with a mask, dask does not know its lengths, and cannot broadcast.
   error:
     - names: [__pow__, choose, clip]
       reason: dask returns NotImplemented when it cannot work out the result's dtype.
     - names: [reshape]
-      reason: dask works out the new shape itself, and can only merge or split dimensions.
-    - names: [__rrshift__, __xor__]
+      reason: dask takes a call with no shape for an empty shape.
+    - names: [__floordiv__, __lshift__, __mod__, __rdivmod__]
       reason: dask checks that the shapes broadcast before it checks the dtypes, and NumPy does so after.
-    - names: [repeat, squeeze, trace, transpose]
+    - names: [repeat, trace, transpose]
       reason: dask meets a faulty axis in its own code, which raises another class of error.
-  result:
-    - names: [__array_priority__]
-      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
-    - names: [std]
-      reason: dask passes `out` on to var, so it ends up holding the variance.
-    - names: [all, any, cumprod, cumsum, mean, prod, sum, var]
-      reason: dask makes `out` stand for the result, with the result's dtype, where NumPy casts into it.
-    - names: [__matmul__, __rmatmul__, dot]
-      reason: dask sums the chunks' products, which turns booleans into integers.
-    - names: [argmax]
-      reason: Among equal extremes, dask gives the first in the order of its chunks.
-    - names: [conj]
-      reason: dask applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
-    - names: [std, var]
-      reason: With no degrees of freedom left, dask gives nan, and NumPy inf.
-    - names: [T, __getitem__, conj, ravel, real, reshape, swapaxes, transpose, view]
-      reason: ndarray gives a view, or itself. dask gives a new array, so a write to it is lost.
-    - names: [__pos__, astype]
-      reason: With nothing to change, dask returns the array itself and NumPy a copy, so only dask's sees a later write.
-    - names: [__format__, __str__]
-      reason: dask describes the array without computing its items.

@@ -47,6 +47,39 @@ allow:
     - names: [resize, tofile]
       reason: >-
         MaskedArray refuses these: it does not own its data, and a file could not hold the mask.
+  result:
+    - names: [trace]
+      reason: >-
+        MaskedArray casts the trace to `dtype` after summing, and None means float64 there. That drops an imaginary
+        part, and `out` gets the sum before the cast.
+    - names: [argsort]
+      reason: By default MaskedArray sorts the flattened array, and ndarray along the last axis.
+    - names: [tobytes]
+      reason: MaskedArray has `fill_value` in the place of ndarray's `order`.
+    - names: [mean]
+      reason: MaskedArray assigns the result through `out.flat`, and that is lost where `out` is not contiguous.
+    - names: [dot]
+      reason: An item of the product is masked unless some pair of unmasked items adds to it, so an empty sum is masked.
+    - names: [__add__, __mul__, __pow__, __radd__, __rsub__, __sub__]
+      reason: MaskedArray turns a Python number into an array first, so a narrow dtype is promoted.
+    - names: [
+        __floordiv__, __ifloordiv__, __imod__, __ipow__, __itruediv__, __mod__, __pow__, __rfloordiv__, __rmod__,
+        __rpow__, __rtruediv__, __truediv__, mean, std, var,
+      ]
+      reason: >-
+        Where a result is invalid, as in a division by zero, MaskedArray masks it, and ndarray gives inf, nan or 0.
+    - names: [std, var]
+      reason: MaskedArray computes these with its own arithmetic, which casts at other steps and may promote float32.
+    - names: [__array_priority__]
+      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
+    - names: [base, flags]
+      reason: A MaskedArray is a view of the array that it was made from.
+    - names: [data]
+      reason: On MaskedArray it is the array without its mask. On ndarray it is the buffer.
+    - names: [dumps]
+      reason: A pickle names the class.
+    - names: [__format__, __str__]
+      reason: Once it has a mask, even one that hides nothing, MaskedArray prints its items as Python objects.
   raises:
     - names: [argsort]
       reason: MaskedArray does not support `stable`, and refuses any value but False.
@@ -58,49 +91,24 @@ allow:
       reason: MaskedArray converts any array of one item, and ndarray only one with no dimensions.
     - names: [std]
       reason: MaskedArray.std takes `mean`, and does not pass it on to var.
-    - names: [mean]
+    - names: [mean, std]
       reason: MaskedArray assigns the result to `out`, where ndarray has the reduction check and fill it.
-    - names: [__imatmul__, __matmul__]
+    - names: [__imatmul__, __matmul__, __rmatmul__]
       reason: >-
         Its mask is combined from the operands' as for an element-wise operation, which needs shapes that broadcast.
     - names: [view]
       reason: A view with another item size has to reshape the mask, and fails.
+    - names: [view]
+      reason: MaskedArray takes a `type` of None as left out, and ndarray refuses it.
     - names: [all, any]
       reason: By position, ndarray's method takes a dtype before `out`, and MaskedArray's does not.
     - names: [argmax, argmin, tobytes]
       reason: MaskedArray has `fill_value` in the place of ndarray's `out` or `order`.
-    - names: [fill]
-      reason: A MaskedArray of one item converts to a number, so it can be the value. An ndarray with dimensions cannot.
     - names: [sort]
       reason: ndarray refuses `kind` together with `stable`. MaskedArray does not pass `stable` on.
-    - names: [view]
-      reason: MaskedArray takes a `type` of None as left out, and ndarray refuses it.
-  result:
-    - names: [__array_priority__]
-      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
-    - names: [std]
-      reason: MaskedArray.std takes `mean`, and does not pass it on to var.
-    - names: [mean, std]
-      reason: MaskedArray computes these with its own arithmetic, which casts at other steps and may promote float32.
-    - names: [
-        __floordiv__, __ifloordiv__, __imod__, __ipow__, __itruediv__, __mod__, __pow__, __rfloordiv__, __rmod__,
-        __rpow__, __rtruediv__, __truediv__, std, var,
-      ]
-      reason: >-
-        Where a result is invalid, as in a division by zero, MaskedArray masks it, and ndarray gives inf, nan or 0.
-    - names: [__add__, __mul__, __pow__, __radd__, __rfloordiv__, __rmul__, __rsub__, __sub__, __truediv__]
-      reason: MaskedArray turns a Python number into an array first, so float32 is promoted to float64.
-    - names: [argsort]
-      reason: By default MaskedArray sorts the flattened array, and ndarray along the last axis.
-    - names: [base, flags]
-      reason: A MaskedArray is a view of the array that it was made from.
-    - names: [data]
-      reason: On MaskedArray it is the array without its mask. On ndarray it is the buffer.
-    - names: [dumps]
-      reason: A pickle names the class.
-    - names: [trace]
-      reason: MaskedArray casts the trace to `dtype` after summing, and None means float64 there.
-    - names: [__format__, __str__]
-      reason: Once it has a mask, even one that hides nothing, MaskedArray prints its items as Python objects.
-    - names: [view]
-      reason: MaskedArray takes a `dtype` of None as left out, and ndarray as float64.
+    - names: [round]
+      reason: Rounding complex numbers into `out` assigns to its `real`, which MaskedArray does not allow.
+    - names: [dot]
+      reason: MaskedArray cannot put a product with no dimensions into `out`.
+    - names: [__imul__]
+      reason: MaskedArray turns a Python number into an int64 array first, which an unsigned array cannot take in place.

@@ -49,6 +49,30 @@ allow:
       reason: >-
         ndarray's method is written in C, and takes these by position or by keyword only. The twin's is Python, and
         differs in that.
+  result:
+    - names: [__rmatmul__]
+      reason: A vector times an array of four dimensions comes out with its batch dimensions swapped.
+    - names: [nonzero]
+      reason: COO stores a negative zero, and so lists it among the items that are not zero.
+    - names: [T, __getitem__, conj, mT, real, reshape, squeeze, swapaxes, transpose]
+      reason: >-
+        ndarray gives a view, or itself. COO's in-place operators replace the result's own data, so the write is lost.
+    - names: [__imatmul__]
+      reason: COO has no in-place product, and gives a new array.
+    - names: [__pow__]
+      reason: ndarray squares a boolean array with its own loop, and COO applies the power ufunc.
+    - names: [conj]
+      reason: COO applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
+    - names: [mean]
+      reason: COO's mean takes `out`, and neither checks nor fills it.
+    - names: [max, mean, prod, sum]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
+    - names: [data, nbytes]
+      reason: COO stores the values that are not zero, and their coordinates.
+    - names: [__array_priority__]
+      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
+    - names: [__format__, __str__]
+      reason: COO prints a summary, and not its items.
   raises:
     - names: [max, min, prod, std, sum, var]
       reason: The twin takes a list of axes, and ndarray only a tuple.
@@ -56,22 +80,28 @@ allow:
       reason: >-
         The twin converts any array of one item, and refuses others with its own error. ndarray converts only one with
         no dimensions.
+    - names: [any]
+      reason: The twin lists these parameters in another order, so pass them by keyword.
     - names: [copy]
       reason: COO's copy takes `deep` where ndarray's takes `order`.
     - names: [__imatmul__]
       reason: COO has no in-place product, and gives a new array.
-    - names: [all, any, max, min, prod, std, sum, var]
+    - names: [__imatmul__]
+      reason: COO's product of empty batches has nothing to stack.
+    - names: [__iadd__, __ifloordiv__, __imod__, __imul__, __ipow__, __isub__, __itruediv__]
+      reason: A broadcast ndarray is read-only, and a COO that is made from it is not.
+    - names: [mean]
+      reason: COO's mean takes `out`, and neither checks nor fills it.
+    - names: [all, any, max, min, prod, sum, var]
       reason: COO checks and fills `out` with its own code, which neither broadcasts nor casts as NumPy does.
-    - names: [__imatmul__, __matmul__, __rmatmul__, dot, nonzero]
-      reason: An operation on the zeros has changed the fill value, and these need it to be zero.
-    - names: [__matmul__, __rmatmul__]
-      reason: Its kernels are compiled with Numba, which has no float16.
+    - names: [max, min]
+      reason: For an empty array COO gives its fill value, and ndarray refuses.
+    - names: [__rmatmul__, dot, nonzero]
+      reason: These need a fill value of zero. An array with no dimensions has its one item as the fill value.
     - names: [dot]
       reason: COO's dot needs an array as its operand.
     - names: [__getitem__]
       reason: COO does not take another sparse array as an index.
-    - names: [__matmul__, __rmatmul__]
-      reason: COO multiplies two vectors element-wise and sums, so a length of one broadcasts.
     - names: [flatten, reshape]
       reason: COO supports fewer values of `order`, and its reshape takes the shape as one argument.
     - names: [astype]
@@ -84,14 +114,12 @@ allow:
       reason: COO divides in place, which fails for a dtype that is no float.
     - names: [__bool__]
       reason: COO converts only an array with no dimensions.
-    - names: [all]
-      reason: The twin lists these parameters in another order, so pass them by keyword.
-    - names: [reshape]
-      reason: NumPy infers any negative length, and COO only -1.
     - names: [to_device]
       reason: ndarray refuses a `stream`, and COO ignores it.
-    - names: [mean]
-      reason: COO's mean takes `out`, and neither checks nor fills it.
+    - names: [__format__]
+      reason: ndarray formats an array with no dimensions as a number, and COO does not.
+    - names: [squeeze]
+      reason: NumPy takes an axis for an array with no dimensions here, and COO does not.
   error:
     - names: [__complex__, __float__, __int__]
       reason: >-
@@ -99,27 +127,5 @@ allow:
         no dimensions.
     - names: [__len__]
       reason: With no dimensions, COO fails on shape[0].
-    - names: [mean, squeeze, swapaxes]
+    - names: [mean, std, swapaxes, transpose]
       reason: COO meets an axis that is out of range in its own code, which raises no AxisError.
-  result:
-    - names: [__array_priority__]
-      reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
-    - names: [T, __getitem__, conj, mT, real, reshape, squeeze, swapaxes, transpose]
-      reason: >-
-        ndarray gives a view, or itself. COO's in-place operators replace the result's own data, so the write is lost.
-    - names: [__imatmul__]
-      reason: COO has no in-place product, and gives a new array.
-    - names: [__pow__]
-      reason: ndarray squares a boolean array with its own loop, and COO applies the power ufunc.
-    - names: [conj]
-      reason: COO applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
-    - names: [data, nbytes]
-      reason: COO stores the values that are not zero, and their coordinates.
-    - names: [std]
-      reason: COO checks and fills `out` with its own code, which neither broadcasts nor casts as NumPy does.
-    - names: [mean, prod, sum]
-      reason: The twin lists these parameters in another order, so pass them by keyword.
-    - names: [__format__, __str__]
-      reason: COO prints a summary, and not its items.
-    - names: [mean]
-      reason: COO's mean takes `out`, and neither checks nor fills it.

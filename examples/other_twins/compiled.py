@@ -1,0 +1,3 @@
+import torch
+
+mode = torch.compile(backend="aot_eager", fullgraph=True)

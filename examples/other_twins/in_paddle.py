@@ -1,0 +1,3 @@
+import paddle
+
+wrap = paddle.from_dlpack

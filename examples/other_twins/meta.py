@@ -1,0 +1,5 @@
+ASPECTS = ["shape", "dtype"]
+
+
+def wrap(array):
+    return array.to("meta")

@@ -1,0 +1,3 @@
+import torch
+
+mode = torch.autocast("cpu", dtype=torch.bfloat16)

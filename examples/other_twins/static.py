@@ -1,0 +1,3 @@
+import paddle
+
+mode = paddle.jit.to_static(full_graph=True)

@@ -1,0 +1,3 @@
+import torch.fx
+
+mode = torch.fx.symbolic_trace

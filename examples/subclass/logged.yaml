@@ -1,0 +1,5 @@
+left: torch.Tensor
+right: logged.Logged
+labels: {left: plain, right: logged}
+behaviour:
+  probe: probe

@@ -1,0 +1,5 @@
+from logged import Logged
+
+
+def wrap(array):
+    return array.as_subclass(Logged)
