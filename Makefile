@@ -1,35 +1,43 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test sweep accuracy interpreters lint bench tables
+.PHONY: run test sweep sweep-whole accuracy interpreters lint bench tables always
 
 run: .venv/.frameworks
 	$(BIN)/attrcheck diff
 
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps -m "not tools"
+	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps -m "not tools and not slow"
 
-# The tests that need more than Python, make and git, every shipped pair's behaviour, and the worker on its oldest Python.
+# The tests that need more than Python, make and git, the shipped pairs' behaviour, and the worker on its oldest Python.
 sweep: .venv/.dev .tools/.installed
-	$(BIN)/pytest --numprocesses auto --ignore tests/sweeps -m tools
+	$(BIN)/pytest --numprocesses auto --dist worksteal --ignore tests/sweeps -m "tools or slow"
 	$(BIN)/pytest tests/sweeps
 	scripts/test-interpreters.sh 3.9
 
-# These two would take .ci/run past 50 minutes.
+# These three would take .ci/run past 50 minutes.
+sweep-whole: .venv/.dev .tools/.installed
+	WHOLE_SWEEP=1 $(BIN)/pytest tests/sweeps
+
 accuracy: .venv/.dev
+	$(BIN)/python benchmarks/tensors.py
 	$(BIN)/python benchmarks/torch_samples.py
+	$(BIN)/python benchmarks/backends.py
 	$(BIN)/python benchmarks/breaks.py --each 30
 	$(BIN)/python benchmarks/breaks.py --each 4 --held-out
 	$(BIN)/python benchmarks/packages.py --rounds 0
+	$(BIN)/python benchmarks/steadiness.py
 
 interpreters:
 	scripts/test-interpreters.sh
 
-tables: .venv/.dev
-	$(BIN)/attrcheck diff allowlists/torch-dtensor.yaml allowlists/torch-sharded.yaml --checks names,signatures,behaviour \
-		--format html --output build/tables/torch.html --also table=build/tables/torch.md
-	$(BIN)/attrcheck diff examples/numpy --checks names,signatures,behaviour \
-		--format html --output build/tables/numpy.html --also table=build/tables/numpy.md
+tables: build/tables/torch.html build/tables/paddle.html build/tables/numpy.html
+
+build/tables/torch.html: LISTS = allowlists/torch-dtensor.yaml allowlists/torch-sharded.yaml examples/compilers/torch-compile.yaml
+build/tables/paddle.html: LISTS = allowlists/paddle-static.yaml examples/compilers/paddle-to-static.yaml
+build/tables/numpy.html: LISTS = examples/numpy
+build/tables/%.html: .venv/.dev always
+	$(BIN)/attrcheck diff $(LISTS) --checks names,signatures,behaviour --format html --output $@ --also table=$(@:.html=.md)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@
 
 Each break is a seeded edit that an independent random search can show. The probe has only samples and factories.
 A caught break is then allowed and locked, and a second one is planted in the same method.
-Exits with 1 if fewer than 90% of either are caught, or if an unchanged copy gets a finding.
+Exits with 1 if fewer than 95% of either are caught, or if an unchanged copy gets a finding.
 """
 
 import argparse
@@ -22,7 +22,7 @@ from planting import edits, search
 from planting.edits import Edit
 from planting.subjects import HELD_OUT, KNOWN, Subject
 
-GOAL = 0.9
+GOAL = 0.95
 _ALLOW_LIST = "left: original.{0}\nright: broken.{0}\nchecks: behaviour\nbehaviour: {{probe: probe, timeout: 1}}\n"
 _SECOND_EDITS_TRIED = 4
 

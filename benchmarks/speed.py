@@ -38,12 +38,13 @@ class AsyncRuns:
 # Run as a program, it is the bare loop: make both twins' instances with the probe, call, and compare.
 SUBCLASS = """
 import time, torch
-from attrcheck.probes._torch import ARGUMENTS, CALLS, SKIP, left
+from attrcheck.probes._arrays_torch import SKIP
+from attrcheck.probes._samples import contents
 
 class Sub(torch.Tensor): ...
 SAMPLES = [("float32", (4, 4)), ("float32", (4, 4), 1), ("float32", (4,)), ("float64", (2, 3, 4))]
 SAMPLES += [("int64", (4, 4)), ("bool", (4, 4))]
-SKIP = {**SKIP, "resize_*": "Growing leaves uninitialised memory."}
+def left(sample): return torch.tensor(contents(sample), dtype=getattr(torch, sample[0]))
 def right(sample): return left(sample).as_subclass(Sub)
 
 if __name__ == "__main__":
@@ -53,6 +54,8 @@ if __name__ == "__main__":
         assert getattr(left(sample), name)().tolist() == getattr(right(sample), name)().tolist()
     print((time.perf_counter() - started) / len(calls))
 """
+WRAP = "import torch\nclass Sub(torch.Tensor): ...\ndef wrap(array): return array.as_subclass(Sub)"
+PUBLIC = "import inspect, torch; print(*(n for n, _ in inspect.getmembers({}, inspect.isroutine) if n[0] != '_'))"
 GRIFFE = """
 import griffe
 package = griffe.load("paddle", resolve_aliases=True)
@@ -241,6 +244,22 @@ def subclass(scratch: Path, options: argparse.Namespace) -> None:
     show("`torch.Tensor` and an empty subclass", cost, note)
 
 
+def arrays(scratch: Path, options: argparse.Namespace) -> None:
+    (scratch / "sub.py").write_text(WRAP)
+    for name, targets in (
+        ("`torch.Tensor`", ("torch.Tensor", "sub.Sub")),
+        ("its functions", ("torch.nn.functional",) * 2),
+    ):
+        command = [*DIFF, *targets, "--probe", "sub", "--format", "json", "--output", "report.json"]
+        cost = runner(command, folder=scratch, codes=(0, 1))()
+        [pair] = json.loads((scratch / "report.json").read_text())["pairs"]
+        public = runner([PYTHON, "-c", PUBLIC.format(targets[0])])().output.split()
+        counts = [member["scenarios"] for member in pair["members"] if member["name"] in public]
+        returning, median = sum(map(bool, counts)), statistics.median(counts)
+        note = f"a call returns for {returning} of {len(counts)}, with a median of {median:.0f} scenarios"
+        show(f"{name} on an empty subclass, with only `wrap`", cost, note)
+
+
 def neighbours(scratch: Path, options: argparse.Namespace) -> None:
     cost = runner([PYTHON, "-c", GRIFFE])()
     show("griffe, `find_breaking_changes`", cost, cost.output.splitlines()[-1])
@@ -257,7 +276,8 @@ def neighbours(scratch: Path, options: argparse.Namespace) -> None:
 
 def main() -> None:
     sections = {
-        each.__name__: each for each in (paddle, everything, scale, packages, behaviour, plain, subclass, neighbours)
+        each.__name__: each
+        for each in (paddle, everything, scale, packages, behaviour, plain, subclass, arrays, neighbours)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")

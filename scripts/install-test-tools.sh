@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what `make sweep` needs beyond Python packages: Chromium, a C compiler, and the rest into .tools/.
+# Installs what `make sweep` needs beyond Python packages: Chromium, a C compiler, and JAX and the rest into .tools/.
 set -eu
 
 missing=
@@ -26,6 +26,10 @@ command -v npm >/dev/null || node=nodejs
 rm -rf .tools
 "$conda" create --quiet --yes --prefix "$PWD/.tools" --override-channels --channel conda-forge \
     python=3.9 actionlint shellcheck $node
+
+# JAX brings SciPy, which would change what other twins do, so it gets an environment of its own.
+.venv/bin/python -m venv .tools/jax
+.tools/jax/bin/pip install --quiet jax==0.10.2 numpy==2.4.6
 
 # The SARIF 2.1.0 schema, from Microsoft's own package.
 cd .tools

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from attrcheck.rules.catalogue import RULES
+
 REPOSITORY = Path(__file__).parent.parent
 WORKER_PYTHON = os.environ.get("ATTRCHECK_DEFAULT_PYTHON", sys.executable)
 COMMAND = [sys.executable, "-m", "attrcheck"]
@@ -77,8 +79,11 @@ class Project:
 
 
 def failing(pair):
-    """As `rule member(parameter)`."""
-    return [spell(finding) for finding in pair["findings"] if not finding["allowed"]]
+    """As `rule member(parameter)`, by rule and then by member."""
+    findings = sorted(
+        pair["findings"], key=lambda each: ([*RULES].index(each["rule"]), each["member"], each["parameter"] or "")
+    )
+    return [spell(finding) for finding in findings if not finding["allowed"]]
 
 
 def spell(finding):

@@ -24,11 +24,15 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
 
 
-def test_the_first_probe_does_what_its_page_says():
-    example = Project(REPOSITORY / "examples/probe")
-    assert blocks("behaviour.md", "python") == [example.read("probe.py")]
-    assert blocks("behaviour.md", "yaml") == [example.read("stacks.yaml")]
-    command, shown = blocks("behaviour.md", "console")[0].split("\n", 1)
+@pytest.mark.parametrize(
+    ("page", "folder", "allowlist"),
+    [("behaviour.md", "probe", "stacks.yaml"), ("tensors.md", "subclass", "logged.yaml")],
+)
+def test_an_example_probe_does_what_its_page_says(page, folder, allowlist):
+    example = Project(REPOSITORY / "examples" / folder)
+    assert blocks(page, "python") == [example.read("probe.py")]
+    assert blocks(page, "yaml") == [example.read(allowlist)]
+    command, shown = blocks(page, "console")[0].split("\n", 1)
     assert shown in example.run(*command.split()[2:], exits=1).stdout
 
 

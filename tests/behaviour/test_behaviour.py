@@ -43,10 +43,8 @@ def test_each_rule_and_its_near_misses(project):
         *("raises fails", "raises on_empty", "result reverse", "result wrong"),
         *("crash dies", "crash exits", "hang stalls"),
     ]
-    assert (
-        pair["findings"][0]["message"]
-        == "x.fails() with x = [3, 1, 2]: left returns 1; right raises RuntimeError: not here"
-    )
+    messages = {each["member"]: each["message"] for each in pair["findings"]}
+    assert messages["fails"] == "x.fails() with x = [3, 1, 2]: left returns 1; right raises RuntimeError: not here"
     whys = uncompared(pair)
     assert set(whys) == {"refuses", "noisy", "opaque", "coin"}
     assert "varies" in whys["noisy"]
@@ -143,7 +141,7 @@ def test_the_text_report_groups_by_cause(project):
     refusals = {name: f"raise RuntimeError(\"'{name}' is not supported\")" for name in names}
     set_up(project, methods(**dict.fromkeys(names, "return 1")), methods(**refusals))
     lines = project.run("diff", exits=1).stdout.splitlines()
-    assert len(lines) < 20
+    assert (len(lines) < len(names) / 2, sum("| left" in line for line in lines)) == (True, 1)
     assert ", 60 differ, " in lines[-1]
 
 

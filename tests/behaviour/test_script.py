@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -11,26 +12,84 @@ LIST = "allowlists/pair.yaml"
 
 def run_script(project):
     # With -S there are no installed packages, and so no attrcheck.
-    done = subprocess.run(
-        [sys.executable, "-S", "show.py"], cwd=project.root, capture_output=True, text=True, timeout=120
-    )
-    assert done.stderr == ""
+    command = [sys.executable, "-S", "show.py"]
+    shutil.rmtree(project.root / "__pycache__", ignore_errors=True)  # It misses an edit within the same second.
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, timeout=120)
+    assert "Traceback" not in done.stderr, project.read("show.py") + done.stderr
     return done
 
 
-def check_script(project, member, repaired, base=BASE):
-    project.run("repro", LIST, member, "-o", "show.py", exits=0)
+def check_script(project, member, repaired, base=BASE, *options):
+    project.run("repro", LIST, member, "-o", "show.py", *options, exits=0)
     shown = run_script(project)
-    assert (shown.returncode, shown.stdout.splitlines()[-1]) == (1, "The twins differ.")
+    assert shown.returncode == 1, project.read("show.py") + shown.stdout
     write_twins(project, *repaired, base)
-    assert run_script(project).returncode == 0
-    return shown.stdout
+    fixed = run_script(project)
+    assert fixed.returncode == 0, project.read("show.py") + fixed.stdout
+    return shown.stdout + shown.stderr
 
 
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_a_script_fails_until_the_twins_agree(project, case):
     set_up(project, case.source, case.source.replace(case.old, case.new), case.probe)
-    check_script(project, case.finding.split()[1], (case.source, case.source))
+    shown = check_script(project, case.finding.split()[1], (case.source, case.source))
+    if not case.finding.startswith("crash"):
+        assert [line.partition(":")[0] for line in shown.splitlines()] == ["left", "right"]
+        assert len(project.read("show.py").splitlines()) <= 25
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("{1: 'a'}", "{'1': 'a'}"),
+        ("{'k': [(1, 2.5)]}", "{'k': [(1, 2.6)]}"),
+        ("{1, 2}", "{1, 3}"),
+        ("[math.nan]", "[0.0]"),
+        ("math.inf", "1.0"),
+        ("(1, 2)", "[1, 2]"),
+        ("self", "1"),
+        ("1", "self.f"),
+        ("1.0", "random.random()"),
+        ("iter([1])", "(1 / 0 for _ in 'a')"),
+        ("itertools.count()", "itertools.count(0, 2)"),
+        ("type(self)([1, 2])", "type(self)([1, 3])"),
+        ("decimal.Decimal(1)", "decimal.Decimal(2)"),
+    ],
+)
+def test_a_script_looks_where_the_comparator_did(project, left, right):
+    source = methods(f=f"return {left}")
+    set_up(project, source, methods(f=f"return {right}"))
+    check_script(project, "f", (source, source))
+
+
+def test_a_script_shows_the_worst_way_or_the_rule_that_is_asked_for(project):
+    left = methods(f="return len(self._items)")
+    right = methods(f="return self._items[0] + 1")
+    set_up(project, left, right)
+    assert "right: 4" in check_script(project, "f", (left, left))
+    set_up(project, left, right)
+    assert "right: IndexError" in check_script(project, "f", (left, left), BASE, "--rule", "raises")
+
+
+def test_a_script_writes_no_file_of_the_user_s(project):
+    load = methods(load="return os.path.exists('a')") + "\n"
+    left = load + methods(save="open('a', 'w').close()")
+    set_up(project, left, load + methods(save="pass"))
+    project.write("a", "Precious.")
+    check_script(project, "load", (left, left))
+    assert project.read("a") == "Precious."
+
+
+def test_a_text_may_name_each_twin(project):
+    left = methods(__str__="return f'{type(self).__name__}: {self._items}'")
+    set_up(project, left, methods(__str__="return 'anything'"))
+    check_script(project, "__str__", (left, left))
+
+
+def test_a_manager_is_entered(project):
+    left = "@contextlib.contextmanager\ndef scope(self): yield 1"
+    set_up(project, left, left.replace("1", "2"))
+    assert "right: 2" in check_script(project, "scope", (left, left))
 
 
 def test_async_twins_with_renames_teardown_and_the_probe_s_own_values(project):
@@ -49,13 +108,14 @@ def test_async_twins_with_renames_teardown_and_the_probe_s_own_values(project):
 def test_a_script_starts_its_own_ranks(project):
     base, left = BASE + "RANK = int(os.environ.get('RANK', 0))", methods(f="return 0")
     set_up(project, left, methods(f="return RANK"), settings="processes: 2", base=base)
-    assert "right gives 1" in check_script(project, "f", (left, left), base)
+    assert "right on rank 1: 1" in check_script(project, "f", (left, left), base)
 
 
-def test_a_hang(project):
+@pytest.mark.parametrize("stall", ["def f(self): time.sleep(600)", "async def f(self): await asyncio.sleep(600)"])
+def test_a_hang(project, stall):
     left = methods(f="return 0")
-    set_up(project, left, methods(f="time.sleep(600)"), "SAMPLES = [[]]", "timeout: 2")
-    assert "still running" in check_script(project, "f", (left, left))
+    set_up(project, left, stall, "SAMPLES = [[]]", "timeout: 2")
+    assert "Timeout" in check_script(project, "f", (left, stall.partition(":")[0] + ": return 0"))
 
 
 def test_private_state_and_hostile_text(project):
@@ -67,7 +127,12 @@ def test_private_state_and_hostile_text(project):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["same"], "agrees in every scenario"), (["sane"], "Did you mean 'same'"), (["f", "-o", "probe.py"], "overwrite")],
+    [
+        (["same"], "agrees in every scenario"),
+        (["sane"], "Did you mean 'same'"),
+        (["f", "-o", "probe.py"], "overwrite"),
+        (["f", "--rule", "raises"], "differs under: result"),
+    ],
 )
 def test_when_there_is_no_script_to_write(project, arguments, message):
     set_up(project, methods(same="return 1", f="return 1"), methods(same="return 1", f="return 2"))

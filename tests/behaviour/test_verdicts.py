@@ -173,3 +173,12 @@ def test_a_member_s_own_calls_depend_on_no_other(project):
         os.remove(project.root / "twins.py.log")
     assert len(logs[0]) > 100
     assert logs[0] <= logs[1]
+
+
+def test_an_array_s_equality_is_compared_though_it_takes_anything(project):
+    source = "import numpy\nclass Twin(numpy.ndarray):\n    def __eq__(self, other): return self.base != other"
+    project.write("twin.py", source)
+    taken = "from attrcheck.probes.numpy_like import *\nfrom twin import Twin"
+    project.write("probe.py", f"{taken}\ndef right(sample): return left(sample).view(Twin)")
+    [finding, *_] = project.report("numpy.ndarray", "twin.Twin", "--probe=probe", "--member=__eq__")["findings"]
+    assert finding["call"].startswith(("x.__eq__(y)", "x.__eq__(2)"))

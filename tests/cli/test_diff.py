@@ -70,6 +70,7 @@ def test_json_has_the_contract_s_fields(project):
     [finding] = pair["findings"]
     assert finding | {"message": ""} == {
         "rule": "only-left",
+        "severity": "fails",
         "member": "colour",
         "parameter": None,
         "message": "",

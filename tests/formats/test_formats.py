@@ -135,7 +135,9 @@ def test_users_text_stays_text_in_every_format(nasty, browser):
         line.startswith(("::error file=", "::notice file=", "attrcheck: ")) for line in reports["github"].splitlines()
     )
     assert "a|b %250A" in reports["github"]
-    assert json.loads(reports["json"])["pairs"][0]["findings"][0]["reason"] == NASTY
+    assert [each["reason"] for each in json.loads(reports["json"])["pairs"][0]["findings"] if each["allowed"]] == [
+        NASTY
+    ]
     assert not valid_sarif(reports["sarif"])["invocations"][0]["executionSuccessful"]
     assert junitparser.JUnitXml.fromstring(reports["junit"].encode()).errors == 1
     markdown = rendered(reports["markdown"])

@@ -39,6 +39,7 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("pair", "fault", "finding"), FAULTS, ids=[finding for *_, finding in FAULTS])
+@pytest.mark.slow
 def test_a_planted_fault_is_caught(project, pair, fault, finding):
     project.write("planted.py", PLANT.format(pair=pair, fault=fault))
     shipped = (REPOSITORY / f"allowlists/reference-{pair}.yaml").read_text()

@@ -10,6 +10,7 @@ from attrcheck.patterns import is_pattern
 from tests.support import REPOSITORY, Project
 
 LISTS = [*(REPOSITORY / "allowlists").glob("*.yaml"), *(REPOSITORY / "examples/numpy").glob("*.yaml")]
+LISTS += (REPOSITORY / "examples/compilers").glob("*.yaml")
 
 
 def test_the_shipped_lists_pass_and_are_locked():
@@ -24,13 +25,15 @@ def test_every_shipped_entry_is_named_and_has_a_reason():
 
 @pytest.mark.parametrize(
     ("member", "shown"),
-    [("item", "x.sum().item()"), ("__getitem__", "then a look at x"), ("reshape", "sharded raises")],
+    [("item", "sharded on rank"), ("__getitem__", "sharded on rank"), ("reshape", ": RuntimeError(")],
 )
+@pytest.mark.slow
 def test_dtensor_s_silent_differences(tmp_path, member, shown):
     script = tmp_path / "show.py"
     Project(REPOSITORY).run("repro", "allowlists/torch-dtensor.yaml", member, "-o", script, exits=0)
     done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert (done.returncode, shown in done.stdout, "attrcheck" in script.read_text()) == (1, True, False)
+    assert "Traceback" not in done.stderr
 
 
 def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
@@ -41,11 +44,15 @@ def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
     assert (done.returncode, "novel  patched.py:3" in done.stdout, "\n1 finding " in done.stdout) == (1, True, True)
 
 
-def test_the_readme_s_script_shows_what_the_readme_says():
-    done = subprocess.run([sys.executable, REPOSITORY / "examples/dtensor_item.py"], capture_output=True, text=True)
-    shown = re.findall(r"returns ([\d.]+)", (REPOSITORY / "README.md").read_text())
-    assert done.returncode == 1
-    assert "local gives {}\n  sharded gives {}".format(*shown) in done.stdout
+def test_the_readme_s_script_is_what_repro_writes_and_shows_what_the_readme_says(tmp_path):
+    readme = (REPOSITORY / "README.md").read_text()
+    [script] = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+    assert Project(REPOSITORY).run("repro", "allowlists/torch-functional.yaml", "mse_loss", exits=0).stdout == script
+    (tmp_path / "show.py").write_text(script)
+    done = subprocess.run([sys.executable, "show.py"], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    printed = {label: float(value) for label, value in re.findall(r"(\w+) on rank \d: ([\d.]+)", done.stdout)}
+    shown = {label: float(value) for label, value in re.findall(r"\| (\w+) +returns float32\[\] \[(.*)\]", readme)}
+    assert (done.returncode, printed) == (1, pytest.approx(shown, rel=1e-5))
 
 
 def test_the_readme_s_report_and_its_entry(project):

@@ -23,6 +23,7 @@ def test_installed_alone_it_checks_two_plain_classes(project, published, tmp_pat
 
 
 @pytest.mark.parametrize(("version", "outcome"), [("6.2.5", "needs pytest 7"), ("7.0.1", "2 passed")])
+@pytest.mark.slow
 def test_an_old_pytest_still_runs(project, published, tmp_path, version, outcome):
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     subprocess.run([tmp_path / "env/bin/pip", "install", "--quiet", published, f"pytest=={version}"], check=True)

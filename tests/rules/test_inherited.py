@@ -12,7 +12,7 @@ def family(base="Base", left="def get(self, a=1): ...\n    extra = 1", right="as
 
 def test_it_is_reported_on_the_base_and_one_entry_allows_it(project):
     sdk.write(project, {"m": family()})
-    assert sdk.failing(project) == ["only-left Base.extra", "parameter-default Base.get(a)"]
+    assert sdk.failing(project) == ["parameter-default Base.get(a)", "only-left Base.extra"]
     assert "2 more pairs inherit this" in project.run("diff").stdout
     heir = sdk.report(project)[0]
     assert heir["inherited"][0] == {"rule": "only-left", "member": "extra", "parameter": None, "reported_on": "Base"}
@@ -31,12 +31,12 @@ def test_an_entry_for_an_heir_does_not_allow_the_base(project):
 def test_an_override_is_a_difference_of_its_own(project):
     override = twins("Plums", "def get(self, a=1): ...\n    extra = 2", "...", ("Base", "AsyncBase"))
     sdk.write(project, {"m": family() + override}, HEAD + "allow: {only-left: Base.extra, parameter-default: Base.get}")
-    assert sdk.failing(project) == ["only-left Plums.extra", "parameter-default Plums.get(a)"]
+    assert sdk.failing(project) == ["parameter-default Plums.get(a)", "only-left Plums.extra"]
 
 
 def test_with_bases_that_are_no_pair_one_heir_reports_it_and_keeps_doing_so(project):
     sdk.write(project, {"m": family("_Base")})
-    assert sdk.failing(project) == ["only-left Apples.extra", "parameter-default Apples.get(a)"]
+    assert sdk.failing(project) == ["parameter-default Apples.get(a)", "only-left Apples.extra"]
     project.run("allow", "allowlists", "--reason", "R", exits=0)
     project.write("sdk/m.py", family("_Base") + twins("Acorns", "...", "...", ("_Base", "_AsyncBase")))
     project.run("diff", exits=0)

@@ -184,10 +184,10 @@ def __len__(self): ...
 def test_a_rename_divides_the_members_of_one_target():
     queries = twin(QUERIES)
     assert outcome(queries, queries, rename={"*": "a*"}, async_side="right") == [
+        "parameter-default add(size)",
         "only-left annotate",
         "only-left filter",
         "only-right awatch",
-        "parameter-default add(size)",
     ]
 
 

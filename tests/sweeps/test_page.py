@@ -1,32 +1,27 @@
-def test_the_html_report_on_torch_s_twins(full_run, browser):
+def test_the_html_report_on_sharded_tensor(reports, browser):
     page = browser.new_page(color_scheme="light")
     requests, errors = [], []
     page.on("request", lambda request: requests.append(request.url))
     page.on("console", lambda message: errors.append(message.text))
     page.on("pageerror", errors.append)
-    page.goto((full_run / "report.html").as_uri())
-    section = page.locator("section", has=page.locator("h2", has_text="torch.Tensor against"))
+    page.goto((reports / "others.html").as_uri())
+    section = page.locator("section", has=page.locator("h2", has_text="ShardedTensor"))
     names = section.locator("tbody tr:visible th")
     assert names.count() > 650
-    assert "behaviour: " in section.locator(".card", has_text="ShardedTensor").inner_text()
-    [column] = [
-        at for at, title in enumerate(section.locator("thead th").all_inner_texts()) if "ShardedTensor" in title
-    ]
+    assert "compared" in section.locator(".card", has_text="behaviour").inner_text()
 
     page.fill("#search", "ELEMENT_size")
     assert "element_size" in names.all_inner_texts()
     row = section.locator("tbody tr", has=page.get_by_role("rowheader", name="element_size", exact=True))
-    cell = row.locator("td").nth(column - 1)
-    assert cell.locator(".badge").inner_text() == "Differs, allowed"
-    cell.locator("summary").click()
-    assert "no sharded implementation" in cell.inner_text()
-    assert "x.element_size() with" in cell.inner_text()
+    assert "Allowed" in row.locator(".badge").all_inner_texts()
+    row.locator("summary").first.click()
+    assert "no sharded implementation" in row.inner_text()
+    assert "x.element_size() with" in row.inner_text()
 
     page.fill("#search", "")
     page.select_option("#rule", "only-right")
     assert "local_shards" in names.all_inner_texts()
-    for status in ("allowed", "missing"):
-        page.uncheck(f"[value={status}]")
+    page.uncheck("[value=allowed]")
     assert section.get_by_text("No member matches.").is_visible()
 
     def background():

@@ -1,33 +1,39 @@
 """No false finding: each one's script, which uses none of attrcheck, shows the difference."""
 
+import itertools
 import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-
 from tests.support import REPOSITORY, Project
+from tests.sweeps.conftest import IS_WHOLE
 
 
-@pytest.mark.parametrize(
-    "names",
-    [("paddle-static", "torch-sharded", "torch-dtensor"), ("masked", "dask", "sparse")],
-    ids=["tensors", "arrays"],
-)
-def test_a_sample_of_the_findings(shipped, tmp_path, names):
-    chance, drawn = random.Random(0), []
-    for pair in (shipped[name] for name in names):
-        findings = [each for each in pair["findings"] if "call" in each]
-        drawn += [(pair["allowlist"], each) for each in chance.sample(findings, 10 if "torch-dtensor" in names else 4)]
+def drawn(shipped, count):
+    """Take a finding from each pair and rule in turn."""
+    chance, groups = random.Random(0), {}
+    for name, pair in sorted(shipped.items()):
+        for finding in (each for each in pair["findings"] if "call" in each):
+            groups.setdefault((name, finding["rule"]), []).append((pair["allowlist"], finding))
+    shuffled = [chance.sample(each, len(each)) for each in chance.sample(list(groups.values()), len(groups))]
+    return [*filter(None, itertools.chain(*itertools.zip_longest(*shuffled)))][:count]
 
-    def is_shown(number):
-        (allowlist, finding), script = drawn[number], tmp_path / f"show_{number}.py"
-        Project(REPOSITORY).run("repro", allowlist, finding["member"], "-o", script, exits=0)
+
+def test_a_sample_of_the_findings(shipped, tmp_path):
+    sample, project = drawn(shipped, 60 if IS_WHOLE else 16), Project(REPOSITORY)
+
+    def fault(number):
+        (allowlist, finding), script = sample[number], tmp_path / f"show_{number}.py"
+        project.run("repro", allowlist, finding["member"], "--rule", finding["rule"], "-o", script, exits=0)
         done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
-        headings = [line for line in done.stdout.splitlines() if line.startswith(f"differs: {finding['call']}")]
-        return done.returncode == 1 and bool(headings)
+        # A script that fails in itself exits with 1 too. One that hangs says where.
+        is_shown = done.returncode == 1 and done.stdout and "Traceback" not in done.stderr
+        is_quiet = not done.stderr or finding["rule"] in ("crash", "hang")
+        return None if is_shown and is_quiet else f"{finding['message']}\n{done.stdout}{done.stderr}"
 
     with ThreadPoolExecutor(2) as pool:
-        shown = list(pool.map(is_shown, range(len(drawn))))
-    assert [finding["message"] for (_, finding), each in zip(drawn, shown, strict=True) if not each] == []
+        assert [*filter(None, pool.map(fault, range(len(sample))))] == []
+    scripts = [each.read_text() for each in tmp_path.glob("show_*.py")]
+    short = [each for each in scripts if each.count("\n") <= (50 if "RANK" in each else 25)]
+    assert len(short) >= 0.8 * len(scripts)

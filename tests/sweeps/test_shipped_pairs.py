@@ -1,10 +1,11 @@
 import json
+import re
 from collections import Counter
 
 import numpy
 import pytest
 
-from tests.support import spell, uncompared
+from tests.support import REPOSITORY, Project, spell, uncompared
 
 FRAMEWORK_PAIRS = ("paddle-static", "torch-sharded", "torch-dtensor")
 
@@ -17,17 +18,53 @@ def rule_counts(pair):
     return Counter(finding["rule"] for finding in pair["findings"])
 
 
+def unprobed(name):
+    return Project(REPOSITORY).report(f"allowlists/{name}.yaml", exits=0)
+
+
+def calls(pair, finding):
+    [ways] = [each["ways"] for each in pair["findings"] if spell(each) == finding]
+    return [f"{way['severity']} {way.get('aspect')}: {way['call']} | {way['left']} | {way['right']}" for way in ways]
+
+
 def test_paddle(shipped):
-    pair = shipped["paddle-static"]
+    pair = unprobed("paddle-static")
     assert [pair["counts"][side] for side in ("left", "right", "shared")] == [620, 596, 560]
     assert (rule_counts(pair)["only-left"], rule_counts(pair)["only-right"]) == (60, 36)
     assert found(pair) >= {"kind type", "parameter-only-left clear_gradient(set_to_zero)"}
-    assert found(pair) >= {"raises numpy", "raises tolist", "raises uniform_", "result place"}
+    assert found(shipped["paddle-static"]) >= {"raises numpy", "raises tolist", "raises uniform_", "result place"}
 
 
-def test_a_c_signature_that_its_flags_contradict_is_no_finding(shipped):
+@pytest.mark.parametrize(
+    ("name", "finding", "shown"),
+    [
+        ("paddle-static", "result unique", r"wrong dtype: .*int64.* declares its result as float32"),
+        ("paddle-static", "raises scatter_reduce", r"fails .* z = .*a first length of -1"),
+        ("torch-dtensor", "result item", r"wrong value: .*Partial"),
+        ("torch-dtensor", "result __getitem__", r"wrong view: v = x\["),
+        ("torch-dtensor", "result max", r"wrong value: .*returns float32\[\] \[nan\] \| returns float32\[\] \[\d"),
+        ("torch-dtensor", "gradient amax", r"wrong value: .*nan"),
+        ("torch-dtensor", "gradient cummax", r"fails .*in the backward pass"),
+        ("torch-functional", "result mse_loss", r"wrong value: mse_loss\(x, y\)"),
+        ("torch-functional", "result nll_loss", r"wrong value: nll_loss\(x, y, z\)"),
+        ("torch-compile", "raises mul_", r"fails .*can't be cast.* returns int64"),
+        ("paddle-to-static", "result abs_", r"wrong value: .*leaves the instance"),
+        ("torch-functional", "result conv2d", r"wrong shape: "),
+    ],
+)
+def test_a_known_difference_is_found_as_itself(shipped, name, finding, shown):
+    assert any(re.match(shown, each) for each in calls(shipped[name], finding)), calls(shipped[name], finding)
+
+
+def test_dtensor_on_a_flattened_square_mesh(project):
+    targets = "torch.Tensor", "torch.distributed.tensor.DTensor"
+    pair = project.report(*targets, "--probe=attrcheck.probes.torch_dtensor", "--processes=4", "--member=__init__")
+    assert any(re.match("wrong value: .*flattened", each) for each in calls(pair, "result __init__"))
+
+
+def test_a_c_signature_that_its_flags_contradict_is_no_finding():
     # Tensor.stride says `(dim=None, /)`, and takes `dim=0`.
-    assert "may take keywords" in uncompared(shipped["paddle-static"])["stride"]
+    assert "may take keywords" in uncompared(unprobed("paddle-static"))["stride"]
 
 
 def test_sharded_tensor(shipped):
@@ -43,24 +80,20 @@ def test_sharded_tensor(shipped):
 def test_dtensor(shipped):
     assert found(shipped["torch-dtensor"]) >= {"crash share_memory_", "raises tolist", "raises nonzero", "raises tril_"}
     assert found(shipped["torch-dtensor"]) >= {"raises add_", "raises reshape", "raises expand"}
-    ways = {spell(each): [way["call"] for way in each.get("ways", ())] for each in shipped["torch-dtensor"]["findings"]}
-    assert any(").item() with" in call for call in ways["result item"])
-    assert any(call.startswith("v = x[") for call in ways["result __getitem__"])
 
 
 @pytest.mark.parametrize("name", FRAMEWORK_PAIRS)
 def test_coverage(shipped, name):
-    counts = shipped[name]["counts"]
+    counts = unprobed(name)["counts"]
     assert counts["compared"]["signatures"] >= 0.97 * counts["shared"]
+    counts = shipped[name]["counts"]
     assert counts["compared"]["behaviour"] >= 0.8 * counts["shared"]
 
 
-@pytest.mark.parametrize(("target", "probe"), [("torch.Tensor", "torch_sharded"), ("paddle.Tensor", "paddle_static")])
-def test_a_framework_against_itself_and_its_snapshot(project, target, probe):
-    taken = f"from attrcheck.probes.{probe} import ARGUMENTS, CALLS, FORK, SAMPLES, SKIP, left"
-    # Growing a tensor leaves uninitialised memory. The sharded twins refuse to, so their probes need not skip it.
-    project.write("itself.py", f"{taken}\nright = left\nSCENARIOS = 30\nSKIP = [*SKIP, 'resize_*']")
-    project.write("allowlists/p.yaml", f"left: {target}\nright: {target}\nbehaviour: {{probe: itself}}")
+@pytest.mark.parametrize("target", ["torch.Tensor", "paddle.Tensor"])
+def test_a_framework_against_itself_and_its_snapshot(project, target):
+    project.write("itself.py", "SCENARIOS = 30\ndef wrap(array): return array")
+    project.write("allowlists/p.yaml", f"left: {target}\nright: {target}\nbehaviour: {{probe: itself, timeout: 3}}")
     pair = project.report(exits=0)
     assert len(uncompared(pair)) < 0.25 * pair["counts"]["shared"]
     project.run("snapshot", target, "-o", "s.json", exits=0)

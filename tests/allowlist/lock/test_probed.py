@@ -104,3 +104,16 @@ def test_an_entry_whose_scenario_needs_a_member_that_is_left_out_is_not_stale(pr
     project.run("diff", "--member", "view", exits=0)
     write_twins(project, case.source, case.source)
     assert project.failing("--member", "view", "--member", "add_") == ["stale-entry view"]
+
+
+def test_a_locked_error_outlives_a_raises_finding_of_its_class(project):
+    left = "def f(self, n: int): return [1][n] if n < 0 else 1"
+    right = "def f(self, n: int): return 1 if n >= -1 else {}[n]"
+    assert "f error" in locked(project, left, right)
+    write_twins(project, left, right.replace("n >= -1", "n >= 0"))
+    assert project.failing() == ["raises f"]
+
+
+def test_one_call_that_varies_costs_the_lock_no_other_scenario(project):
+    left = "def f(self, n: int): return random.random() if n == 100 else n"
+    assert "f agrees" in locked(project, left, left.replace("else n", "else abs(n)"))

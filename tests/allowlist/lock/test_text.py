@@ -27,7 +27,7 @@ FACTS = st.builds(
     Fact, st.just("defaults"), st.sampled_from([None, 0, 1]), st.lists(st.text(), max_size=2).map(tuple), st.just(())
 )
 LINES = st.builds(
-    Line, st.just(""), NAMES, st.none() | st.just("*args"), st.just("kind"), FACTS, st.just("")
+    Line, st.just(""), NAMES, st.none() | st.just("*args"), st.just("kind"), FACTS, st.just(""), st.just("")
 ) | st.builds(lambda name, scenario: Line("", name, None, AGREES, scenario=scenarios.spell(scenario)), NAMES, SCENARIOS)
 
 
