@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy
+import pytest
 
 from tests.support import REPOSITORY
 
@@ -12,11 +13,22 @@ import numpy
 class Twin(numpy.ndarray):
     def max(self, axis=None): return numpy.asarray(self).min(axis)
 """
+IMPORTS = {
+    "names": ("from attrcheck.probes.numpy_like import SAMPLES, SKIP, left, settle", ""),
+    "from the package": ("from attrcheck.probes import numpy_like", "numpy_like"),
+    "by its path": ("import attrcheck.probes.numpy_like", "attrcheck.probes.numpy_like"),
+    "under another name": ("import attrcheck.probes.numpy_like as ready", "ready"),
+}
 
 
-def test_the_short_probe_of_the_docs_and_its_script_need_no_attrcheck(project, tmp_path):
+@pytest.mark.parametrize("form", IMPORTS)
+def test_the_short_probe_of_the_docs_and_its_script_need_no_attrcheck(project, tmp_path, form):
     [probe] = re.findall(r"```py\n(.*?)```", (REPOSITORY / "docs/behaviour.md").read_text(), re.DOTALL)
     probe = probe.replace("dask.array.from_array(left(sample), chunks=2)", "left(sample).view(twin.Twin)")
+    statement, ready = IMPORTS[form]
+    taken = "".join(f"\n{name} = {ready}.{name}" for name in ("SAMPLES", "SKIP", "left", "settle") if ready)
+    assert IMPORTS["names"][0] in probe
+    probe = probe.replace(IMPORTS["names"][0], statement + taken)
     project.write("probe.py", probe.replace("dask.array", "twin"))
     project.write("twin.py", TWIN)
     project.write("p.yaml", "left: numpy.ndarray\nright: twin.Twin\nbehaviour: {probe: probe}")

@@ -35,16 +35,20 @@ def plain_form(probe: str, processes: int) -> Carried | None:
 
 def imported_by(source: str) -> dict[str, list[str]]:
     """Return the names that a user's probe takes from each ready one."""
-    found: dict[str, list[str]] = {}
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.ImportFrom) and node.module and node.module.startswith(READY):
-            names = [alias.name for alias in node.names]
-            found.setdefault(node.module, []).extend(_exported(node.module) if names == ["*"] else names)
-    return {module: sorted(set(names)) for module, names in found.items()}
+    found: dict[str, set[str]] = {}
+    nodes = list(ast.walk(ast.parse(source)))
+    attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    for node in (each for each in nodes if isinstance(each, ast.Import | ast.ImportFrom)):
+        start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for path in (start + alias.name for alias in node.names if (start + alias.name).startswith(READY)):
+            module, _, name = path.removeprefix(READY).partition(".")
+            names = _exported(module) if name == "*" else [name] if name else attributes.intersection(_exported(module))
+            found.setdefault(READY + module, set()).update(names)
+    return {module: sorted(names) for module, names in found.items()}
 
 
-def _exported(probe: str) -> list[str]:
-    statements = _statements(probe.removeprefix(READY))
+def _exported(module: str) -> list[str]:
+    statements = _statements(module)
     listed = [each.value for each in statements if isinstance(each, ast.Assign) and "__all__" in _defined_by(each)]
     defined = [name for each in statements for name in _defined_by(each) if not name.startswith("_")]
     return list(ast.literal_eval(listed[0])) if listed else defined

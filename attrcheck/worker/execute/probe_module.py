@@ -113,10 +113,10 @@ def check_settle(probe: ModuleType, wait: Callable[[Any], Any]) -> None:
 def _offer_ready_probes() -> None:
     """Let a user's probe import from a ready one in an interpreter that has no attrcheck."""
     if "attrcheck" not in sys.modules and not importlib.util.find_spec("attrcheck"):
-        for name in ("attrcheck", "attrcheck.probes"):
-            sys.modules[name] = ModuleType(name)
-        sys.modules["attrcheck"].__path__ = []
-        sys.modules["attrcheck.probes"].__path__ = sys.modules["_attrcheck_probes"].__path__
+        package, probes = ModuleType("attrcheck"), ModuleType("attrcheck.probes")
+        vars(package).update(__path__=[], probes=probes)
+        probes.__path__ = sys.modules["_attrcheck_probes"].__path__
+        sys.modules.update({each.__name__: each for each in (package, probes)})
 
 
 def where(probe: ModuleType, name: str) -> str:
