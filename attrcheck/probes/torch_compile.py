@@ -6,7 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-import torch._dynamo
+import torch._dynamo.guards
+
+# Dynamo times its guards for a log, and first flushes the processor's cache. That is a third of a small compilation.
+torch._dynamo.guards.profile_guard_manager = lambda *_: 0.0
 
 
 def mode(function: Callable[..., Any], backend: Any = "aot_eager") -> Callable[..., Any]:

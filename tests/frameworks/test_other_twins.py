@@ -78,3 +78,19 @@ def test_the_ready_probe_compiles_each_scenario_and_leaves_out_a_graph_break(pro
     [exp] = [each for each in pair["members"] if each["name"] == "exp"]
     assert ("result exp" in failing(pair), exp["scenarios"] > 8) == (True, True)
     assert ["the graph breaks" in each["why"] for each in pair["uncompared"]] == [True]
+
+
+def test_a_mode_that_starts_a_thread_still_gives_each_member_a_process(project):
+    probe = """
+        import os, threading
+        def mode(function):
+            threading.Thread(target=threading.Event().wait, daemon=True).start()
+            with open(os.environ["NOTES"], "a") as notes:
+                print(os.getpid(), file=notes)
+            return function
+    """
+    project.write("probe.py", probe)
+    members, notes = [f"--member={each}" for each in ("sum", "max", "min", "any", "all")], project.root / "notes"
+    options = "--probe=probe", "--checks=behaviour", "--jobs=1"
+    project.run("diff", "numpy.ndarray", "numpy.ndarray", *options, *members, env={"NOTES": str(notes)}, exits=0)
+    assert len({*notes.read_text().split()}) > len(members)

@@ -111,6 +111,11 @@ class Arrays:
             made = make_again()
         return self._source, made
 
+    def plain_and_tracked(self) -> list[Any]:
+        """Return a small array, and one that takes a gradient if the library has those."""
+        templates = "@", *getattr(self.library, "TRACKING", ())[:1]
+        return [self._function(each)(self.left(("float32", [1.0, 2.0]))) for each in templates]
+
     def gradients(self, result: Any, sources: list[Any], is_right: bool) -> list[Any]:
         library = self.libraries[is_right]
         wrap = (lambda array: self.wrap(array, {})) if is_right and library is self.library else lambda array: array

@@ -29,6 +29,19 @@ def held() -> set[str]:
     return {each for each in found if not each.startswith(("/dev/", "/proc/"))}
 
 
+def do_unless_it_holds_more(action: Callable[[], object]) -> None:
+    """Try it in a copy first, since a process that it left with a thread or a file could not be copied again."""
+    if not (copy := os.fork()):
+        try:
+            before = held()
+            action()
+            os._exit(not held() <= before)
+        finally:
+            os._exit(1)
+    if not os.waitpid(copy, 0)[1]:
+        action()
+
+
 def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
     """Make a copy now and at each `restart`, and pass it the requests. Return, in the copy, what receives them.
 

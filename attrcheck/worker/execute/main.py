@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import random
@@ -48,10 +49,11 @@ def main() -> None:
         before = forking.held() if wish else before
         waiter.wait(getattr(probe, "start", lambda: None)())
         probe_module.check_settle(probe, waiter.wait)
-        if arrays.of(probe) and {"mode", "wrap"}.intersection(probe_module.hooks(probe)) == {"mode"}:
-            modes.warm_up(probe.mode, probe.left(("float32", [1.0, 2.0])))
         tables = Tables(probe, set_up["home"])
         is_clean = wish is not False and set_up["ranks"] == 1 and forking.held() <= before
+        only_mode = {"mode", "wrap"}.intersection(probe_module.hooks(probe)) == {"mode"}
+        if is_clean and not wish and only_mode and (library := arrays.of(probe)):
+            forking.do_unless_it_holds_more(lambda: modes.warm_up(probe.mode, library.plain_and_tracked()))
         forks = "before start" if wish else "after start" if is_clean else ""
         channel.send(
             {**tables.outline, "forks": forks, "restarts_quickly": is_clean} if places["wants_outline"] else {}
@@ -78,6 +80,10 @@ def _load(set_up: dict[str, Any]) -> tuple[list[Any], Any]:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux" and set_up["ranks"] > 1:
+        # Else gloo's thread preempts the one that woke it and spins on its lock, which doubles a collective's time.
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     targets.collect_garbage_seldom()
     twins = [targets.resolve(name) for name in set_up["targets"]]
     probe = probe_module.load(set_up["probe"], set_up["home"], set_up["targets"], not is_a(twins[0], type))

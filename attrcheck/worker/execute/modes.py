@@ -7,6 +7,7 @@ import itertools
 import linecache
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from typing import Any
 
@@ -25,10 +26,11 @@ def new_function(source: str, names: dict[str, Any]) -> Any:
     return scope["scenario"]
 
 
-def warm_up(mode: Callable[..., Any], array: Any) -> None:
-    """A compiler loads itself on first use, which would else be again in each copy of this process."""
-    with contextlib.suppress(Exception):
-        mode(_double)(array)
+def warm_up(mode: Callable[..., Any], arrays: list[Any]) -> None:
+    """A compiler loads its parts on first use, which would else be again in each copy of this process."""
+    for array in arrays:
+        with contextlib.suppress(Exception):
+            mode(_double)(array)
 
 
 def _double(x: Any) -> Any:
@@ -37,9 +39,8 @@ def _double(x: Any) -> Any:
 
 def is_declined(error: BaseException, probe_file: str) -> bool:
     """Whether the probe, or a ready one, has raised NotImplementedError. The twin's own is a failure like any other."""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    file = last.tb_frame.f_code.co_filename if last else ""
-    is_ready = os.path.dirname(os.path.realpath(file)) == os.path.realpath(sys.modules["_attrcheck_probes"].__path__[0])
-    return isinstance(error, NotImplementedError) and (file == probe_file or is_ready)
+    if not isinstance(error, NotImplementedError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    file, ready = frame.f_code.co_filename, sys.modules["_attrcheck_probes"].__path__[0]
+    return file == probe_file or os.path.dirname(os.path.realpath(file)) == os.path.realpath(ready)
