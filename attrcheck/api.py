@@ -107,7 +107,7 @@ def _name(target: object) -> str:
 
 
 def _check(pair: Pair, left: _Target, right: _Target) -> PairResult:
-    settings = checker.Settings()
+    settings = checker.Settings(may_lock=False)
     given = [(pair.left, left), (pair.right, right)]
     named = [name for name, target in given if not isinstance(target, type | ModuleType)]
     if len(named) == 2:

@@ -37,6 +37,7 @@ class Settings(NamedTuple):
     timeout: float = 300
     use_cache: bool = True
     progress: Progress = silent
+    may_lock: bool = True  # If not, probing need not choose and confirm the scenarios that a lock would keep.
     salvages_locks: bool = False  # read what can be read of a damaged lock, and go on
 
 
@@ -286,7 +287,7 @@ def _observe(twins: Twins, locked: enforce.Index, settings: Settings, needs_prob
     from attrcheck.behaviour import history, sweep
 
     replays = scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
-    observations = sweep.observe(twins, settings.timeout, settings.progress, replays)
+    observations = sweep.observe(twins, settings.timeout, settings.progress, replays, settings.may_lock)
     if not stopping.exit_code():
         _refuse_idle_probe(twins.pair, observations)
         if settings.use_cache:

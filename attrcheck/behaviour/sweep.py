@@ -23,7 +23,6 @@ from attrcheck.model.finding import Fact
 from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules import matching
-from attrcheck.rules.matching import is_of_every_object, match_up, with_supplied
 from attrcheck.system import stopping
 from attrcheck.system.progress import Progress
 
@@ -43,17 +42,17 @@ class Evidence(NamedTuple):
 
 
 def observe(
-    twins: Twins, import_timeout: float, progress: Progress, replays: Mapping[str, Replay]
+    twins: Twins, import_timeout: float, progress: Progress, replays: Mapping[str, Replay], may_lock: bool
 ) -> list[Observation]:
     """Probe the shared members, and replay the lock's scenarios. Raises CheckError.
 
     Once the program is stopped, it returns only the ways that it can confirm at once, and no member agrees.
     """
-    found = {name: Observation(name) for name, each in twins.shared.items() if not is_of_every_object(each)}
+    found = {name: Observation(name) for name, each in twins.shared.items() if not matching.is_of_every_object(each)}
     if not stopping.exit_code():
         progress(f"Probing {twins.right.name}", 0, None)
         with contextlib.suppress(stopping.Stopped), _runners(twins, import_timeout) as (context, runners):
-            sweep = _Sweep(context, runners, progress)
+            sweep = _Sweep(context, runners, progress, may_lock)
             try:
                 return sweep.observe({*context.twins.shared, *[CONSTRUCTOR] * (not twins.pair.members)}, replays)
             except stopping.Stopped:
@@ -70,7 +69,7 @@ def examine(twins: Twins, member: str, import_timeout: float, progress: Progress
         doubt = None if is_of_arrays else eligibility.why_untouched(twins.shared[member], context.outline)
         found = Observation(member, doubt=doubt)
         for focus in () if doubt else ({member}, twins.shared.keys()):
-            observations = _Sweep(context, runners, progress).observe(focus, {member: known})
+            observations = _Sweep(context, runners, progress, may_lock=False).observe(focus, {member: known})
             found = next((each for each in observations if each.member == member), found)
             if found.ways:
                 break
@@ -82,13 +81,16 @@ def _runners(twins: Twins, import_timeout: float) -> Iterator[tuple[Context, lis
     """Give runners whose processes start on first use, and end with the `with` block."""
     if not (twins.left.is_live and twins.right.is_live):
         raise CheckError("a snapshot cannot be probed: the behaviour check needs two live targets")
-    every = match_up(twins.pair._replace(members=()), twins.left, twins.right)
+    every = matching.match_up(twins.pair._replace(members=()), twins.left, twins.right)
     with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
         runners = [Runner(every, Ranks(twins.pair, scratch, import_timeout))]
         try:
             context = prepare(twins, runners[0])
             own = supplied.names(context, runners[0])
-            context, every = context._replace(twins=with_supplied(twins, own)), with_supplied(every, own)
+            context, every = (
+                context._replace(twins=matching.with_supplied(twins, own)),
+                matching.with_supplied(every, own),
+            )
             others = (Ranks(twins.pair, scratch, import_timeout) for _ in range(_jobs(context) - 1))
             runners = [runners[0].copy(every, each) for each in (runners[0].ranks, *others)]
             yield context, runners
@@ -105,8 +107,8 @@ def _jobs(context: Context) -> int:
 
 
 class _Sweep:
-    def __init__(self, context: Context, runners: list[Runner], progress: Progress) -> None:
-        self._context, self._runners, self._progress = context, runners, progress
+    def __init__(self, context: Context, runners: list[Runner], progress: Progress, may_lock: bool) -> None:
+        self._context, self._runners, self._progress, self._may_lock = context, runners, progress, may_lock
         self._members: list[Member] = []
         self._tasks: list[Future[None]] = []
 
@@ -168,7 +170,7 @@ class _Sweep:
         # Where members have to share a process, each now runs before those that it came after.
         differing = [each for each in reversed(doubtful) if each.verdict.needs_confirming]
         count = sum(each.verdict.needs_confirming for each in others)
-        locked = min(max(_LOCKED // max(count, 1), _FEWEST_LOCKED), _MOST_LOCKED)
+        locked = min(max(_LOCKED // max(count, 1), _FEWEST_LOCKED), _MOST_LOCKED) if self._may_lock else 0
         self._restart()
         self._for_each("Confirming", differing, lambda each, runner: each.verdict.confirm(runner, locked), True)
 

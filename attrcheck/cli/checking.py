@@ -19,6 +19,7 @@ STANDARD_OUTPUT = "-"
 def check(
     arguments: Sequence[str], allowlist: str | None, overrides: Overrides, settings: checker.Settings
 ) -> list[PairResult]:
+    settings = settings._replace(may_lock=False)
     if not allowlist and not locations.are_targets(arguments):
         return checker.check_files(locations.find(arguments), overrides, settings)
     from attrcheck.allowlist import read

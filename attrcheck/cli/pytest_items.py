@@ -18,7 +18,8 @@ class AllowlistItem(pytest.Item):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(_project(self.config))
             try:
-                results = checker.check_pairs([with_our_import_path(read.read(str(self.path)))], checker.Settings())
+                pair = with_our_import_path(read.read(str(self.path)))
+                results = checker.check_pairs([pair], checker.Settings(may_lock=False))
             except CheckError as error:
                 raise pytest.fail.Exception(printable_lines(str(error)), pytrace=False) from None
             if not all(result.ok for result in results):

@@ -1,4 +1,4 @@
-"""Which of a lock's scenarios can still run."""
+"""Runs those of a lock's scenarios that can still run, and counts the others."""
 
 from typing import NamedTuple
 
@@ -10,16 +10,16 @@ from attrcheck.behaviour.run import source
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.scenario import Scenario, substitute_given
 from attrcheck.probes._samples import contents
-from attrcheck.worker.execute.messages import Library
+from attrcheck.worker.execute.messages import Library, Trial
 
 
-class Sorted(NamedTuple):
-    runnable: list[Scenario]
+class Replayed(NamedTuple):
+    trials: list[tuple[Scenario, Trial | None]]
     lost: int  # the probe can no longer make their instances or values
     barred: int  # they use a member that is skipped, or no longer shared
 
 
-def sort(stored: tuple[Scenario, ...], context: Context, runner: Runner, hazards: Hazards) -> Sorted:
+def run(stored: tuple[Scenario, ...], context: Context, runner: Runner) -> Replayed:
     """A sample that is a literal need not be in SAMPLES any more. Scenarios outside `--member` are left out."""
     outline, every = context.outline, runner.twins.shared
     renamed = [_with_present_names(each, context) for each in stored]
@@ -30,17 +30,18 @@ def sort(stored: tuple[Scenario, ...], context: Context, runner: Runner, hazards
     ]
     selected = [each for each in permitted if each.members <= context.twins.shared.keys()]
     runnable = [each for each in selected if each.given_values <= outline.places.keys()]
-    former = [
-        each for each in runnable if each.steps and any(sample not in context.samples for _, sample in each.instances)
-    ]
+    hazards = Hazards()
+    trials = list(zip(runnable, runner.compare(runnable, hazards, is_thorough=True), strict=True))
+    idle = (each for each, trial in trials if each.steps and not (trial and (trial.agrees or any(trial.returned))))
+    former = [each for each in idle if any(sample not in context.samples for _, sample in each.instances)]
     unmade = {
         each
         for side in (0, 1)
         for each, glimpse in zip(former, runner.explore(former, hazards, side), strict=True)
         if not (glimpse and glimpse.is_reached)
     }
-    runnable = [each for each in runnable if each not in unmade]
-    return Sorted(runnable, len(selected) - len(runnable), len(renamed) - len(permitted))
+    trials = [(each, trial) for each, trial in trials if each not in unmade]
+    return Replayed(trials, len(selected) - len(trials), len(renamed) - len(permitted))
 
 
 def _with_present_names(scenario: Scenario, context: Context) -> Scenario:

@@ -64,16 +64,16 @@ class Verdict:
 
         `locked` is how many agreeing scenarios to keep for the lock. They have to agree in this process too.
         """
-        ledger = self._ledger
-        # A random member may agree by chance. One odd call that reads stray memory says nothing of the others.
-        if ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
-            chosen = corpus.most_varied([(each.scenario, each.features()) for each, _ in ledger.agreed], locked)
-            trials = zip(chosen, runner.compare(chosen, Hazards(), is_thorough=True), strict=True)
-            self._agreeing = tuple(scenario for scenario, trial in trials if trial and trial.agrees)
         for examples in self._examples:
             distinct = {each.scenario: each for each in examples}.values()
             if way := next(filter(None, (self._shown_again(runner, each) for each in distinct)), None):
                 self.ways.append(way)
+        ledger = self._ledger
+        # A random member may agree by chance. One odd call that reads stray memory says nothing of the others.
+        if locked and self.ways and ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
+            chosen = corpus.most_varied([(each.scenario, each.features()) for each, _ in ledger.agreed], locked)
+            trials = zip(chosen, runner.compare(chosen, Hazards(), is_thorough=True), strict=True)
+            self._agreeing = tuple(scenario for scenario, trial in trials if trial and trial.agrees)
 
     def confirm_in_haste(self, runner: Runner) -> None:
         """Try the plainest example of each way that was sighted, unshrunk. A hang would take too long."""
@@ -115,9 +115,8 @@ class Verdict:
         return [text for text, each in samples.items() if not is_of_arrays or (each.size > 1 and each.dtype == dtype)]
 
     def _replay(self, runner: Runner, stored: tuple[Scenario, ...]) -> list[Way]:
-        runnable, lost, barred = replay.sort(stored, self._context, runner, Hazards())
+        trials, lost, barred = replay.run(stored, self._context, runner)
         self._lost, self._barred = self._lost + lost, self._barred + barred
-        trials = zip(runnable, runner.compare(runnable, Hazards(), is_thorough=True), strict=True)
         return [way for pair in trials for way in self._ledger.ways(*pair)]
 
     def _shown_again(self, runner: Runner, way: Way) -> Way | None:
