@@ -37,7 +37,8 @@ build/tables/torch.html: LISTS = allowlists/torch-dtensor.yaml allowlists/torch-
 build/tables/paddle.html: LISTS = allowlists/paddle-static.yaml examples/compilers/paddle-to-static.yaml
 build/tables/numpy.html: LISTS = examples/numpy
 build/tables/%.html: .venv/.dev always
-	$(BIN)/attrcheck diff $(LISTS) --checks names,signatures,behaviour --format html --output $@ --also table=$(@:.html=.md)
+	$(BIN)/attrcheck diff $(LISTS) --checks names,signatures,behaviour --format html --output $@ \
+		--also table=$(@:.html=.md) --also json=$(@:.html=.json)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
