@@ -288,3 +288,16 @@ def test_a_released_lock_is_replayed_though_its_probe_now_has_wrap(project):
     pair = project.report(*only("max"), exits=1)
     assert "not_replayed" not in pair
     assert "('int64', [7, 7, 7, 7, 7, 7, 7], {'variant': 2}): left returns" in pair["findings"][0]["message"]
+
+
+@pytest.mark.slow
+def test_masked_tensor_loses_a_view_and_a_backward_pass(project):
+    probe = """
+        import torch
+        from torch.masked import MaskedTensor, masked_tensor
+        def wrap(array): return masked_tensor(array, torch.ones_like(array, dtype=torch.bool))
+        def settle(result): return result.get_data() if isinstance(result, MaskedTensor) else result
+    """
+    project.write("probe.py", probe)
+    pair = project.report("torch.Tensor", "torch.masked.MaskedTensor", "--probe=probe", *only("flatten", "sigmoid"))
+    assert ways(pair) >= {("flatten", "result view"), ("sigmoid", "gradient None")}
