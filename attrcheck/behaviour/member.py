@@ -68,7 +68,9 @@ class Member:
         if self.name == CONSTRUCTOR:
             self._construct(runner)
             return
-        self._run(runner, self._explorer.own_calls(runner, Draws(self.name, turn)))
+        calls = self._explorer.own_calls(runner, Draws(self.name, turn))
+        # Though the search was given up, the calls that it found safe are still compared.
+        self._run(runner, calls, self._hazards.renewed() if self._hazards.exhausted else self._hazards)
         # A member in SETTLE cannot start a chain: its results agree only once settled. Nor can one that varies.
         is_settled = any(matches(key, name) for key in self._context.outline.settled for name in self._shared.names)
         if is_settled or self._ledger.doubts[Fact("varies")]:
@@ -79,7 +81,8 @@ class Member:
 
     def run_second_steps(self, runner: Runner, turn: int, starts: Starts) -> None:
         draws = Draws(self.name, turn, "second steps")
-        self._run(runner, self._explorer.second_steps(runner, draws, starts, self.starts, self._containers))
+        chains = self._explorer.second_steps(runner, draws, starts, self.starts, self._containers)
+        self._run(runner, chains, self._hazards)
 
     def observation(self) -> Observation:
         if not self.is_probed:
@@ -92,8 +95,8 @@ class Member:
         doubt = Fact("left-out", values=(", ".join(left_out),)) if (left_out := self._context.kinds.left_out) else doubt
         return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2)
 
-    def _run(self, runner: Runner, candidates: Sequence[Candidate]) -> None:
-        trials = runner.compare([each.scenario for each in candidates], self._hazards)
+    def _run(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards) -> None:
+        trials = runner.compare([each.scenario for each in candidates], hazards)
         for candidate, trial in zip(candidates, trials, strict=True):
             is_write = trial and trial.disagreements and candidate.scenario.steps[-1].action == WRITE
             if trial and (not is_write or shrink.starts_alike(candidate.scenario, runner)):

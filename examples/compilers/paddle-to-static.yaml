@@ -102,6 +102,8 @@ allow:
   hang:
     - names: [gcd, lcm]
       reason: On NaN, the eager loop never ends. A graph refuses floats.
+    - names: [as_strided]
+      reason: Eager mode takes a view that reaches past the storage, and its backward pass then never ends.
   raises:
     - names: [
         __setitem__, abs_, acos_, acosh_, asin_, asinh_, atan_, atanh_, cast_, ceil_, clamp_, clip_, cos_, cosh_,
@@ -116,7 +118,7 @@ allow:
         fill_, fill_diagonal_, fill_diagonal_tensor, fill_diagonal_tensor_, get_selected_rows, get_strides,
         get_tensor, grad, grad_, grad_fn, gradient, inplace_version, is_dense, is_leaf, is_same_shape,
         is_selected_rows, is_sparse, is_sparse_coo, is_sparse_csr, layout, less_, narrow, num_shard, offset,
-        retain_grads, set_, set_value, strides, to_sparse_coo, to_sparse_csr, value, zero_,
+        reconstruct_from_, retain_grads, set_, set_value, strides, to_sparse_coo, to_sparse_csr, value, zero_,
       ]
       reason: Within the function a tensor is a graph value, which lacks these members.
     - names: [
@@ -139,8 +141,8 @@ allow:
         The operation has no ordinary kernel for this dtype. Eager mode makes a view, or takes another route, and
         needs none.
     - names: [
-        __getitem__, block_diag, cdist, combinations, cond, histogramdd, householder_product, inner, isin, istft,
-        masked_select, mm, nanmean, nansum, polar, rot90, sinc, sinc_, std, tensordot, var,
+        __getitem__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner, isin, istft,
+        lcm, masked_select, mm, nanmean, nansum, polar, rot90, sinc, sinc_, std, tensordot, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [apply]
@@ -159,7 +161,7 @@ allow:
         logical_xor_, mul_, multiply_, not_equal_, sub_, subtract_, where_,
       ]
       reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
-    - names: [bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
+    - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
       reason: Marked as for dynamic graph mode only.
     - names: [clear_gradient, tolist]
       reason: Value has these only to say that they need eager mode.

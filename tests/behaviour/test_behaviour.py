@@ -327,3 +327,9 @@ def test_with_fork_a_call_that_kills_the_forking_process_too_costs_only_that_cal
     left, right = methods(a="return 0", z="return 0"), methods(a="os.killpg(0, 9)", z="return 1")
     set_up(project, left, right, "FORK = True")
     assert project.failing() == ["result z", "crash a"]
+
+
+def test_calls_that_kill_both_twins_do_not_hide_the_safe_ones(project):
+    member = "def scale(self, by: int, plus: int): return by * {} if by < 1 and plus < 1 else os.abort()"
+    set_up(project, member.format(2), member.format(3))
+    assert failing(project.report()) == ["result scale"]

@@ -46,6 +46,12 @@ class Hazards:
         """Arguments that were fatal are not tried on other samples, nor is a sample again that stranded ranks."""
         return not self._causes or not (self.exhausted or {scenario.sample, _arguments(scenario)} & self._causes)
 
+    def renewed(self) -> "Hazards":
+        """Return one that avoids the same scenarios, and counts from nothing."""
+        other = Hazards()
+        other.deaths, other._causes = self.deaths, self._causes
+        return other
+
     def note(self, scenario: Scenario, death: Death | None) -> None:
         self._counts[death.status if death else STRANDED] += 1
         self._causes.add(_arguments(scenario) if death else scenario.sample)
