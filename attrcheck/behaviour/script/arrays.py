@@ -41,7 +41,10 @@ def gradient(way: Way, outline: Outline) -> str:
     settle = "settle" if "settle" in outline.hooks else "lambda each: each"
     wrap = f"lambda weight: make(weight, {outline.library.variants[0]})" if outline.library.variants else "make"
     wrap = wrap if "wrap" in outline.hooks and not outline.library.other else "lambda each: each"
-    return f"gradients(result, [{way.part.removesuffix(GRAD)}_source], {settle}, {wrap})[0]"
+    # A backward kernel may go wrong only when it has to give several gradients.
+    tracked = [variable for variable, sample in way.scenario.instances if "gradient" in dict(array.parse(sample).marks)]
+    sources, own = ", ".join(f"{each}_source" for each in tracked), way.part.removesuffix(GRAD)
+    return f"gradients(result, [{sources}], {settle}, {wrap})[{tracked.index(own) if own else 0}]"
 
 
 def of_library(code: str, library: Library) -> list[str]:
