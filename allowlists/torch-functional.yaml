@@ -20,7 +20,7 @@ allow:
     - names: [conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d, conv_transpose3d]
       reason: >-
         Each rank convolves its own pieces, and the operands are never redistributed. With a sharded or Partial
-        weight, or a sharded width, the result has the wrong shape or values.
+        weight, a sharded width, or a sharded batch of one, the result has the wrong shape or values.
     - names: [hardshrink, normalize]
       reason: An `out` of another shape is resized on each rank, and goes on declaring its old shape.
     - names: [hardswish]
