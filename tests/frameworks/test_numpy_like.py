@@ -45,3 +45,16 @@ def test_the_short_probe_of_the_docs_and_its_script_need_no_attrcheck(project, t
     assert (done.returncode, done.stderr) == (1, "")
     project.write("twin.py", TWIN.replace(".min(", ".max("))
     assert subprocess.run([python, "-B", "show.py"], cwd=project.root).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "more", ["# import attrcheck.probes.numpy_like", "import attrcheck.probes.numpy_like, attrcheck.reference"]
+)
+def test_a_script_leaves_the_rest_of_attrcheck_within_a_probes_reach(project, more):
+    rest = "importlib.import_module('attrcheck.reference')\ndef right(sample): return left(sample).view(twin.Twin)"
+    project.write("probe.py", f"import importlib, twin\n{IMPORTS['names'][0]}\n{more}\n{rest}")
+    project.write("twin.py", TWIN)
+    project.write("p.yaml", "left: numpy.ndarray\nright: twin.Twin\nbehaviour: {probe: probe}")
+    project.run("repro", "p.yaml", "max", "-o", "show.py", exits=0)
+    done = subprocess.run([sys.executable, "show.py"], cwd=project.root, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "")

@@ -15,6 +15,11 @@ class Carried(NamedTuple):
     definitions: list[str]
 
 
+class Imported(NamedTuple):
+    names: dict[str, list[str]]  # by ready probe
+    packages: set[str]  # through which a ready probe is reached that is imported whole
+
+
 def carry(probe: str, names: Iterable[str]) -> Carried:
     """Return the statements that define these names in the probe, after those that they depend on."""
     carrier = _Carrier()
@@ -33,18 +38,22 @@ def plain_form(probe: str, processes: int) -> Carried | None:
     return Carried(needed, [ast.unparse(each) for each in _statements(name) if each not in imports])
 
 
-def imported_by(source: str) -> dict[str, list[str]]:
-    """Return the names that a user's probe takes from each ready one."""
+def imported_by(source: str) -> Imported:
+    """Return what a user's probe takes from the ready ones, or nothing if it needs attrcheck installed anyway."""
     found: dict[str, set[str]] = {}
+    packages: set[str] = set()
     nodes = list(ast.walk(ast.parse(source)))
     attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
     for node in (each for each in nodes if isinstance(each, ast.Import | ast.ImportFrom)):
         start = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-        for path in (start + alias.name for alias in node.names if (start + alias.name).startswith(READY)):
+        for path in (start + alias.name for alias in node.names if f"{start}{alias.name}.".startswith("attrcheck.")):
+            if not path.startswith(READY):
+                return Imported({}, set())
             module, _, name = path.removeprefix(READY).partition(".")
             names = _exported(module) if name == "*" else [name] if name else attributes.intersection(_exported(module))
             found.setdefault(READY + module, set()).update(names)
-    return {module: sorted(names) for module, names in found.items()}
+            packages.update([] if name else ["attrcheck.probes"] if start else ["attrcheck.probes", "attrcheck"])
+    return Imported({module: sorted(names) for module, names in found.items()}, packages)
 
 
 def _exported(module: str) -> list[str]:

@@ -108,18 +108,18 @@ def _from_probe(module: str, outline: Outline, names: list[str]) -> carry.Carrie
     """Return what defines these names. A ready probe's code is copied, since attrcheck need not be installed."""
     if module.startswith(carry.READY):
         return carry.carry(module, names)
-    imports, definitions, source = [], [], "".join(linecache.getlines(outline.file))
-    for ready, taken in (used := carry.imported_by(source)).items():
+    imports, definitions = [], []
+    used, packages = carry.imported_by("".join(linecache.getlines(outline.file)))
+    for ready, taken in used.items():
         copied = carry.carry(ready, taken)
         lines = [*copied.definitions, f"return types.SimpleNamespace({', '.join(f'{each}={each}' for each in taken)})"]
         function = "def ready_probe():\n" + textwrap.indent("\n".join(lines), "    ")
         definitions += [function, f"sys.modules[{ready!r}] = ready_probe()"]
         imports += copied.imports
-    # A probe that imports a ready one whole reaches it through its packages.
     held = ", ".join(f"{each.removeprefix(carry.READY)}=sys.modules[{each!r}]" for each in used)
-    if re.search(r"from attrcheck\.probes import|import attrcheck\.probes", source):
+    if "attrcheck.probes" in packages:
         definitions.append(f"sys.modules['attrcheck.probes'] = types.SimpleNamespace({held})")
-    if "import attrcheck.probes" in source:
+    if "attrcheck" in packages:
         definitions.append("sys.modules['attrcheck'] = types.SimpleNamespace(probes=sys.modules['attrcheck.probes'])")
     listed = ", ".join(names)
     loading = f"[{listed}] = map(runpy.run_path({module!r}).get, {names!r})"
