@@ -28,7 +28,8 @@ def test_a_sample_of_the_findings(shipped, tmp_path):
         project.run("repro", allowlist, finding["member"], "--rule", finding["rule"], "-o", script, exits=0)
         done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
         # A script that fails in itself exits with 1 too. One that hangs says where.
-        is_shown = done.returncode == 1 and (done.stdout or "Timeout" in done.stderr) and "Traceback" not in done.stderr
+        said = "Timeout" in done.stderr if finding["rule"] == "hang" else done.stdout
+        is_shown = done.returncode == 1 and said and "Traceback" not in done.stderr
         is_quiet = not done.stderr or finding["rule"] in ("crash", "hang")
         return None if is_shown and is_quiet else f"{finding['message']}\n{done.stdout}{done.stderr}"
 
