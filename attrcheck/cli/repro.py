@@ -82,4 +82,5 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     twins, name = members[member]
     differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ())).get(name, Replay())
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
-    return sweep.examine(twins, name, settings.timeout, settings.progress, Replay(differing + recent, agreeing))
+    known = Replay((*differing, *((None, each) for each in recent)), agreeing)
+    return sweep.examine(twins, name, settings.timeout, settings.progress, known)

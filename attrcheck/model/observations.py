@@ -22,5 +22,5 @@ class Observation(NamedTuple):
 class Replay(NamedTuple):
     """The scenarios that a lock holds for one member."""
 
-    differing: tuple[Scenario, ...] = ()
+    differing: tuple[tuple[Fact | None, Scenario], ...] = ()  # each with the way that it is the example of
     agreeing: tuple[Scenario, ...] = ()

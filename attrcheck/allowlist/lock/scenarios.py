@@ -45,10 +45,16 @@ def parse(text: str) -> Scenario:
 
 def replays(lines: Iterable[Line]) -> dict[str, Replay]:
     """Return the scenarios of a pair's lines, by member."""
-    found: dict[str, tuple[list[Scenario], list[Scenario]]] = {}
+    found: dict[str, tuple[list[Line], list[Line]]] = {}
     for line in (line for line in lines if line.scenario):
-        found.setdefault(line.member, ([], []))[line.rule == AGREES].append(parse(line.scenario))
-    return {member: Replay(tuple(differing), tuple(agreeing)) for member, (differing, agreeing) in found.items()}
+        found.setdefault(line.member, ([], []))[line.rule == AGREES].append(line)
+    return {
+        member: Replay(
+            tuple((line.fact, parse(line.scenario)) for line in differing),
+            tuple(parse(line.scenario) for line in agreeing),
+        )
+        for member, (differing, agreeing) in found.items()
+    }
 
 
 def _step(statement: ast.stmt, text: str) -> Step:

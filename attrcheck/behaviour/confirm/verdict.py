@@ -44,12 +44,14 @@ class Verdict:
 
     def choose_examples(self, runner: Runner, stored: Replay) -> None:
         """Replay the lock's scenarios, and shrink what was sighted. A locked example stays, to keep the lock steady."""
-        differing, agreeing = (self._replay(runner, each) for each in stored)
+        differing = self._replay(runner, tuple(scenario for _, scenario in stored.differing))
+        agreeing = self._replay(runner, stored.agreeing)
         shown = Counter(way.scenario for way in (*differing, *agreeing))
         self._locked = {way.fact for way in (*differing, *agreeing) if shown[way.scenario] == 1}
-        examples: dict[Fact, list[Way]] = {}
-        for way in differing:
-            examples.setdefault(way.fact, []).append(way)
+        examples: dict[Fact, list[Way]] = {way.fact: [] for way in differing}
+        # One way's example may show another way too.
+        for way in sorted(differing, key=lambda each: (each.fact, each.scenario) not in stored.differing):
+            examples[way.fact].append(way)
         samples = sorted(self._usual_samples(), key=sample_size)
         for fact, sightings in self._ledger.sightings.items():
             best = self._best(sightings)[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]
@@ -69,11 +71,13 @@ class Verdict:
             if way := next(filter(None, (self._shown_again(runner, each) for each in distinct)), None):
                 self.ways.append(way)
         ledger = self._ledger
-        # A random member may agree by chance. One odd call that reads stray memory says nothing of the others.
+        # A random member keeps none. One odd call that reads stray memory says nothing of the others.
         if locked and self.ways and ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
-            chosen = corpus.most_varied([(each.scenario, each.features()) for each, _ in ledger.agreed], locked)
-            trials = zip(chosen, runner.compare(chosen, Hazards(), is_thorough=True), strict=True)
-            self._agreeing = tuple(scenario for scenario, trial in trials if trial and trial.agrees)
+            features = {each.scenario: each.features() for each, _ in ledger.agreed}
+            # Where some calls vary, others may have agreed by chance.
+            steady = _agreeing_again([*features], runner, _MOST_REPEATS) if any(ledger.varying) else features
+            chosen = corpus.most_varied([(each, features[each]) for each in steady], locked)
+            self._agreeing = _agreeing_again(chosen, runner, 0)
 
     def confirm_in_haste(self, runner: Runner) -> None:
         """Try the plainest example of each way that was sighted, unshrunk. A hang would take too long."""
@@ -175,6 +179,11 @@ class Verdict:
             if effect
             for fresh in [context.samples[each.scenario.sample].fresh]
         )
+
+
+def _agreeing_again(scenarios: Sequence[Scenario], runner: Runner, repeats: int) -> tuple[Scenario, ...]:
+    trials = zip(scenarios, runner.compare(scenarios, Hazards(), repeats, is_thorough=True), strict=True)
+    return tuple(scenario for scenario, trial in trials if trial and trial.agrees and not any(trial.varying))
 
 
 def _oddness(sighting: Sighting, sample_order: dict[str, int]) -> tuple[Any, ...]:

@@ -117,3 +117,20 @@ def test_a_locked_error_outlives_a_raises_finding_of_its_class(project):
 def test_one_call_that_varies_costs_the_lock_no_other_scenario(project):
     left = "def f(self, n: int): return random.random() if n == 100 else n"
     assert "f agrees" in locked(project, left, left.replace("else n", "else abs(n)"))
+
+
+def test_each_way_keeps_its_example_though_that_of_another_shows_it_too(project):
+    left, right = "def f(self, n): return 0", "def f(self, n):\n    self._items.append(n)\n    return int(n == 3)"
+    set_up(project, left, right, "CALLS = {'f': [(2,), (3,)]}")
+    project.run("allow", LIST, "--reason", "Known.", exits=0)
+    locks = [project.run("lock", exits=0) and project.read(LOCK) for _ in range(2)]
+    assert all(call in locks[0] for call in ("x.f(2)", "x.f(3)"))
+    assert locks[0] == locks[1]
+
+
+def test_a_scenario_that_agrees_by_chance_is_not_locked(project):
+    body = "def f(self, n): return __import__('random').getrandbits(1) if n >= 100 else "
+    calls = "CALLS = {'f': [(n,) for n in range(80, 110)]}\nSAMPLES = [[1]]"
+    agreeing = locked(project, body + "0", body + "int(n == 80)", calls).partition("f agrees")[2]
+    assert "x.f(99)" in agreeing
+    assert "x.f(10" not in agreeing
