@@ -10,6 +10,8 @@ from typing import Any
 
 import paddle
 
+paddle.seed(0)  # Plans follow results, so random ones should repeat from run to run.
+
 CLASS = paddle.Tensor, paddle.pir.Value
 DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905
 ARRAY, EMPTY = "paddle.to_tensor(@, dtype='DTYPE')", "paddle.zeros(@, dtype='DTYPE')"

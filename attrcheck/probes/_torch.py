@@ -16,7 +16,6 @@ def join_ranks() -> None:
     # Unless told, gloo listens on the interface of the host's name, which others can reach.
     os.environ["GLOO_SOCKET_IFNAME"] = _LOOPBACKS.get(sys.platform, "lo0")
     torch.set_num_threads(1)
-    torch.manual_seed(0)  # So that reports quote the same random results.
     rank, count = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
     store = torch.distributed.FileStore(os.path.join(os.environ["ATTRCHECK_RENDEZVOUS"], "store"), count)
     torch.distributed.init_process_group("gloo", store=store, rank=rank, world_size=count)

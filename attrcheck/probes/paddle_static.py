@@ -18,7 +18,6 @@ _fetched: dict[tuple[int, int], tuple[Any, Any]] = {}
 
 
 def start() -> None:
-    paddle.seed(0)  # So that reports quote the same random results.
     # Paddle's own handler turns a crash into pages of C++ frames and a slow exit.
     paddle.disable_signal_handler()
     # Starting a pool of threads takes longer than these programs do.
