@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -22,6 +23,8 @@ def start() -> None:
     paddle.disable_signal_handler()
     # Starting a pool of threads takes longer than these programs do.
     paddle.set_flags({"FLAGS_new_executor_serial_run": True})
+    # Else the findings depend on the processor: a graph falls back on kernels for bfloat16 that only newer ones have.
+    os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
 
 
 def wrap(array: Any, lengths: str) -> Iterator[Any]:

@@ -9,7 +9,7 @@ from tests.support import REPOSITORY, Project
 SAMPLED = {
     "allowlists/paddle-static": """
         a* numpy tolist uniform_ narrow tile less_ histogram_bin_edges place neg_ flatten_ type apply clear_gradient
-        __bool__ __complex__ __float__ __int__ unique scatter_reduce
+        __bool__ __complex__ __float__ __int__ unique scatter_reduce mean
     """,
     "allowlists/torch-dtensor": """
         a*m* cum* max item tolist nonzero unique unbind unsqueeze_ share_memory_ tril_ add_ reshape expand
@@ -17,7 +17,7 @@ SAMPLED = {
     """,
     "allowlists/torch-functional": "mse_loss nll_loss conv2d max_pool2d linear *elu soft*",
     "examples/compilers/torch-compile": "mul_ cos_ fill_ argmax sum flatten sort",
-    "examples/compilers/paddle-to-static": "abs_ sin numpy reshape dim",
+    "examples/compilers/paddle-to-static": "abs_ sin numpy reshape dim mean",
 }
 IS_WHOLE = bool(os.environ.get("WHOLE_SWEEP"))
 
