@@ -202,6 +202,8 @@ allow:
         remainder_, sub_, subtract_, where_,
       ]
       reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
+    - names: [gcd_]
+      reason: In graph mode it never computes the remainders, which eager mode refuses for unlike dtypes.
     - names: [
         __getitem__, __matmul__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner,
         isin, istft, lcm, lcm_, masked_select, mm, nanmean, nansum, ormqr, pinv, polar, put_along_axis_, rot90, sinc,

@@ -8,3 +8,4 @@ import paddle
 os.environ["ONEDNN_MAX_CPU_ISA"] = "AVX2"
 # Without `full_graph`, what cannot be translated would run in eager mode.
 mode = paddle.jit.to_static(full_graph=True)
+SKIP = {"norm": "For a list of axes on a tensor with no dimensions, eager mode reads stray memory, and dies at times."}

@@ -19,7 +19,7 @@ allow:
         take_along_dim, tanh, topk, tril, triu, true_divide, where,
       ]
       reason: In graph mode these operations ignore `out`, and leave it as it was.
-    - names: [msort, norm, solve]
+    - names: [msort, solve]
       reason: A graph writes into `out` as it is shaped. In eager mode it takes the result's shape.
     - names: [
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
@@ -231,7 +231,7 @@ allow:
         logical_and, logical_and_, logical_not, logical_not_, logical_or, logical_or_, logical_xor, logical_xor_,
         logit, logsumexp, lu, lu_unpack, masked_scatter, matmul, matrix_power, max, maximum, median, min, minimum,
         mod, mod_, mode, msort, mul, mul_, multigammaln, multigammaln_, multinomial, multiply, multiply_, mv,
-        nanmedian, nanquantile, nextafter, nonzero, norm, outer, pca_lowrank, pinv, polygamma, pow, pow_, prod,
+        nanmedian, nanquantile, nextafter, nonzero, outer, pca_lowrank, pinv, polygamma, pow, pow_, prod,
         put_along_axis, put_along_axis_, qr, quantile, random_, real, reciprocal, remainder, remainder_, renorm,
         renorm_, repeat_interleave, reverse, roll, round, round_, rsqrt, scatter, scatter_, scatter_nd,
         scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinh, slogdet, softmax, solve,
