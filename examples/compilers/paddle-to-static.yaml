@@ -25,14 +25,16 @@ allow:
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
         bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, copysign_,
         cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_, floor_,
-        floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, lerp_,
-        less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_,
+        floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, lcm_,
+        lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_,
         logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_, nan_to_num_, neg_,
         not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_,
         scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, t_,
         tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
+    - names: [gcd_]
+      reason: In graph mode it returns None.
     - names: [floor_divide, floor_divide_]
       reason: For an empty tensor, eager mode promotes the result to the other operand's dtype, and a graph does not.
     - names: [numpy]
@@ -142,9 +144,11 @@ allow:
         needs none.
     - names: [
         __getitem__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner, isin, istft,
-        lcm, masked_select, mm, nanmean, nansum, polar, rot90, sinc, sinc_, std, tensordot, var,
+        lcm, lcm_, masked_select, mm, nanmean, nansum, polar, rot90, sinc, sinc_, std, tensordot, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
+    - names: [gcd_]
+      reason: In graph mode it never computes the remainders, which eager mode refuses for unlike dtypes.
     - names: [apply]
       reason: On a graph value it does not take its function by keyword.
     - names: [quantile]
@@ -225,15 +229,15 @@ allow:
         cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, cumulative_trapezoid, diag, diag_embed, diagflat, digamma,
         dist, dot, eig, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
         floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln, gammaln_,
-        gather, gather_nd, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_,
-        index_sample, index_select, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kron,
-        kthvalue, lerp, lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp,
-        logical_and, logical_and_, logical_not, logical_not_, logical_or, logical_or_, logical_xor, logical_xor_,
-        logit, logsumexp, lu, lu_unpack, masked_scatter, matmul, matrix_power, max, maximum, median, min, minimum,
-        mod, mod_, mode, msort, mul, mul_, multigammaln, multigammaln_, multinomial, multiply, multiply_, mv,
-        nanmedian, nanquantile, nextafter, nonzero, outer, pca_lowrank, pinv, polygamma, pow, pow_, prod,
-        put_along_axis, put_along_axis_, qr, quantile, random_, real, reciprocal, remainder, remainder_, renorm,
-        renorm_, repeat_interleave, reverse, roll, round, round_, rsqrt, scatter, scatter_, scatter_nd,
+        gather, gather_nd, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add,
+        index_add_, index_sample, index_select, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,
+        isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_,
+        logaddexp, logcumsumexp, logical_and, logical_and_, logical_not, logical_not_, logical_or, logical_or_,
+        logical_xor, logical_xor_, logit, logsumexp, lu, lu_unpack, masked_scatter, matmul, matrix_power, max,
+        maximum, median, min, minimum, mod, mod_, mode, msort, mul, mul_, multigammaln, multigammaln_, multinomial,
+        multiply, multiply_, mv, nanmedian, nanquantile, nextafter, nonzero, outer, pca_lowrank, pinv, polygamma, pow,
+        pow_, prod, put_along_axis, put_along_axis_, qr, quantile, random_, real, reciprocal, remainder, remainder_,
+        renorm, renorm_, repeat_interleave, reverse, roll, round, round_, rsqrt, scatter, scatter_, scatter_nd,
         scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinh, slogdet, softmax, solve,
         sort, split, sqrt, square, square_, stanh, sub, sub_, subtract, subtract_, svd_lowrank, take, take_along_axis,
         take_along_dim, tan, tanh, top_p_sampling, topk, trace, trapezoid, tril, tril_, triu, triu_, true_divide,
