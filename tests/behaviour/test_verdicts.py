@@ -64,6 +64,24 @@ def test_cancellation_and_jumps_in_a_sample_s_own_floats(project):
     assert (failing(pair), "total" in agreeing(pair)) == (["result nearest"], True)
 
 
+def test_a_nan_that_overflow_leaves_on_the_left_twin_is_no_answer(project):
+    gap = "self._items[0] * self._items[0] - self._items[1] * self._items[1]"
+    factored = "(self._items[0] - self._items[1]) * (self._items[0] + self._items[1])"
+    cases = {"mended": (gap, factored), "broken": (factored, gap), "capped": ("math.inf", "1e308")}
+    set_up(project, returning(cases, 0), returning(cases, 1), "SAMPLES = [[1e200, 1e200]]")
+    pair = project.report()
+    assert (set(failing(pair)), "mended" in agreeing(pair)) == ({"result broken", "result capped"}, True)
+
+
+@pytest.mark.parametrize(
+    ("other", "left", "right"), [("0.5", "0.333333", "0.5"), ("0.3333334", "0.3333333333333333", "0.3333334")]
+)
+def test_an_item_past_those_shown_has_the_digits_that_tell_it_apart(project, other, left, right):
+    set_up(project, methods(f="return [0.0] * 9 + [1 / 3]"), methods(f=f"return [0.0] * 9 + [{other}]"))
+    [way] = project.report()["findings"][0]["ways"]
+    assert [way[side].partition("with [9] = ")[2] for side in ("left", "right")] == [left, right]
+
+
 def test_the_probe_s_own_tolerance(project):
     set_up(project, methods(a="return 1.0", b="return 1.0"), methods(a="return 1.01", b="return 1.01"))
     project.write("probe.py", project.read("probe.py") + "TOLERANCE = {'a*': (0.02, 0)}")

@@ -117,8 +117,11 @@ def slack_of_another_formula(epsilon: float, scale: float) -> float:
 
 
 def is_explained(left: Any, right: Any, slack: float, scale: float) -> bool:
-    """Where products of the inputs overflow, the order of a sum decides between an infinity and NaN."""
-    if scale > _ROOT_OF_LARGEST_SINGLE and not cmath.isfinite(left) and not cmath.isfinite(right):
+    """Where products of the inputs overflow, the order of a sum decides between an infinity and NaN.
+
+    A later step can make a number of the infinity, so the left twin's NaN is then no answer to hold the right to.
+    """
+    if scale > _ROOT_OF_LARGEST_SINGLE and (cmath.isnan(left) or (cmath.isinf(left) and not cmath.isfinite(right))):
         return True
     return bool(abs(left - right) <= slack)
 
