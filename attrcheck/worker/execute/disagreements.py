@@ -7,7 +7,7 @@ from typing import Any
 from . import compare, looks
 from .compare import Mismatch, Outcome
 from .messages import DECLARED, GRAD, RAISED, RETURNED, Disagreement
-from .spelling import spell
+from .spelling import spell, spell_apart
 
 # Values of these kinds have their contents compared too, so a wrong value is a mismatch of its own.
 _CONTAINERS = ({"items"}, {"array", "number"}, {"array", "scalar"})
@@ -50,7 +50,7 @@ def of_values(mismatch: Mismatch, left: Outcome, right: Outcome, receiver: str, 
     # The difference may lie in what was cut short, or in digits that an array does not show.
     if shown[0] == shown[1] or ("..." in shown[0] and inner):
         where = _where(left.parts[part], inner).strip() or "it"
-        shown = [f"{whole}, with {where} = {spell(each)}" for whole, each in zip(shown, mismatch[2:4])]
+        shown = [f"{whole}, with {where} = {each}" for whole, each in zip(shown, spell_apart(*mismatch[2:4]))]
     look = looks.at_mismatch(mismatch, left, right)
     rule = "gradient" if kind == "gradient" else "result"
     kinds = {compare.kind(mismatch.left), compare.kind(mismatch.right)}

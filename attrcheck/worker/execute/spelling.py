@@ -34,12 +34,17 @@ def spell(value: Any) -> str:
         )
     if kind not in ("array", "scalar"):
         return f"<{name}>"
-    numbers = _listed(f"{each:.6g}" if type(each) in (float, complex) else spell(each) for each in contents)
+    numbers = _listed(map(_briefly, contents))
     return (
         f"{name}({numbers})"
         if kind == "scalar"
         else f"{name}{list(extent)}" + f" [{numbers}]" * (bool(contents) or 0 in extent)
     )
+
+
+def spell_apart(left: Any, right: Any) -> list[str]:
+    """Spell floats in full only where that tells them apart, since their last digits vary with the processor."""
+    return [*map(spell if _briefly(left) == _briefly(right) else _briefly, (left, right))]
 
 
 def spell_key(value: Any) -> str:
@@ -48,6 +53,10 @@ def spell_key(value: Any) -> str:
         return str(value[3] or value[2])
     text = spell(value)
     return f"{text} #{zlib.crc32(fingerprint(value)):x}" if "..." in text else text
+
+
+def _briefly(item: Any) -> str:
+    return f"{item:.6g}" if type(item) in (float, complex) else spell(item)
 
 
 def _listed(items: Iterable[str]) -> str:
