@@ -61,7 +61,6 @@ _MATRIX, _INDICES = paddle.to_tensor([[4.1, 0.7], [-1.2, 3.3]]), paddle.to_tenso
 CALLS: dict[str, list[Any]] = {
     **{name: [(_MATRIX,)] for name in ("__matmul__", "__rmatmul__", "solve")},
     **{name: [(2,), (_MATRIX[0],)] for name in ("__pow__", "pow", "pow_")},
-    **{name: [{"axis": None}, {"axis": 0}] for name in ("unique", "unique_consecutive")},
     "__setitem__": [(0, 2), (slice(1, None), 2)],
     "gather": [(_INDICES, 0), (_INDICES, -1)],
     # With the default driver, the last digits vary from call to call.
@@ -69,6 +68,8 @@ CALLS: dict[str, list[Any]] = {
     "repeat_interleave": [(2,), (_INDICES, 0)],
     "scatter_reduce": [(0, _INDICES[None], _MATRIX[:1], each) for each in ("sum", "amax")],
     "split": [(1, 0), (3, -1)],
+    "unique": [{"axis": None}, {"axis": 0}],
+    "unique_consecutive": [{"axis": 0}],  # With no axis, a leading NaN is written twice, and overruns the result.
 }
 SKIP = {
     **dict.fromkeys(("new_empty", "empty*", "resize_", "gammainc*"), "May return uninitialised memory."),

@@ -99,8 +99,6 @@ allow:
       reason: >-
         The translated function kills the process: for a mean in bfloat16, for a move to a device that is not there,
         and where it returns a Block.
-    - names: [unique_consecutive]
-      reason: Along an empty axis, the graph's kernel has a segmentation fault.
   hang:
     - names: [gcd, lcm]
       reason: On NaN, the eager loop never ends. A graph refuses floats.
