@@ -7,6 +7,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from attrcheck.worker.execute import floats
 from tests.worker.execute.test_compare import aspects
 
 TOLERANCES = {torch.float16: 1e-3, torch.bfloat16: 1.6e-2, torch.float32: 1.3e-6, torch.float64: 1e-7}
@@ -62,3 +63,16 @@ def test_no_reordered_sum_is_rejected_and_a_rescaled_one_is(project, dtype):
     assert [each["member"] for each in pair["findings"]] == ["rescaled"]
     judged = {each["name"]: (each["status"], each["scenarios"] >= 150) for each in pair["members"]}
     assert {judged[name] for name in ("reversed", "shuffled", "pairwise", "exact")} == {("agrees", True)}
+
+
+def test_a_result_that_is_magnified_rounding_alone_says_nothing():
+    def slack(single, nudged, double):
+        return floats.slack(single, [nudged], double, epsilon=2.0**-23, scale=1)[()]
+
+    # The gradient of a singular matrix's pseudo-inverse, whose smallest singular value is rounding.
+    assert slack(1.5e14, nudged=3e12, double=0.03) == float("inf")
+    # A jump, as of `round`, is the same in double precision. A dtype's largest number is not moved by a nudge.
+    assert slack(0.0, nudged=1.0, double=0.0) < 1
+    assert slack(3.4e38, nudged=3.4e38, double=1.7e308) == 0
+    # What a sum that cancels leaves is small, and so is its slack.
+    assert slack(1e-7, nudged=2e-6, double=0.0) < 1e-5

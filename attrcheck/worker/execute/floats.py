@@ -97,7 +97,8 @@ def slack(original: Any, nudged: Sequence[Any], wide: Any, epsilon: float, scale
 
     Half of what a nudge moves a result is the most that reordering its sums can. It never covers a jump, as of `round`.
     A result that nudges hardly move is itself what rounding left, and may be several times as much. So may the
-    error that `wide`, the result in double precision, shows in a sum that cancels within the call.
+    error that `wide`, the result in double precision, shows in a sum that cancels within the call. Where neither
+    that nor a nudge keeps one digit, as in the inverse of a singular matrix, the result is magnified rounding alone.
     """
     before, moved = dict(numbers(original)), dict[Path, float]()
     for path, number in (each for outcome in nudged for each in numbers(outcome)):
@@ -106,8 +107,12 @@ def slack(original: Any, nudged: Sequence[Any], wide: Any, epsilon: float, scale
     noise = _NUDGE_STEPS * epsilon * scale
     found = {path: gap * (4 if gap < noise else 0.5) for path, gap in moved.items()}
     for path, number in numbers(wide):
-        if path in found and (error := abs(number - before[path])) < noise:
+        if path not in found:
+            continue
+        if (error := abs(number - before[path])) < noise:
             found[path] = max(found[path], 4 * error)
+        elif min(error, moved[path]) > abs(before[path]) / 2:
+            found[path] = math.inf
     return found
 
 
