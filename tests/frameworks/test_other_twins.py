@@ -61,8 +61,9 @@ def test_a_probe_finds_what_differs_and_its_script_shows_it(project, probe, targ
 def test_between_frameworks_rounding_and_senseless_calls_are_no_finding():
     arguments = ["torch.nn.functional", "paddle.nn.functional", "--probe=in_paddle", "--checks=behaviour"]
     pair = Project(FOLDER).report(*arguments, "--member=gelu", "--member=smooth_l1_loss")
-    # Rounding differs on plainer inputs than this, so it would be the example if it counted.
-    assert ["-0.0" in each["call"] for each in pair["findings"] if spell(each) == "result gelu"] == [True]
+    # Rounding differs on plainer inputs than these, so it would be the example if it counted.
+    [call] = [each["call"] for each in pair["findings"] if spell(each) == "result gelu"]
+    assert "-0.0" in call or "'inf'" in call  # On some processors, PyTorch makes NaN of an infinity.
     assert all(way["left"].startswith(("returns", "leaves")) for each in pair["findings"] for way in each["ways"])
 
 
