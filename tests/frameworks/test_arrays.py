@@ -205,6 +205,18 @@ def test_a_quantised_twin_agrees_within_its_tolerance(project):
     assert "__neg__" not in uncompared(project.report(*only("__neg__"), exits=0))
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(("rule", "fault"), [("crash", "os.abort()"), ("hang", "time.sleep(60)")])
+def test_a_script_shows_a_backward_pass_that_never_comes_back(project, rule, fault):
+    source = with_mistakes("sigmoid").replace("x.clone())", "x.clone())\n    backward = staticmethod(lambda _, x: @)")
+    set_up(project, "import os, time" + source.replace("@", fault), WRAP)
+    project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, timeout: 2"))
+    script_of(project, "sigmoid", "--rule", rule)
+    assert run_script(project) == 1
+    project.write("twin.py", TORCH)
+    assert run_script(project) == 0
+
+
 def test_a_twin_that_is_no_tensor_still_has_its_gradient_taken(project):
     source = """
         import torch

@@ -36,15 +36,24 @@ def makes(scenario: Scenario, library: Library, tracks_before_wrapping: bool, wr
     return plain + [line for line in wrapped if line.partition(" = ")[0] != line.partition(" = ")[2]]
 
 
+def tracked(scenario: Scenario) -> list[str]:
+    """Return the variables that want a gradient."""
+    return [variable for variable, sample in scenario.instances if "gradient" in dict(array.parse(sample).marks)]
+
+
 def gradient(way: Way, outline: Outline) -> str:
+    own = way.part.removesuffix(GRAD)
+    return f"{gradients(way.scenario, outline)}[{tracked(way.scenario).index(own) if own else 0}]"
+
+
+def gradients(scenario: Scenario, outline: Outline) -> str:
     assert outline.library
     settle = "settle" if "settle" in outline.hooks else "lambda each: each"
     wrap = f"lambda weight: make(weight, {outline.library.variants[0]})" if outline.library.variants else "make"
     wrap = wrap if "wrap" in outline.hooks and not outline.library.other else "lambda each: each"
     # A backward kernel may go wrong only when it has to give several gradients.
-    tracked = [variable for variable, sample in way.scenario.instances if "gradient" in dict(array.parse(sample).marks)]
-    sources, own = ", ".join(f"{each}_source" for each in tracked), way.part.removesuffix(GRAD)
-    return f"gradients(result, [{sources}], {settle}, {wrap})[{tracked.index(own) if own else 0}]"
+    sources = ", ".join(f"{each}_source" for each in tracked(scenario))
+    return f"gradients(result, [{sources}], {settle}, {wrap})"
 
 
 def of_library(code: str, library: Library) -> list[str]:

@@ -42,7 +42,12 @@ def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
         lines += _as_python_takes_it(uses[-1]) + [_entering(waits)] * ("enters" in features)
     if way.rule == "gradient":
         lines.append(f"result = {arrays.gradient(way, outline)}")
-    lines.append(f"outcomes.append({_looked_at(evidence, way, subject or INSTANCE, waits)})")
+    outcome = _looked_at(evidence, way, subject or INSTANCE, waits)
+    if way.rule in ("crash", "hang") and uses and outline.library and arrays.tracked(way.scenario):
+        # It may be the backward pass that never came back.
+        each, gradients = _looked_at(evidence, way, "each", waits), arrays.gradients(way.scenario, outline)
+        outcome = f"({outcome}, [{each} for each in {gradients}])"
+    lines.append(f"outcomes.append({outcome})")
     places = {given: f"copy.deepcopy({place})" if "[" in place else place for given, place in outline.places.items()}
     return [substitute_given(line, places) for line in lines]
 
