@@ -210,7 +210,7 @@ def test_a_quantised_twin_agrees_within_its_tolerance(project):
 def test_a_script_shows_a_backward_pass_that_never_comes_back(project, rule, fault):
     source = with_mistakes("sigmoid").replace("x.clone())", "x.clone())\n    backward = staticmethod(lambda _, x: @)")
     set_up(project, "import os, time" + source.replace("@", fault), WRAP)
-    project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, timeout: 2"))
+    project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, timeout: 5"))
     script_of(project, "sigmoid", "--rule", rule)
     assert run_script(project) == 1
     project.write("twin.py", TORCH)
