@@ -118,6 +118,26 @@ def test_a_hang(project, stall):
     assert "Timeout" in check_script(project, "f", (left, stall.partition(":")[0] + ": return 0"))
 
 
+@pytest.mark.parametrize(
+    "lazy",
+    [
+        "def f(self): yield @",
+        "async def f(self): yield @",
+        "def f(self): return type('Held', (), {'size': property(lambda _: @)})()",
+    ],
+)
+def test_a_crash_that_waits_until_the_result_is_read(project, lazy):
+    left = lazy.replace("@", "0")
+    set_up(project, left, lazy.replace("@", "os.abort()"), "SAMPLES = [[]]")
+    check_script(project, "f", (left, left), BASE, "--rule", "crash")
+
+
+def test_a_script_prints_no_warning(project):
+    left = methods(f="import warnings; warnings.warn('Old.'); return 0")
+    set_up(project, left, methods(f="return 1"))
+    assert check_script(project, "f", (left, left)) == "left: 0\nright: 1\n"
+
+
 def test_private_state_and_hostile_text(project):
     base = "class Base:\n    def __init__(self, items): self._items = items\n"
     left = methods(clear="self._items.clear()")

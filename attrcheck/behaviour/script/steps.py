@@ -10,6 +10,7 @@ from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
 from attrcheck.rules.signatures import protocols
 from attrcheck.worker.execute.messages import DECLARED, ITEMS, SETTLE, SETTLE_EACH
+from attrcheck.worker.execute.plain import MAX_ITEMS
 
 _ARGUMENT = "argument"
 _IS_SEVERAL = "isinstance(result, (list, tuple)) or hasattr(result, '__next__')"
@@ -48,6 +49,7 @@ def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
         each, gradients = _looked_at(evidence, way, "each", waits), arrays.gradients(way.scenario, outline)
         outcome = f"({outcome}, [{each} for each in {gradients}])"
     lines.append(f"outcomes.append({outcome})")
+    lines += [_reading(waits)] * (way.rule in ("crash", "hang") and bool(uses))
     places = {given: f"copy.deepcopy({place})" if "[" in place else place for given, place in outline.places.items()}
     return [substitute_given(line, places) for line in lines]
 
@@ -78,6 +80,13 @@ def _entering(waits: bool) -> str:
     method = "getattr(result, '__aenter__', None) or result.__enter__"
     entered = f"wait(({method})())" if waits else "result.__enter__()"
     return f"if type(manager := result).__module__ == 'contextlib': result = {entered}"
+
+
+def _reading(waits: bool) -> str:
+    """It may be reading the result that never came back. Printing it reads no iterator, and no plain object."""
+    read = f"list(itertools.islice(lazy, {MAX_ITEMS})) if hasattr(lazy, '__next__') else inspect.getmembers(lazy)"
+    read = f"wait(drain(lazy)) if hasattr(lazy, '__aiter__') else {read}" if waits else read
+    return f"if ' at 0x' in repr(lazy := outcomes[-1]): {read}"
 
 
 def _looked_at(evidence: Evidence, way: Way, text: str, waits: bool) -> str:
