@@ -79,7 +79,7 @@ def script(evidence: Evidence, way: Way, destination: str | None) -> str:
         check=way.look[0],
         # What a call that never came back would have done to files is not known.
         features=features | {"files"} if way.rule in ("crash", "hang") else features,
-        is_isolated=has_ranks or way.rule == "crash",
+        has_ranks=has_ranks,
     )
     return _with_imports(text, imports)
 
