@@ -44,7 +44,8 @@ def refuse_unmatched(patterns: Sequence[str], results: Sequence[PairResult]) -> 
     for pattern in patterns:
         if not any(matches(pattern, name) for name in known):
             surfaces = (each for result in results if result.twins for each in (result.twins.left, result.twins.right))
-            hint = did_you_mean(pattern, {name for surface in surfaces for name in surface.members})
+            names = {name for surface in surfaces for name in surface.members}
+            hint = " The comparison leaves that name out." if pattern in names else did_you_mean(pattern, names)
             raise CheckError(f"--member {pattern} matches no member, so nothing of it was checked.{hint}")
 
 

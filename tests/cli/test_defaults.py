@@ -48,6 +48,13 @@ def test_a_member_that_matches_nothing_is_an_error(project, members):
     assert f"--member {members[-1]} matches no member" in error
 
 
+def test_a_member_that_is_left_out_is_not_taken_for_a_typo(project):
+    project.pair("class Left: size: int = 0\nclass Right: size = 0")
+    error = project.run("diff", "--member=__annotations__", exits=2).stderr
+    assert "leaves that name out" in error
+    assert "Did you mean" not in error
+
+
 def test_a_probe_that_gets_no_result_is_an_error(project):
     project.pair(
         TWINS.replace("[[1, 2]]", "[None]").replace("raise KeyError(self._items[0])", "raise TypeError"), PROBED
