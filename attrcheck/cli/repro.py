@@ -82,5 +82,7 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     twins, name = members[member]
     differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ())).get(name, Replay())
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
-    known = Replay((*differing, *((None, each) for each in recent)), agreeing)
+    # One way's scenario may show another way too, and the first that does becomes its example.
+    plainest_first = sorted(recent, key=lambda each: each.size)
+    known = Replay((*differing, *((None, each) for each in plainest_first)), agreeing)
     return sweep.examine(twins, name, settings.timeout, settings.progress, known)

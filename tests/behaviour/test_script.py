@@ -157,3 +157,10 @@ def test_private_state_and_hostile_text(project):
 def test_when_there_is_no_script_to_write(project, arguments, message):
     set_up(project, methods(same="return 1", f="return 1"), methods(same="return 1", f="return 2"))
     assert message in project.run("repro", LIST, *arguments, exits=2).stderr
+
+
+def test_a_script_shows_the_call_that_the_report_led_with(project):
+    left, right = methods(f="return [[2], 1]"), methods(f="return [(2,) if len(self._items) > 1 else [2], 0]")
+    set_up(project, left, right, "SAMPLES = [[3, 1, 2], [4]]")
+    assert project.report()["findings"][0]["call"] == "x.f() with x = [4]"
+    assert "x = make([4])" in project.run("repro", LIST, "f", exits=0).stdout
