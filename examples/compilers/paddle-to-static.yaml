@@ -98,7 +98,7 @@ allow:
     - names: [block, cuda, mean]
       reason: >-
         The translated function kills the process: for a mean in bfloat16, for a move to a device that is not there,
-        and where it returns a Block.
+        and once the operations of a Block that it returned are read.
   hang:
     - names: [gcd, lcm]
       reason: On NaN, the eager loop never ends. A graph refuses floats.
