@@ -51,8 +51,6 @@ allow:
       reason: With `min` equal to `max`, each rank takes its bins from its own shard.
     - names: [cauchy_]
       reason: Where a shard is empty, the receiver is marked as replicated, though each rank still holds only its shard.
-    - names: [multinomial]
-      reason: The cache of sharding propagation ignores `num_samples`, so the result has the shape of an earlier call's.
     - names: [pinverse]
       reason: For a complex matrix, some rows of the result have the wrong sign.
   gradient:

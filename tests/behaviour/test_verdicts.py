@@ -163,6 +163,15 @@ def test_what_one_member_does_to_the_process_excuses_no_other(project):
     assert project.failing() == ["raises b"]
 
 
+@pytest.mark.parametrize("fork", ["", "FORK = False"])
+def test_no_call_is_reported_that_differs_only_after_another_example(project, fork):
+    # It is random, so it starts no chain. The cache keeps the first length that the process asked for.
+    body = "def draw(self, n: typing.Literal[1, 2, 3]): return numpy.random.rand({})"
+    set_up(project, body.format("n"), body.format("CACHE.setdefault(0, n)"), fork, base=NUMPY + "CACHE = {}")
+    project.write("twins.py", project.read("twins.py") + "Base.size = lambda self: len(self._items)")
+    assert "draw" in uncompared(project.report(exits=0))
+
+
 def test_a_task_or_a_future_that_is_only_held_is_not_awaited(project):
     base = "import asyncio\nclass Base:\n    def __init__(self, items): self._items, self._held = items, None\n"
     held = {"task": "asyncio.create_task(asyncio.sleep(999))", "future": "asyncio.get_running_loop().create_future()"}

@@ -67,9 +67,13 @@ class Verdict:
         `locked` is how many agreeing scenarios to keep for the lock. They have to agree in this process too.
         """
         for examples in self._examples:
-            distinct = {each.scenario: each for each in examples}.values()
-            if way := next(filter(None, (self._shown_again(runner, each) for each in distinct)), None):
-                self.ways.append(way)
+            for at, example in enumerate({each.scenario: each for each in examples}.values()):
+                # The example before may have left something behind, as in a cache, that alone makes this one differ.
+                if at:
+                    runner.ranks.restart()
+                if way := self._shown_again(runner, example):
+                    self.ways.append(way)
+                    break
         ledger = self._ledger
         # A random member keeps none. One odd call that reads stray memory says nothing of the others.
         if locked and self.ways and ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
