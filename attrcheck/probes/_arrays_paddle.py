@@ -10,7 +10,7 @@ from typing import Any
 
 import paddle
 
-paddle.seed(0)  # Plans follow results, so random ones should repeat from run to run.
+seed = paddle.seed
 
 CLASS = paddle.Tensor, paddle.pir.Value
 DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905

@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from torch.fx.experimental import symbolic_shapes  # noqa: F401 - else the first backward pass of each restart loads it
 
-torch.manual_seed(0)  # Plans follow results, so random ones should repeat from run to run.
+torch.manual_seed(0)  # This reaches every device, and is too slow to call for each batch.
+seed = torch.default_generator.manual_seed
 
 CLASS = torch.Tensor
 DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905

@@ -313,3 +313,22 @@ def test_masked_tensor_loses_a_view_and_a_backward_pass(project):
     project.write("probe.py", probe)
     pair = project.report("torch.Tensor", "torch.masked.MaskedTensor", "--probe=probe", *only("flatten", "sigmoid"))
     assert ways(pair) >= {("flatten", "result view"), ("sigmoid", "gradient None")}
+
+
+@pytest.mark.parametrize("library", ["torch", "paddle"])
+def test_a_member_s_random_draws_depend_on_no_other(project, library):
+    source = f"""
+        import os, {library}
+        def a(x): return {library}.rand([int(os.environ["DRAWS"])]) is None or x
+        def b(x): return print({library}.rand([1]).item(), file=open(__file__ + ".log", "a")) or x
+    """
+    probe = f"LIBRARY, FORK, SCENARIOS = {library!r}, False, 10\ndef wrap(array): return array"
+    set_up(project, textwrap.dedent(source), probe, "twin", "other")
+    project.write("other.py", "from twin import a as _a, b as _b\ndef a(x): return _a(x)\ndef b(x): return _b(x)")
+    logs = []
+    for draws in "17":
+        project.run("diff", "--no-cache", "--jobs=1", env={"DRAWS": draws}, exits=0)
+        logs.append(project.read("twin.py.log").split())
+        project.write("twin.py.log", "")
+    assert logs[0] == logs[1]
+    assert len(set(logs[0])) > 0.9 * len(logs[0]) > 10

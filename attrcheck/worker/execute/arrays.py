@@ -121,6 +121,11 @@ class Arrays:
         wrap = (lambda array: self.wrap(array, {})) if is_right and library is self.library else lambda array: array
         return list(library.gradients(result, sources, self.settle, wrap))
 
+    def seed(self, number: int) -> None:
+        for library in self.libraries:
+            if hasattr(library, "seed"):
+                library.seed(number)
+
     def is_array(self, value: object) -> bool:
         return is_a(value, *(each.CLASS for each in self.libraries))
 

@@ -8,6 +8,7 @@ import os
 import random
 import sys
 import warnings
+import zlib
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
@@ -128,20 +129,30 @@ class _Server:
                     self._explored.popitem(last=False)
             return trial.glimpse(outcome, has_text)
 
-        return self._serve(explore, **batch)
+        return self._serve(explore, ("explore", side), **batch)
 
     def on_compare(self, repeats: int, is_thorough: bool, **batch: Any) -> dict[str, Any]:
         judge = trial.Judge(self._executor, self._journal, repeats, is_thorough)
         self._sandbox.is_thorough = is_thorough or bool(repeats)
         explored = {} if self._sandbox.is_thorough else self._explored
-        return self._serve(lambda case: judge.trial(case, explored.pop(_key(case), None)), **batch)
+        return self._serve(lambda case: judge.trial(case, explored.pop(_key(case), None)), repeats, **batch)
 
     def on_describe(self, **batch: Any) -> dict[str, Any]:
-        return self._serve(lambda case: describing.new_instances(self._executor, self._probe, case), **batch)
+        return self._serve(lambda case: describing.new_instances(self._executor, self._probe, case), None, **batch)
 
     def _serve(
-        self, work: Callable[[Case], object], programs: list[Any], runs: list[Any], view: list[Any], async_side: Any
+        self,
+        work: Callable[[Case], object],
+        salt: object,
+        programs: list[Any],
+        runs: list[Any],
+        view: list[Any],
+        async_side: Any,
     ) -> dict[str, Any]:
+        """The `salt` gives other random draws to another look at the same scenarios."""
+        if made := self._executor.arrays:
+            # Plans follow results, so random ones must not depend on what the process has run before.
+            made.seed(zlib.crc32(ascii((salt, runs)).encode()))
         self._executor.configure(View(*view), async_side)
         prepared = [self._executor.prepare(Program(*each))[:-2] for each in programs]
         for number, samples, values in runs:
@@ -151,7 +162,7 @@ class _Server:
         self._journal.flush()
         self._sandbox.restore_descriptors()
         features = ["awaits"] * self._waiter.has_awaited + ["files"] * self._sandbox.was_written_to
-        features += ["tracks before wrapping"] * bool((made := self._executor.arrays) and made.tracks_before_wrapping)
+        features += ["tracks before wrapping"] * bool(made and made.tracks_before_wrapping)
         return {
             "is_stranded": self._journal.is_stranded,
             "script_features": [*self._executor.script_features, *features],
