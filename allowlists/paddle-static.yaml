@@ -163,8 +163,6 @@ allow:
       reason: An eager deep copy is a new leaf. In a graph it is the same value, so the gradient flows through.
     - names: [cpu]
       reason: In a graph the copy to the host passes no gradient back.
-    - names: [eig]
-      reason: A graph leaves the gradient of a real matrix complex.
     - names: [floor_divide_]
       reason: In eager mode it keeps the receiver's gradient, though floor_divide has none. A graph gives zeros.
     - names: [masked_fill]
@@ -212,7 +210,7 @@ allow:
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [
         addmm, addmm_, baddbmm, baddbmm_, bincount, cholesky, cholesky_inverse, cholesky_solve, combinations, cross,
-        dot, eig, eigvals, eigvalsh, histogram, householder_product, increment, index_add_, inner, isin, isneginf,
+        dot, eigvals, eigvalsh, histogram, householder_product, increment, index_add_, inner, isin, isneginf,
         isposinf, item, lstsq, matrix_power, mv, narrow, pca_lowrank, scatter_add, scatter_add_, scatter_nd_add,
         scatter_reduce, signbit, svd_lowrank, tensordot, unflatten, vander,
       ]
@@ -285,7 +283,7 @@ allow:
         asin, asinh, atan, atan2, atanh, bincount, bitwise_and_, bitwise_invert_, bitwise_not_, bitwise_or_,
         bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, chunk, clamp, clamp_, clip,
         clip_, cond, conj, copysign, copysign_, corrcoef, cos, cosh, cross, cummax, cummin, cumprod, cumsum, cumsum_,
-        diag, diag_embed, diagflat, digamma, dist, div, divide, dot, eig, eigvals, eigvalsh, equal_all, erf, erfinv,
+        diag, diag_embed, diagflat, digamma, dist, div, divide, dot, eigvals, eigvalsh, equal_all, erf, erfinv,
         exp, exp_, expand_as, expm1, exponential_, floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_,
         fmax, fmin, frac, frac_, gammaln, gammaln_, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag,
         increment, index_add, index_add_, index_sample, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,

@@ -62,6 +62,7 @@ CALLS: dict[str, list[Any]] = {
     **{name: [(_MATRIX,)] for name in ("__matmul__", "__rmatmul__", "solve")},
     **{name: [(2,), (_MATRIX[0],)] for name in ("__pow__", "pow", "pow_")},
     "__setitem__": [(0, 2), (slice(1, None), 2)],
+    "as_strided": [([2], [0])],
     "gather": [(_INDICES, 0), (_INDICES, -1)],
     # With the default driver, the last digits vary from call to call.
     "lstsq": [(_MATRIX, None, driver) for driver in ("gels", "gelsd", "gelss")],
@@ -73,7 +74,8 @@ CALLS: dict[str, list[Any]] = {
 }
 SKIP = {
     **dict.fromkeys(("new_empty", "empty*", "resize_", "gammainc*"), "May return uninitialised memory."),
-    **dict.fromkeys(("data_ptr",), "Returns an address."),
+    "data_ptr": "Returns an address.",
+    "eig": "On a matrix that holds an infinity it corrupts the heap, and the process later dies or hangs.",
     **dict.fromkeys(
         ("diagonal_scatter", "index_fill", "index_fill_", "index_put", "index_put_", "select_scatter", "slice_scatter"),
         "Writes out of bounds for some arguments, which damages the process.",

@@ -90,8 +90,6 @@ allow:
       reason: An eager deep copy is a new leaf. In a graph it is the same value, so the gradient flows through.
     - names: [cpu]
       reason: In a graph the copy to the host passes no gradient back.
-    - names: [eig]
-      reason: A graph leaves the gradient of a real matrix complex.
   crash:
     - names: [copy_, fill_diagonal_, reconstruct_from_]
       reason: Eager mode does not check these arguments, and dies. A graph value lacks the member.
@@ -102,8 +100,6 @@ allow:
   hang:
     - names: [gcd, lcm]
       reason: On NaN, the eager loop never ends. A graph refuses floats.
-    - names: [as_strided]
-      reason: Eager mode takes a view that reaches past the storage, and its backward pass then never ends.
   raises:
     - names: [
         __setitem__, abs_, acos_, acosh_, asin_, asinh_, atan_, atanh_, cast_, ceil_, clamp_, clip_, cos_, cosh_,
@@ -225,7 +221,7 @@ allow:
         bitwise_not_, bitwise_or_, bitwise_xor_, bmm, bucketize, ceil, ceil_, cholesky, cholesky_inverse,
         cholesky_solve, chunk, clamp, clamp_, clip, clip_, conj, copysign, copysign_, corrcoef, cos, cosh, cross,
         cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, cumulative_trapezoid, diag, diag_embed, diagflat, digamma,
-        dist, dot, eig, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
+        dist, dot, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
         floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln, gammaln_,
         gather, gather_nd, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add,
         index_add_, index_sample, index_select, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,
