@@ -217,6 +217,23 @@ def test_a_script_shows_a_backward_pass_that_never_comes_back(project, rule, fau
     assert run_script(project) == 0
 
 
+@pytest.mark.parametrize(("damaged", "is_compared"), [("ours", True), ("twin", False)])
+def test_a_hang_after_an_earlier_call_casts_doubt_only_on_the_right(project, damaged, is_compared):
+    sources = dict.fromkeys(("ours", "twin"), "def negate(x): return -x")
+    sources[damaged] = textwrap.dedent("""
+        import time
+        def negate(x):
+            time.sleep(getattr(time, 'damage', 0))
+            time.damage = 60 * (x.dtype == 'int16' and x.shape == (2, 3))
+            return -x
+    """)
+    sources = {name: f"{source}\ndef same(x): return x" for name, source in sources.items()}
+    project.write("ours.py", sources["ours"])
+    set_up(project, sources["twin"], "LIBRARY = 'numpy'\ndef wrap(array): return array", "ours", "twin")
+    project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, timeout: 1"))
+    assert ("negate" not in uncompared(project.report(exits=0))) == is_compared
+
+
 def test_a_twin_that_is_no_tensor_still_has_its_gradient_taken(project):
     source = """
         import torch

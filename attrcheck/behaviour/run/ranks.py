@@ -56,6 +56,10 @@ class Ranks:
         self.script_features: set[str] = set()
         self.deadline = math.inf  # after which a run raises TimeoutError. Another thread may set it.
 
+    @property
+    def is_of_arrays(self) -> bool:
+        return bool(self._outline and self._outline.library)
+
     def start(self) -> Outline:
         if self._is_closed:
             raise self.error("it was stopped")

@@ -113,23 +113,27 @@ class Runner:
         """Return, for each scenario, the ranks' entries, a Death, or None if it was not run."""
         found: list[Any] = [hazards and hazards.deaths.get(each) for each in scenarios]
         waiting = [at for at, each in enumerate(found) if not each]
-        has_crashed = False
         while waiting := [at for at in waiting if not hazards or hazards.allow(scenarios[at])]:
-            # An earlier scenario may have damaged the process, so a crash has to happen again in a new one.
-            self.ranks.restart() if has_crashed else self.ranks.isolate(only_from_residue=True)
+            self.ranks.isolate(only_from_residue=True)
             was_new = self.ranks.is_new
             entries, death, is_stranded = self.ranks.run({**request, **self._batch([scenarios[at] for at in waiting])})
-            has_crashed = bool(death)
             for at, each in zip(waiting, entries, strict=False):
                 found[at] = each
             if is_stranded and hazards:
                 hazards.note(scenarios[waiting[len(entries) - 1]], None)
             del waiting[: len(entries)]
-            if death and waiting and (death.status == HUNG or (was_new and not entries)):
+            if death and waiting and ((was_new and not entries) or not self._may_come_of_damage(death)):
                 found[at := waiting.pop(0)] = death
                 if hazards:
                     hazards.note(scenarios[at], death)
         return found
+
+    def _may_come_of_damage(self, death: Death) -> bool:
+        """Whether it has to happen again in a new process, since an earlier scenario may have damaged the memory.
+
+        A library's kernels also hang on a damaged heap. Any other hang may be a lock that was left held, which counts.
+        """
+        return death.status == CRASHED or (self.ranks.is_of_arrays and death.side == LEFT)
 
     def _batch(self, scenarios: list[Scenario]) -> dict[str, Any]:
         side = self.twins.pair.async_side
