@@ -234,6 +234,41 @@ def test_a_hang_after_an_earlier_call_casts_doubt_only_on_the_right(project, dam
     assert ("negate" not in uncompared(project.report(exits=0))) == is_compared
 
 
+@pytest.mark.parametrize(
+    ("error", "mistake", "wrap_fails", "expected"),
+    [
+        ("IndexError", "", True, []),
+        ("IndexError", " + (x.dtype == 'int16')", True, ["result pick"]),
+        ("RuntimeError", "", True, ["error pick"]),
+        ("RuntimeError", "", False, ["error pick"]),
+    ],
+)
+def test_an_error_that_spoils_the_process_decides_no_later_call(project, error, mistake, wrap_fails, expected):
+    project.write("ours.py", "def pick(x, index: int): return x.reshape(-1)[index]\ndef same(x): return x")
+    source = f"""
+        import os
+        def pick(x, index: int):
+            if hasattr(os, 'failed'):
+                raise RuntimeError('device-side assert')
+            if type(index) is int and x.size and not -x.size <= index < x.size:
+                os.failed = True
+                raise {error}('device-side assert')
+            return x.reshape(-1)[index]{mistake}
+        def same(x): return x
+    """
+    probe = f"""
+        import os
+        LIBRARY = 'numpy'
+        def wrap(array):
+            if {wrap_fails} and array.size and hasattr(os, 'failed'):
+                raise RuntimeError('device-side assert')
+            return array
+    """
+    set_up(project, source, textwrap.dedent(probe), "ours", "twin")
+    pair = project.report()
+    assert (sorted(set(failing(pair))), "pick" in uncompared(pair)) == (expected, False)
+
+
 def test_a_twin_that_is_no_tensor_still_has_its_gradient_taken(project):
     source = """
         import torch

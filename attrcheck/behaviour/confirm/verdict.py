@@ -67,8 +67,9 @@ class Verdict:
         `locked` is how many agreeing scenarios to keep for the lock. They have to agree in this process too.
         """
         for examples in self._examples:
+            # The example before may have left something behind, as in a cache, that alone makes the next one differ.
+            runner.ranks.isolate()
             for at, example in enumerate({each.scenario: each for each in examples}.values()):
-                # The example before may have left something behind, as in a cache, that alone makes this one differ.
                 if at:
                     runner.ranks.restart()
                 if way := self._shown_again(runner, example):

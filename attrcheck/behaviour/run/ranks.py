@@ -122,7 +122,7 @@ class Ranks:
         is_stranded = not isinstance(replies, Death) and any(each["is_stranded"] for each in replies)
         count = (max if is_stranded else min)(map(len, noted))
         entries = [[each[at] if at < len(each) else None for each in noted] for at in range(count)]
-        if isinstance(replies, Death) or is_stranded:
+        if isinstance(replies, Death) or is_stranded or replies[0]["is_spoilt"]:
             self.restart()
         if not isinstance(replies, Death):
             return Batch(entries, None, is_stranded)

@@ -155,9 +155,12 @@ class _Server:
             made.seed(zlib.crc32(ascii((salt, runs)).encode()))
         self._executor.configure(View(*view), async_side)
         prepared = [self._executor.prepare(Program(*each))[:-2] for each in programs]
+        is_spoilt = False
         for number, samples, values in runs:
-            self._journal.finish(work(Case._make((*prepared[number], samples, values))))
-            if self._journal.is_stranded:
+            case = Case._make((*prepared[number], samples, values))
+            entry, is_spoilt = work(case), self._executor.was_spoilt_by(case)
+            self._journal.finish(entry)
+            if is_spoilt or self._journal.is_stranded:
                 break
         self._journal.flush()
         self._sandbox.restore_descriptors()
@@ -165,6 +168,7 @@ class _Server:
         features += ["tracks before wrapping"] * bool(made and made.tracks_before_wrapping)
         return {
             "is_stranded": self._journal.is_stranded,
+            "is_spoilt": is_spoilt,
             "script_features": [*self._executor.script_features, *features],
             "has_residue": self._residue.exists(),
         }

@@ -38,7 +38,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 class Case(NamedTuple):
     """A program that is ready to run, and the samples and values to run it on."""
 
-    sources: Sequence[str]
+    sources: Sequence[str]  # With none, a run only makes the instances.
     instances: Sequence[str]
     earlier_values: int
     names: Sequence[str]
@@ -77,6 +77,7 @@ class Executor:
         self._converters: list[Converter] = []
         self._view = View()
         self._async_side: int | None = None
+        self._has_raised_on_the_right = False
         self.script_features: set[str] = set()  # what a script will have to do too
 
     def configure(self, view: View, async_side: int | None) -> None:
@@ -132,7 +133,8 @@ class Executor:
                     self._sources[variable], made = self.arrays.tracked(made, self._tables.value(sample), again)
                 self._kept[variable] = made
             stage = "call"
-            outcome = self._outcome(case, side, nudge, traces)
+            outcome = self._outcome(case, side, nudge, traces) if case.sources else Outcome()
+            self._has_raised_on_the_right |= side == RIGHT and bool(outcome.failure)
         except BaseException as error:
             # The factory may work alone, and not bear a second instance or what an earlier scenario did.
             outcome = Outcome(self._failure(error, stage))
@@ -151,6 +153,15 @@ class Executor:
             self._waiter.cancel_new_tasks()
             self._sandbox.restore()
         return outcome
+
+    def was_spoilt_by(self, case: Case) -> bool:
+        """Whether the right twin has raised, and `wrap` now fails on the very arrays that it took before.
+
+        So it does after an assertion in a GPU's kernel, for as long as the process lives.
+        """
+        has_raised, self._has_raised_on_the_right = self._has_raised_on_the_right, False
+        may_ask = self.arrays and not self._journal.has_other_ranks
+        return bool(has_raised and may_ask and self.run(case._replace(sources=()), RIGHT).failure)
 
     def in_double_precision(self, case: Case) -> dict[str, Any]:
         """Return the parts of the left twin's outcome on wider arrays. Other probes' samples cannot be widened."""
