@@ -77,7 +77,7 @@ class Executor:
         self._converters: list[Converter] = []
         self._view = View()
         self._async_side: int | None = None
-        self._has_raised_on_the_right = False
+        self._has_failed_on_the_right = False
         self.script_features: set[str] = set()  # what a script will have to do too
 
     def configure(self, view: View, async_side: int | None) -> None:
@@ -134,7 +134,7 @@ class Executor:
                 self._kept[variable] = made
             stage = "call"
             outcome = self._outcome(case, side, nudge, traces) if case.sources else Outcome()
-            self._has_raised_on_the_right |= side == RIGHT and bool(outcome.failure)
+            self._has_failed_on_the_right |= side == RIGHT and bool(outcome.failure or not outcome.is_whole)
         except BaseException as error:
             # The factory may work alone, and not bear a second instance or what an earlier scenario did.
             outcome = Outcome(self._failure(error, stage))
@@ -155,13 +155,13 @@ class Executor:
         return outcome
 
     def was_spoilt_by(self, case: Case) -> bool:
-        """Whether the right twin has raised, and `wrap` now fails on the very arrays that it took before.
+        """Whether the right twin has raised or could not be read, and `wrap` now fails on arrays that it took.
 
         So it does after an assertion in a GPU's kernel, for as long as the process lives.
         """
-        has_raised, self._has_raised_on_the_right = self._has_raised_on_the_right, False
+        has_failed, self._has_failed_on_the_right = self._has_failed_on_the_right, False
         may_ask = self.arrays and not self._journal.has_other_ranks
-        return bool(has_raised and may_ask and self.run(case._replace(sources=()), RIGHT).failure)
+        return bool(has_failed and may_ask and self.run(case._replace(sources=()), RIGHT).failure)
 
     def in_double_precision(self, case: Case) -> dict[str, Any]:
         """Return the parts of the left twin's outcome on wider arrays. Other probes' samples cannot be widened."""
