@@ -76,7 +76,8 @@ class Member:
         if is_settled or self._ledger.doubts[Fact("varies")]:
             return
         agreed = [(each, effect) for each, effect in self._ledger.agreed if effect and self._may_start(each)]
-        self.starts = second_steps.starts_of(agreed, self._context.samples)
+        # A next step such as `floor` or `reciprocal` would make a difference of this one's rounding.
+        self.starts = second_steps.starts_of((each for each in agreed if each[1].is_exact), self._context.samples)
         self._containers = [each for each, effect in agreed if effect.result_is == "container"]
 
     def run_second_steps(self, runner: Runner, turn: int, starts: Starts) -> None:

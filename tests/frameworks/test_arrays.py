@@ -269,6 +269,19 @@ def test_an_error_that_spoils_the_process_decides_no_later_call(project, error, 
     assert (sorted(set(failing(pair))), "pick" in uncompared(pair)) == (expected, False)
 
 
+def test_a_second_step_does_not_magnify_the_rounding_of_the_first(project):
+    source = """
+        import torch
+        class Twin(torch.Tensor):
+            def ceil(self):
+                whole = torch.Tensor.ceil(self)
+                return whole * (1 - 2**-23) if whole.dtype == torch.float32 else whole
+    """
+    set_up(project, source, WRAP)
+    pair = project.report(*only("ceil", "floor", "int", "frac"))
+    assert (failing(pair), [*uncompared(pair)]) == ([], [])
+
+
 def test_a_twin_that_is_no_tensor_still_has_its_gradient_taken(project):
     source = """
         import torch

@@ -95,6 +95,7 @@ class Effect(NamedTuple):
     result_array: Sequence[Any] | None
     makeup: str  # the classes that the right twin's result is built from
     stored_unlike: str  # a variable in which the twins store unlike things, though no step has shown that
+    is_exact: bool  # the result and the instance, where they are arrays, are the same to the last bit
 
 
 class Trial(NamedTuple):

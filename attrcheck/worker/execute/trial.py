@@ -199,7 +199,9 @@ def _effect(left: Outcome, right: Outcome, stored_unlike: str) -> Effect:
     own, given = (array and array[1::2] for array in map(compare.array_in, (state, left.parts[""])))
     result_is = left.result_is if left.result_is == right.result_is else "value"
     stored = left.stored.get("x", ""), right.stored.get("x", "")
-    return Effect(zlib.crc32(fingerprint(state)), stored, own, result_is, given, right.makeup, stored_unlike)
+    arrays = ([compare.array_in(each.parts.get(part)) for each in (left, right)] for part in ("", "x"))
+    is_exact = all(fingerprint(ours[2]) == fingerprint(theirs[2]) for ours, theirs in arrays if ours and theirs)
+    return Effect(zlib.crc32(fingerprint(state)), stored, own, result_is, given, right.makeup, stored_unlike, is_exact)
 
 
 def _varying(runs: Sequence[Outcome]) -> Varying:
