@@ -19,7 +19,7 @@ allow:
     - names: [__create_chunk_list__, __create_write_items__, __get_tensor_shard__]
       reason: Hooks through which distributed checkpoints save and load shards.
   result:
-    - names: [__complex__, __float__, __index__, __int__, __long__, item]
+    - names: [__bool__, __complex__, __float__, __index__, __int__, __long__, item]
       reason: >-
         It reads this rank's local value, and a Partial tensor, such as a sum, has not been reduced over the ranks yet.
     - names: [__contains__]
@@ -34,7 +34,7 @@ allow:
       reason: The ranks' extremes are combined by a reduction that drops a NaN on the second rank.
     - names: [cumprod, cumsum, logcumsumexp]
       reason: When the sharded dimension is given as a negative number, each shard accumulates on its own.
-    - names: [__matmul__, __rmatmul__, matmul, nanquantile, quantile]
+    - names: [__matmul__, __rmatmul__, matmul, nanquantile, quantile, squeeze_]
       reason: The result goes on declaring a leading dimension of length 1, which the local operation drops.
     - names: [gather, scatter_add]
       reason: An operand with more rows than the index is sharded by its own rows, so the shards no longer line up.
