@@ -7,6 +7,7 @@ checks: [names, signatures]
 behaviour:
   probe: attrcheck.probes.torch_dtensor
   processes: 2
+  timeout: 3  # A scenario takes under a second, or else eight and more. The default would cut among the slow ones.
 allow:
   result:
     - names: [
@@ -54,7 +55,7 @@ allow:
     - names: [embedding_bag, pixel_unshuffle]
       reason: They flatten the tensor. For an empty one that is sharded, DTensor's `view_groups` loops for ever.
     - names: [multi_head_attention_forward, scaled_dot_product_attention]
-      reason: Sharding propagation takes over 45 seconds for some small inputs.
+      reason: Sharding propagation takes from 8 to over 45 seconds for some small inputs, depending on the machine.
   raises:
     - names: [
         affine_grid, bilinear, conv_tbc, dropout1d, dropout3d, embedding_bag, fold, multi_margin_loss,
