@@ -264,7 +264,7 @@ def test_an_error_that_spoils_the_process_decides_no_later_call(project, error, 
                 raise RuntimeError('device-side assert')
             return array
     """
-    set_up(project, source, textwrap.dedent(probe), "ours", "twin")
+    set_up(project, source, probe, "ours", "twin")
     pair = project.report()
     assert (sorted(set(failing(pair))), "pick" in uncompared(pair)) == (expected, False)
 
