@@ -74,7 +74,8 @@ def diff(
     names = _name(left), _name(right)
     pair = read.read(os.fspath(allowlist), names) if allowlist is not None else Pair(*names)
     if checks is not None:
-        pair = pair._replace(checks=parse_checks(checks if isinstance(checks, str) else ",".join(checks)))
+        chosen = parse_checks(checks if isinstance(checks, str) else ",".join(checks))
+        pair = pair._replace(checks=chosen, has_chosen_checks=True)
     kept = rules.replace(",", " ").split() if isinstance(rules, str) else list(rules)
     [result] = checker.keep_rules([_check(with_our_import_path(pair), left, right)], kept)
     findings = tuple(Finding(**json.public_fields(pair, finding)) for finding in result.findings)

@@ -59,7 +59,11 @@ def parse(document: Document, targets: tuple[str, str] | None = None) -> Pair:
         raise document.error(document.root, message)
     left, right = targets or (named["left"], named["right"])
     line = top["left"].line if "left" in top else 1
-    return Pair(left, right, files.relative(document.path), line, entries=entries, **_settings(fields, top))
+    pair = Pair(left, right, files.relative(document.path), line, entries=entries, **_settings(fields, top))
+    has_emptied_probe = not pair.runtime.probe and any(
+        keyword(key.text) == "behaviour" for key, _ in document.root.items()
+    )
+    return pair._replace(has_emptied_probe=has_emptied_probe)
 
 
 def entries_with_nodes(document: Document) -> Iterator[tuple[Entry, Node]]:
@@ -130,7 +134,7 @@ def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
         found["ignore_stale"] = fields.flag(node, "ignore-stale")
     if node := top.get("rename"):
         found["renames"] = _renames(fields, node)
-    return found
+    return {**found, "listed_checks": found["checks"], "has_chosen_checks": "checks" in top}
 
 
 def _runtime(fields: Fields, top: dict[str, Node]) -> Runtime:

@@ -14,7 +14,7 @@ from attrcheck.behaviour.explore.second_steps import Start, Starts
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.runner import Hazards, Runner
-from attrcheck.model.finding import Fact
+from attrcheck.model.finding import Coverage, Fact
 from attrcheck.model.observations import Observation
 from attrcheck.model.scenario import ASSIGN, WRITE, on_sample
 from attrcheck.model.twins import Shared
@@ -69,6 +69,10 @@ class Member:
             self._construct(runner)
             return
         calls = self._explorer.own_calls(runner, Draws(self.name, turn))
+        results = [each.glimpse for each in calls if each.is_accepted]
+        if any(each.is_erased for each in results) and all(each.sort == "None" for each in results):
+            message = f"the function in SETTLE makes None of every result of {self.name}. Is a `return` missing?"
+            raise runner.ranks.error(message, "SETTLE")
         # Though the search was given up, the calls that it found safe are still compared.
         self._run(runner, calls, self._hazards.renewed() if self._hazards.exhausted else self._hazards)
         # A member in SETTLE cannot start a chain: its results agree only once settled. Nor can one that varies.
@@ -94,7 +98,9 @@ class Member:
         is_seen = len(self._context.view.unlike_samples) < len(self._context.samples)
         doubt = Fact("varies") if all(self._ledger.varying) else None if is_seen else Fact("no-visible-effect")
         doubt = Fact("left-out", values=(", ".join(left_out),)) if (left_out := self._context.kinds.left_out) else doubt
-        return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2)
+        kinds = self._context.kinds
+        coverage = Coverage(tuple(sorted(each.name for each in kinds.conditions)), refused=kinds.untried)
+        return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2, coverage=coverage)
 
     def _run(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards) -> None:
         trials = runner.compare([each.scenario for each in candidates], hazards)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from attrcheck.behaviour.explore.guesses.candidates import Guesser
 from attrcheck.behaviour.explore.second_steps import Starts
 from attrcheck.behaviour.member import CONSTRUCTOR, Member
-from attrcheck.behaviour.prepare import eligibility, supplied
+from attrcheck.behaviour.prepare import eligibility, interface, supplied
 from attrcheck.behaviour.prepare.context import Context, prepare
 from attrcheck.behaviour.run.ranks import Ranks
 from attrcheck.behaviour.run.runner import Runner
@@ -54,7 +54,11 @@ def observe(
         with contextlib.suppress(stopping.Stopped), _runners(twins, import_timeout) as (context, runners):
             sweep = _Sweep(context, runners, progress, may_lock)
             try:
-                return sweep.observe({*context.twins.shared, *[CONSTRUCTOR] * (not twins.pair.members)}, replays)
+                names = set(context.twins.shared)
+                # What `wrap` fails on is missing from every member's scenarios, so `--member` does not hide it.
+                if not twins.pair.members or context.kinds.faults:
+                    names.add(CONSTRUCTOR)
+                return sweep.observe(names, replays)
             except stopping.Stopped:
                 found = {each.member: each for each in sweep.wind_up()}
     return [each._replace(doubt=Fact("stopped")) for each in found.values()]
@@ -83,7 +87,8 @@ def _runners(twins: Twins, import_timeout: float) -> Iterator[tuple[Context, lis
         raise CheckError("a snapshot cannot be probed: the behaviour check needs two live targets")
     every = matching.match_up(twins.pair._replace(members=()), twins.left, twins.right)
     with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
-        runners = [Runner(every, Ranks(twins.pair, scratch, import_timeout))]
+        new_ranks = functools.partial(Ranks, twins.pair, interface.of(every), scratch, import_timeout)
+        runners = [Runner(every, new_ranks())]
         try:
             context = prepare(twins, runners[0])
             own = supplied.names(context, runners[0])
@@ -91,7 +96,7 @@ def _runners(twins: Twins, import_timeout: float) -> Iterator[tuple[Context, lis
                 context._replace(twins=matching.with_supplied(twins, own)),
                 matching.with_supplied(every, own),
             )
-            others = (Ranks(twins.pair, scratch, import_timeout) for _ in range(_jobs(context) - 1))
+            others = (new_ranks() for _ in range(_jobs(context) - 1))
             runners = [runners[0].copy(every, each) for each in (runners[0].ranks, *others)]
             yield context, runners
         finally:
@@ -118,7 +123,11 @@ class _Sweep:
         shared = {name: twins.shared[name] for name in sorted(names) if name in twins.shared}
         # What `wrap` gets wrong is the constructor's, though the twins may be modules or inherit it from `object`.
         shared |= {CONSTRUCTOR: _OF_ARRAYS} if outline.library and CONSTRUCTOR in names else {}
-        probed = (each for each in shared.values() if not eligibility.is_routine(each, outline))
+        probed = (
+            each
+            for each in shared.values()
+            if not eligibility.is_routine(each, outline) or each.name in twins.pair.members
+        )
         members = self._members = [Member(self._context, guesser, each) for each in probed]
         # Compiled kernels can damage the memory on odd input, which no look at the twins' modules would show.
         self._probe(members, members, replays, is_isolated=bool(outline.library))

@@ -13,7 +13,7 @@ from attrcheck.behaviour.script import write
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import sentences
-from attrcheck.model.observations import Replay
+from attrcheck.model.observations import Example, Replay
 from attrcheck.model.pair import Pair, Subject
 from attrcheck.rules import catalogue, matching, severity
 from attrcheck.rules.behaviour import check
@@ -84,5 +84,5 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
     # One way's scenario may show another way too, and the first that does becomes its example.
     plainest_first = sorted(recent, key=lambda each: each.size)
-    known = Replay((*differing, *((None, each) for each in plainest_first)), agreeing)
+    known = Replay((*differing, *(Example(None, each) for each in plainest_first)), agreeing)
     return sweep.examine(twins, name, settings.timeout, settings.progress, known)

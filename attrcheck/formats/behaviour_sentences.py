@@ -15,6 +15,7 @@ TEMPLATES = {
     # Why a member is uncompared
     "no-probe": "the allow-list names no probe",
     "left-out": "these kinds of array are left out, since `wrap` does not take them: {0}",
+    "touches-files": "it would delete or overwrite {0}, which is outside the scratch folder; list it under SKIP",
     "skipped": "the probe skips it",
     "skipped-because": "the probe skips it: {0}",
     "about-the-object": "it describes the object itself",

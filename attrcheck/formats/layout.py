@@ -9,7 +9,7 @@ from attrcheck.model.finding import Finding, Way
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules import severity
-from attrcheck.rules.catalogue import RULES, heading
+from attrcheck.rules.catalogue import RULES, UNCHECKED, heading
 
 Line = list[tuple[str, str]]  # pieces of text, each with a rich style
 Item = TypeVar("Item")
@@ -117,7 +117,9 @@ def _of_one_rule(result: PairResult, group: list[Finding], verbose: bool, heirs:
     yield [(rule + ", changed" * changed, "bold red"), (f": {heading(rule, result.pair.labels)}", "")]
     for findings in [[each] for each in group] if changed else [group]:
         yield from _findings(result, findings, verbose)
-        yield from [[(f"    {sentences.change(result.pair, findings[0])}", "")]] if changed else ()
+        yield from (
+            [[(f"    {sentences.change(result.pair, findings[0])}", "")]] if changed and rule != UNCHECKED else ()
+        )
     if most := max(heirs.get((result.pair.prefix, each.rule, each.subject), 0) for each in group):
         which = "this" if len(group) == 1 else "some or all of these"
         yield [(f"  {wording.count(most, 'more pair')} {'inherits' if most == 1 else 'inherit'} {which}", "dim")]

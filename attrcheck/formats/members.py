@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrcheck.model.finding import Coverage, Finding, Probed, Uncompared
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.rules import severity
-from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.rules.catalogue import ALLOWABLE, RULES
 from attrcheck.rules.matching import is_of_every_object
 
 STATUSES = ("differs", "allowed", "uncompared", "agrees")  # the worst first
@@ -36,13 +36,14 @@ class Row(NamedTuple):
 def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
     """Return a row for each shared member, and for each other name that has a finding or is uncompared."""
     shared = result.twins.shared if result.twins else {}
-    findings = [finding for finding in result.findings if with_stale or finding.rule != STALE]
-    differences = [finding for finding in result.differences if with_stale or finding.rule != STALE]
+    findings = [finding for finding in result.findings if with_stale or finding.rule in ALLOWABLE]
+    differences = [finding for finding in result.differences if with_stale or finding.rule in ALLOWABLE]
     found = {}
     for name in sorted({*shared, *(each.member for each in differences), *(each.member for each in result.uncompared)}):
         probed = result.probed.get(name) or Probed(name, 0)
         checks: dict[str, str | None] = dict.fromkeys(result.compared, "agrees" if name in shared else None)
-        checks.update({"behaviour": None} if result.probed and name not in result.probed else {})
+        if "behaviour" in checks and name in shared and name not in result.probed:
+            checks["behaviour"] = "uncompared"  # What every object has is not probed.
         scenarios = probed.scenarios if "behaviour" in result.compared else None
         found[name] = Row(name, [], [], [], checks, scenarios, probed.coverage)
     for each in result.uncompared:

@@ -4,7 +4,7 @@ from attrcheck.formats import behaviour_sentences, scenarios, signature_sentence
 from attrcheck.model.finding import Fact, Finding, Locked, Uncompared
 from attrcheck.model.pair import Pair, Subject
 from attrcheck.model.scenario import readable
-from attrcheck.rules.catalogue import STALE
+from attrcheck.rules.catalogue import STALE, UNCHECKED
 
 _MAX_NAMED = 3
 MEMBER_KINDS = {
@@ -32,6 +32,10 @@ _TEMPLATES = {
     **signature_sentences.TEMPLATES,
     **behaviour_sentences.TEMPLATES,
     "other-position": "is at another position on each twin",
+    # What the lock knows as compared
+    "member-unchecked": "was compared by the {0} check when the lock was written, and is now uncompared",
+    "arrays-unchecked": "was given these kinds of array when the lock was written, and no longer is: {0}",
+    "check-unchecked": "was covered by the {0} check, which the allow-list no longer turns on",
     # Why an entry is stale. {0} is its rule.
     "stale-absent": "under {0}, but now on neither twin",
     "stale-one-sided": "under {0}, but now on {this} alone",
@@ -50,7 +54,7 @@ def predicate(fact: Fact, labels: tuple[str, str]) -> str:
     this, other = ("either twin", "") if fact.side is None else (labels[fact.side], labels[1 - fact.side])
     values = [MEMBER_KINDS[kind] for kind in fact.values] if fact.kind == "kinds" else fact.values
     text = _TEMPLATES[fact.kind].format(*values, this=this, other=other, left=labels[0], right=labels[1])
-    return text + _likewise(fact)
+    return text + (f" at {fact.field}" if fact.field.strip("*") else "") + _likewise(fact)
 
 
 def message(pair: Pair, finding: Finding) -> str:
@@ -61,17 +65,19 @@ def message(pair: Pair, finding: Finding) -> str:
         listed, hint = "is listed " * (finding.rule == STALE), near_name(pair, finding)
         said = f"{pair.qualified(finding.subject)} {listed}{predicate(finding.fact, pair.labels)}"
         said += f"; {hint}" * bool(hint)
-    return f"{said}. {change(pair, finding)}" if finding.changed else said
+    return f"{said}. {change(pair, finding)}" if finding.changed and finding.rule != UNCHECKED else said
 
 
 def change(pair: Pair, finding: Finding) -> str:
     """Say what the lock allows of a member that has changed."""
     if finding.lost_scenarios:
-        return f"The probe can no longer run {finding.lost_scenarios} of its locked scenarios, so a change may hide"
+        return f"The probe can no longer run or compare {finding.lost_scenarios} of its locked scenarios"
     ways = [_locked_way(pair, finding, each) for each in finding.locked[:_MAX_NAMED]]
     more = f"; and {len(finding.locked) - _MAX_NAMED} more" if len(finding.locked) > _MAX_NAMED else ""
-    agreed = ", when this scenario agreed" * any(each.once_agreed for each in finding.ways[:1])
-    return f"It has changed since it was locked{agreed}. What was allowed: {'; '.join(ways)}{more}"
+    then = ""
+    if finding.ways and finding.ways[0].has_changed:
+        then = f", when this scenario {'agreed' if finding.ways[0].once_agreed else 'gave another wrong answer'}"
+    return f"It has changed since it was locked{then}. What was allowed: {'; '.join(ways)}{more}"
 
 
 def _locked_way(pair: Pair, finding: Finding, locked: Locked) -> str:

@@ -8,7 +8,7 @@ from attrcheck.formats.parity import Cell, Column, Table
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult
 from attrcheck.rules import severity
-from attrcheck.rules.catalogue import STALE
+from attrcheck.rules.catalogue import ALLOWABLE
 
 _MARKS = {"agrees": "✅", "missing": "🚫", "extra": "🔹", "uncompared": "❔"}
 _MARKS |= {severity.WRONG: "❌", severity.FAILS: "⛔", severity.MINOR: "⚠️"}
@@ -77,7 +77,7 @@ def _notes(result: PairResult) -> Iterator[str]:
     """What has no cell: a file that was not read, a stale entry, a class with no twin, a module that failed."""
     if result.error and not result.pair.left:
         yield f"Not checked: {result.error}"
-    for finding in (each for each in result.findings if each.rule == STALE or not result.twins):
+    for finding in (each for each in result.findings if each.rule not in ALLOWABLE or not result.twins):
         yield sentences.message(result.pair, finding) + f". {_allowance(finding)}" * finding.allowed
     for each in () if result.twins else result.uncompared:
         yield f"{each.member} {sentences.why(result.pair, each)}"

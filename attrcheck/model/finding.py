@@ -13,6 +13,7 @@ class Fact(NamedTuple):
     side: int | None = None  # the twin that it is true of: 0 is the left, 1 the right
     values: tuple[str, ...] = ()  # such as the two defaults, the left twin's first
     also: tuple[str, ...] = ()  # other parameters, or call forms, of which it is true
+    field: str = ""  # where in a result it lies, as in `['n']`
 
 
 class Seen(NamedTuple):
@@ -38,6 +39,13 @@ class Way(NamedTuple):
     is_of_containers: bool = False  # what differs is only the class that holds the values
     is_steady: bool = True  # no part of either outcome varies between runs
     conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
+    answer: str = ""  # what the right twin has where it differs, if that is steady
+    has_new_answer: bool = False  # the lock has another answer for this scenario
+    further: tuple[tuple[Scenario, str], ...] = ()  # other scenarios that show it, each with its answer
+
+    @property
+    def has_changed(self) -> bool:
+        return self.once_agreed or self.has_new_answer
 
 
 class Coverage(NamedTuple):

@@ -8,6 +8,9 @@ from attrcheck.model.finding import Fact
 AGREES, UNCOMPARED, AWAITABLE, TWIN = "agrees", "uncompared", "awaitable", "twin"
 NOT_AWAITABLE = "not-awaitable"  # a plain override of a member that is awaitable on a base
 WRONG_ANSWER = "wrong answer"  # how a remark starts
+COMPARED, TAKES = "compared", "takes"  # the checks that compared a member; the kinds of array that were tried
+ANSWERS = "answers"  # a further scenario with a wrong answer
+ANY_FIELD = "*"
 NO_FACT = Fact("")
 
 
@@ -21,6 +24,11 @@ class Line(NamedTuple):
     fact: Fact = NO_FACT  # under `uncompared`, its kind is the check
     scenario: str = ""  # as Python
     remark: str = ""  # for a wrong answer: the comment that tells a reviewer so
+    answer: str = ""  # what the right twin gives in the scenario, if that is wrong and steady
+
+    @classmethod
+    def compared(cls, holder: str, member: str, check: str) -> "Line":
+        return cls(holder, member, None, COMPARED, Fact(check))
 
     @property
     def about(self) -> tuple[str, str]:
@@ -35,3 +43,4 @@ class Line(NamedTuple):
 class Lock(NamedTuple):
     checks: tuple[str, ...] = ()  # those that it has been written for in full
     lines: tuple[Line, ...] = ()
+    listed: tuple[str, ...] = ()  # the checks that its allow-list asked for, with no option

@@ -19,8 +19,17 @@ class Observation(NamedTuple):
     coverage: Coverage = Coverage()
 
 
+class Example(NamedTuple):
+    """A scenario that has shown a way of differing."""
+
+    fact: Fact | None
+    scenario: Scenario
+    answer: str = ""
+    is_further: bool = False  # the way has another as its main example
+
+
 class Replay(NamedTuple):
     """The scenarios that a lock holds for one member."""
 
-    differing: tuple[tuple[Fact | None, Scenario], ...] = ()  # each with the way that it is the example of
+    differing: tuple[Example, ...] = ()
     agreeing: tuple[Scenario, ...] = ()

@@ -81,6 +81,9 @@ class Pair(NamedTuple):
     patterns: tuple[TwinPattern, ...] = ()
     exclude: tuple[str, ...] = ()
     prefix: str = ""  # the left class, with as much of its module as tells it from the package's other left twins
+    listed_checks: tuple[str, ...] = ()  # those that the allow-list asks for, whatever the options say
+    has_chosen_checks: bool = False  # `checks` or `--checks` has named them
+    has_emptied_probe: bool = False  # the allow-list has `behaviour`, with nothing in it
 
     @property
     def targets(self) -> tuple[str, str]:
@@ -109,7 +112,8 @@ class Overrides(NamedTuple):
         # Naming a probe asks for its check, unless the checks are given too.
         if "module" in probe and "behaviour" not in pair.checks:
             pair = pair._replace(checks=(*pair.checks, "behaviour"))
-        return pair._replace(**dict(self.pair), runtime=runtime)
+        has_chosen_checks = pair.has_chosen_checks or "checks" in dict(self.pair)
+        return pair._replace(**dict(self.pair), runtime=runtime, has_chosen_checks=has_chosen_checks)
 
 
 def default_checks(runtime: Runtime) -> tuple[str, ...]:

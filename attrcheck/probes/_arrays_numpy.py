@@ -28,6 +28,10 @@ def as_plain(result: Any) -> Any:
     return numpy.asarray(numpy.asanyarray(dense).tolist() if numpy.ma.is_masked(dense) else dense)[()]
 
 
+def as_base_class(array: Any) -> Any:
+    return numpy.ndarray.view(array, numpy.ndarray)
+
+
 FUNCTION_ARGUMENTS = {"side": ["left", "right"]}
 # With `uic`, `setflags` lets go of the base, and the data is freed.
 ARGUMENTS = {**FUNCTION_ARGUMENTS, "uic": []}
@@ -35,6 +39,7 @@ SKIP = {
     **dict.fromkeys(("__array_interface__", "__array_struct__", "ctypes"), "Gives an address."),
     **dict.fromkeys(("dump", "tofile"), "Writes to a file, or to a descriptor."),
     "empty*": "Returns uninitialised memory.",
+    "test": "Runs NumPy's own tests.",
 }
 # Which of two equal elements these point to is unspecified, unless the call has this argument.
 TIES = {"argsort": "stable=True", "argpartition": ""}

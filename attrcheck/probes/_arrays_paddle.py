@@ -20,7 +20,13 @@ LAYOUTS = {
     "stepped": "paddle.stack([@, @], -1)[..., 0]",
     "at an offset": "paddle.concat([paddle.zeros_like(@), @])[len(@) :]",
 }
-TRACKING = "@.requires_grad_()", "@.clone()"
+TRACKING = "tracked(@)", "@.clone()"
+
+
+def tracked(array: Any) -> Any:
+    """Older releases have no `requires_grad_`."""
+    array.stop_gradient = False
+    return array
 
 
 def as_plain(result: Any) -> Any:

@@ -32,6 +32,13 @@ def as_plain(result: Any) -> Any:
     )
 
 
+def as_base_class(tensor: Any) -> Any:
+    if type(tensor).__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+        return tensor  # It may hold no data of its own.
+    with torch._C.DisableTorchFunctionSubclass():
+        return torch.Tensor.as_subclass(tensor, torch.Tensor)
+
+
 def gradients(result: Any, sources: list[Any], settle: Callable[[Any], Any], wrap: Callable[[Any], Any]) -> list[Any]:
     outputs, weights = [], []
     for at, given in enumerate(result if isinstance(result, (tuple, list)) else [result]):
@@ -66,12 +73,14 @@ ARGUMENTS = {
 FUNCTION_ARGUMENTS = {**ARGUMENTS, "reduce": [], "size_average": []}
 CALLS: dict[str, list[Any]] = {
     **{name: [()] for name in ("cdouble", "cfloat")},
-    "lu_solve": [tuple(torch.linalg.lu_factor(_floats(2, 2)))],
+    "lu_solve": [(torch.tensor([[1.8, -0.2], [0.25, -1.05]]), torch.tensor([2, 2], dtype=torch.int32))],
 }
 _IMAGES = {1: _floats(2, 2, 5), 2: _floats(2, 1, 4, 5), 3: _floats(1, 1, 2, 3, 5)}
+# Results of pooling those by 2, with their indices. No kernel runs on import, since its threads would hang a fork.
 _POOLED = {
-    count: getattr(torch.nn.functional, f"max_pool{count}d")(_IMAGES[count], 2, return_indices=True)
-    for count in _IMAGES
+    1: (_floats(2, 2, 2), torch.tensor([[[0, 2], [1, 3]], [[1, 2], [0, 3]]])),
+    2: (_floats(2, 1, 2, 2), torch.tensor([[[[6, 2], [10, 18]]], [[[0, 8], [16, 12]]]])),
+    3: (_floats(1, 1, 1, 1, 2), torch.tensor([[[[[6, 22]]]]])),
 }
 _POOLINGS = [(2,), (2, 2, 0, 1, True, True), (2, 1, 1)]
 _CLASSES = _floats(2, 3), torch.tensor([2, 0])

@@ -165,6 +165,14 @@ RULES = {
         "left:  x.wait() returns\nright: x.wait() is still running after 10 s",
         "Make it finish. If it is only slow, raise `timeout` under `behaviour`.",
     ),
+    "unchecked": Rule(
+        "any",
+        "compared when the lock was written, and no longer",
+        "A check, a member or a kind of array that the lock knows as compared no longer is, so a difference in it "
+        "would pass unseen. `checks`, `--checks` and `--member` narrow a run on purpose, and cause no such finding.",
+        "lock: mean compared: behaviour\nnow:  the probe skips mean",
+        "Restore what was compared; `-v` says why each member is uncompared. `attrcheck lock` accepts the loss.",
+    ),
     "stale-entry": Rule(
         "any",
         "in the allow-list, but no longer a difference",
@@ -174,8 +182,8 @@ RULES = {
         "Remove the entry; `attrcheck prune` does. `--ignore-stale` keeps stale entries from failing the run.",
     ),
 }
-STALE = "stale-entry"
-ALLOWABLE = tuple(name for name in RULES if name != STALE)
+STALE, UNCHECKED = "stale-entry", "unchecked"
+ALLOWABLE = tuple(name for name in RULES if name not in (STALE, UNCHECKED))
 
 
 def heading(rule: str, labels: tuple[str, str]) -> str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from attrcheck import earlier_formats
 from attrcheck.errors import CheckError
 from attrcheck.model.surface import Surface
 from attrcheck.surfaces import decode, shape
@@ -14,7 +15,6 @@ from attrcheck.system import files
 VERSION = 1
 MAX_BYTES = 32 * 2**20
 MAX_VALUES = 1_500_000
-_BOOLEAN = re.compile(r"\b(?:True|False)")
 _PLACE = ("file", "line")
 _OF_THE_TARGET = ("lineage", "namesakes", "deprecated", "type_format")
 
@@ -31,7 +31,7 @@ def read(path: str) -> Surface:
         if data["version"] > VERSION:
             raise CheckError(f"{path}: is snapshot version {data['version']}, and this attrcheck reads up to {VERSION}")
         shape.check_surface(data)
-        _rekey_booleans(data)
+        earlier_formats.rekey_booleans(data, _key_of)
         return decode.surface(path, data, data.get("versions", {}))._replace(is_live=False)
     except json.JSONDecodeError as error:
         conflict = error.doc.startswith(("<<<<<<<", "=======", ">>>>>>>"), error.pos)
@@ -43,16 +43,10 @@ def read(path: str) -> Surface:
         raise CheckError(f"{path}: is not a snapshot written by `attrcheck snapshot`: {error}") from None
 
 
-def _rekey_booleans(data: Any) -> None:
-    """Some version 1 files key `False` as 0 and `True` as 1. Their text still tells them apart."""
+def _key_of(default: str) -> str:
     from attrcheck.worker.describe import default_keys
 
-    forms = (
-        form for each in data["members"].values() for key in ("signatures", "overloads") for form in each.get(key, ())
-    )
-    for default in (each["default"] for form in forms for each in form["parameters"] if each.get("default")):
-        if len(_BOOLEAN.findall(default["text"])) > len(_BOOLEAN.findall(default.get("key") or default["text"])):
-            default["key"] = default_keys.from_source(default["text"])["key"]
+    return str(default_keys.from_source(default)["key"])
 
 
 def render(target: str, described: Mapping[str, Any], versions: Mapping[str, str], roots: Sequence[str]) -> str:

@@ -39,6 +39,7 @@ class Worker:
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 - closed by stop()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._stopping = threading.Lock()
+        self._lifeline = os.pipe() if sys.platform == "linux" else ()
         try:
             self._process = subprocess.Popen(
                 [executable, _LAUNCHER, program],
@@ -48,11 +49,14 @@ class Worker:
                 env={**interpreter.environment(), **(variables or {})},
                 cwd=folder,
                 start_new_session=True,
+                pass_fds=self._lifeline[:1],
             )
         except OSError as error:
-            self._output.close()
+            self._close_files()
             raise CheckError(f"cannot start {executable}: {error.strerror}") from None
         _running.add(self)
+        if self._lifeline:
+            _kill_when_closed(self._lifeline[0], self._process.pid)
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, request: object) -> None:
@@ -98,8 +102,13 @@ class Worker:
             assert self._process.stdin
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
-            self._output.close()
+            self._close_files()
             _running.discard(self)
+
+    def _close_files(self) -> None:
+        self._output.close()
+        for descriptor in self._lifeline:
+            os.close(descriptor)
 
     def _listen(self) -> None:
         assert self._process.stdout
@@ -107,6 +116,15 @@ class Worker:
             for line in lines:
                 if line.startswith(MARK) and line.endswith(b"\n"):
                     self._replies.put(line[len(MARK) :])
+
+
+def _kill_when_closed(reading_end: int, group: int) -> None:
+    """Have Linux kill the process group once this process is gone. A worker in a long C call could not notice that."""
+    import fcntl
+
+    fcntl.fcntl(reading_end, fcntl.F_SETOWN, -group)
+    fcntl.fcntl(reading_end, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(reading_end, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def stop_all() -> None:

@@ -35,7 +35,7 @@ def test_a_script_fails_until_the_twins_agree(project, case):
     shown = check_script(project, case.finding.split()[1], (case.source, case.source))
     if not case.finding.startswith("crash"):
         assert [line.partition(":")[0] for line in shown.splitlines()] == ["left", "right"]
-        assert len(project.read("show.py").splitlines()) <= 25
+        assert len(project.read("show.py").partition("outcomes = []")[2].splitlines()) <= 20
 
 
 @pytest.mark.parametrize(

@@ -326,6 +326,103 @@ def test_a_bad_probe_gets_its_file_and_line(project, probe, message):
     assert (message in error, "probe.py:" in error) == (True, True), error
 
 
+@pytest.mark.parametrize("skip", ["['tolist']", "{'to*': 'Unwanted.'}"])
+def test_arrays_are_compared_though_tolist_is_skipped(project, skip):
+    source = TORCH + "    def neg(self): return Tensor.neg(self) * 2\n    def tolist(self): __import__('os').abort()"
+    set_up(project, source, f"{WRAP}SKIP = {skip}")
+    assert project.failing(*only("neg")) == ["result neg"]
+
+
+@pytest.mark.parametrize("passed", ["array.detach()", "array * 2 - array.detach()"])
+def test_a_twin_that_gets_every_gradient_wrong_is_one_finding(project, passed):
+    source = f"""
+        class Twin:
+            def __init__(self, array): self.array = {passed} if array.requires_grad else array
+            def exp(self): return Twin(self.array.exp())
+    """
+    set_up(project, source, SETTLE + "wrap = Twin")
+    assert project.failing(*only("exp")) == ["gradient __init__"]
+    set_up(project, source, SETTLE + "wrap = Twin\nASPECTS = ['value']")
+    assert project.failing(*only("exp")) == []
+
+
+def test_member_does_not_hide_that_wrap_fails_on_most_arrays(project):
+    numpy_twin(project, "def wrap(array): return Twin(array) if array.shape == (3,) else int(None)")
+    assert project.failing(*only("__neg__")) == ["raises __init__"]
+
+
+def test_a_kind_of_array_that_is_no_longer_taken_fails_the_lock(project):
+    numpy_twin(project, "wrap = Twin")
+    project.run("allow", LIST, "--reason", "Known.", exits=0)
+    project.run("lock", exits=0)
+    numpy_twin_list = project.read(LIST)
+    numpy_twin(
+        project, "def wrap(array):\n    if array.dtype == 'int8': raise NotImplementedError\n    return Twin(array)"
+    )
+    project.write(LIST, numpy_twin_list)
+    assert "unchecked __init__" in project.failing()
+
+
+@pytest.mark.parametrize(
+    ("targets", "probe", "variables", "message"),
+    [
+        ("numpy.ndarray numpy.ma.MaskedArray", "def mode(f): return f", {}, "never makes a numpy.ma.MaskedArray"),
+        ("numpy numpy", "def wrap(array): return array.copy()", {}, "returns a plain array"),
+        ("numpy.ndarray numpy.ndarray", "def mode(f): f", {}, "`mode` returns None"),
+        ("numpy.ndarray numpy.ndarray", "def wrap(a): return a\nleft = wrap", {}, "`left` would never be called"),
+        ("numpy.ndarray numpy.ndarray", "def wrap(a): return a\nSETTLE = {'sum': lambda _: None}", {}, "makes None"),
+        (
+            "torch.Tensor torch.Tensor",
+            "import torch\nmode = torch.compile",
+            {"TORCHDYNAMO_DISABLE": "1"},
+            "compile nothing",
+        ),
+    ],
+)
+def test_a_probe_under_which_nothing_could_differ_is_refused(project, targets, probe, variables, message):
+    project.write("probe.py", probe)
+    error = project.run("diff", *targets.split(), "--probe=probe", *only("sum"), env=variables, exits=2).stderr
+    assert (message in error, "probe.py:" in error) == (True, True), error
+
+
+def test_a_stated_call_runs_as_it_is_under_a_mode(project):
+    probe = """
+        import numpy
+        CALLS = {"dot": [(numpy.array([7.0, 8.0, 9.0]),), ...]}
+        def mode(function):
+            return lambda *given: function(*given) + (given[-1].tolist() == [7.0, 8.0, 9.0] and given[-1].dtype == "f8")
+    """
+    project.write("probe.py", probe)
+    assert project.failing("numpy.ndarray", "numpy.ndarray", "--probe=probe", *only("dot")) == ["result dot"]
+
+
+def test_a_fresh_lock_of_functions_is_replayed_whole_and_passes(project):
+    source = """
+        import numpy
+        __all__ = ["add", "total"]
+        def add(x, y, out=None): return numpy.add(x, y{}, out=out)
+        def total(x, dtype=None): return numpy.sum(x, dtype=dtype){}
+    """
+    project.write("ours.py", source.format("", ""))
+    project.write("theirs.py", source.format(" * 2", " + (x.ndim == 1)"))
+    project.write("probe.py", "LIBRARY = 'numpy'\ndef wrap(array): return array")
+    project.run("init", "ours", "theirs", "--probe=probe", "-o", LIST, exits=0)
+    assert ".dtype" in project.read("allowlists/pair.lock")
+    assert "not_replayed" not in project.report(exits=0)
+
+
+def test_numpy_s_own_tests_are_not_run(project):
+    project.write("probe.py", "from numpy.ma import MaskedArray as wrap")
+    assert "skips" in uncompared(project.report("numpy", "numpy", "--probe=probe", *only("test", "transpose")))["test"]
+
+
+@pytest.mark.slow
+def test_our_own_tables_start_no_thread_before_a_fork(project):
+    set_up(project, TORCH, WRAP + "FORK = True")
+    pair = project.report(*only("matmul", "softmax"), env={"OMP_NUM_THREADS": "2"}, exits=0)
+    assert uncompared(pair) == {}
+
+
 def test_a_failure_of_the_call_hides_none_of_the_backward_pass(project):
     body = "NoBackward.apply(Tensor.sigmoid(self)) if self.numel() else NoBackward.backward(None)"
     set_up(project, TORCH + f"    def sigmoid(self): return {body}", WRAP)

@@ -46,6 +46,17 @@ def test_version_1_lock(project):
     assert project.failing("allowlist.yaml") == ["async push", "parameter-default scan(size)", "raises mean"]
 
 
+def test_version_1_lock_with_scenarios_on_arrays(project):
+    shutil.copytree(Path(__file__).parent / "arrays-v1", project.root, dirs_exist_ok=True)
+    pair = project.report("allowlist.yaml", "--rule=result", "--rule=gradient", "--rule=unchecked", exits=0)
+    assert not {"unlocked", "not_replayed"} & set(pair)
+    project.write(
+        "twins.py", project.read("twins.py").replace("self.is_contiguous()", "self.is_contiguous() and self.ndim < 3")
+    )
+    [changed] = [each for each in project.report("allowlist.yaml", "--member=sum")["findings"] if not each["allowed"]]
+    assert "when this scenario agreed" in changed["message"]
+
+
 def test_version_1_lock_and_snapshot_with_defaults_in_their_coarser_form(project):
     shutil.copytree(Path(__file__).parent / "defaults-v1", project.root, dirs_exist_ok=True)
     pair = project.report("allowlist.yaml", exits=0)

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -20,6 +21,22 @@ def drawn(shipped, count):
     return [*filter(None, itertools.chain(*itertools.zip_longest(*shuffled)))][:count]
 
 
+def raises_as_reported(finding, printed):
+    """Whether the script's exceptions are those of one of the finding's ways, and none is its own."""
+    raised = set(re.findall(r"^[^:\n]+: (\w*(?:Error|Exception)\w*)\(", printed, re.MULTILINE))
+    reported = (
+        {name for side in ("left", "right") for name in re.findall(r"^raises (\w*(?:Error|Exception)\w*)", way[side])}
+        for way in finding["ways"]
+    )
+    return raised in reported
+
+
+def test_a_script_that_fails_in_itself_shows_nothing():
+    finding = {"ways": [{"left": "returns 1", "right": "raises KeyError: 1"}]}
+    assert raises_as_reported(finding, "left: 1\nright: KeyError(1)")
+    assert not raises_as_reported(finding, "left: 1\nright: NameError('x')")
+
+
 def test_a_sample_of_the_findings(shipped, tmp_path):
     sample, project = drawn(shipped, 60 if IS_WHOLE else 16), Project(REPOSITORY)
 
@@ -30,11 +47,12 @@ def test_a_sample_of_the_findings(shipped, tmp_path):
         # A script that fails in itself exits with 1 too. One that hangs says where.
         said = "Timeout" in done.stderr if finding["rule"] == "hang" else done.stdout
         is_shown = done.returncode == 1 and said and "Traceback" not in done.stderr
+        is_shown = is_shown and (finding["rule"] in ("crash", "hang") or raises_as_reported(finding, done.stdout))
         is_quiet = not done.stderr or finding["rule"] in ("crash", "hang")
         return None if is_shown and is_quiet else f"{finding['message']}\n{done.stdout}{done.stderr}"
 
     with ThreadPoolExecutor(2) as pool:
         assert [*filter(None, pool.map(fault, range(len(sample))))] == []
     scripts = [each.read_text() for each in tmp_path.glob("show_*.py")]
-    short = [each for each in scripts if each.count("\n") <= (50 if "RANK" in each else 25)]
+    short = [each for each in scripts if each.partition("outcomes = []")[2].count("\n") <= 25]
     assert len(short) >= 0.8 * len(scripts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from attrcheck.allowlist.lock import facts, lesser
+from attrcheck.allowlist.lock import coverage, facts, lesser
 from attrcheck.model.finding import Finding, Locked
 from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.report import Inherited, PairResult
@@ -17,6 +17,7 @@ class Index:
 
     def __init__(self, lock: Lock | None) -> None:
         self.checks = lock.checks if lock else ()
+        self.listed = lock.listed if lock else ()
         self.classes: dict[str, list[Line]] = {}
         self._members: dict[tuple[str, str], list[Line]] = {}
         for line in lock.lines if lock else ():
@@ -73,6 +74,8 @@ def lineage(twins: Twins | None) -> tuple[str, ...]:
 def apply(index: Index, results: Sequence[PairResult]) -> list[PairResult]:
     """Take all of one file's results."""
     judged = [_apply(index, result) for result in results]
+    *pairs, last = judged
+    judged = [*pairs, last._replace(findings=(*last.findings, *coverage.lost_checks(last.pair, index.listed)))]
     changed = {
         (each.pair.prefix, one.rule, one.subject): one for each in judged for one in each.findings if one.changed
     }
@@ -97,6 +100,7 @@ def _apply(index: Index, result: PairResult) -> PairResult:
             else:
                 unlocked += 1
         findings.append(finding)
+    findings += coverage.lost_members(result, index.classes.get(facts.class_of(result.pair), ()))
     new = {(line.fact.kind, line.member) for line in facts.of_uncompared(result) if index.lacks(line)}
     newly = (each for each in result.uncompared if each.check in index.checks and (each.check, each.member) in new)
     return result._replace(findings=tuple(findings), unlocked=unlocked, newly_uncompared=tuple(newly))
@@ -104,10 +108,10 @@ def _apply(index: Index, result: PairResult) -> PairResult:
 
 def _held_to(lines: list[Line], finding: Finding, lost: int) -> Finding:
     new = {line.fact for line in facts.of_finding("", finding) if not lesser.is_within(line, finding.parameter, lines)}
-    has_changed = new or any(each.once_agreed for each in finding.ways)
+    has_changed = new or any(each.has_changed for each in finding.ways)
     if not (has_changed or lost):
         return finding
-    ways = sorted(finding.ways, key=lambda each: not (each.once_agreed or each.fact in new))
+    ways = sorted(finding.ways, key=lambda each: not (each.has_changed or each.fact in new))
     same_rule = [line for line in lines if line.rule == finding.rule] or lines
     nearest = [line for line in same_rule if line.parameter == finding.parameter] or same_rule
     return finding._replace(

@@ -4,16 +4,30 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.model.finding import Fact, Finding, Way
-from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, UNCOMPARED, WRONG_ANSWER, Line, Lock
+from attrcheck.model.lock import (
+    AGREES,
+    ANSWERS,
+    AWAITABLE,
+    COMPARED,
+    NOT_AWAITABLE,
+    TAKES,
+    TWIN,
+    UNCOMPARED,
+    WRONG_ANSWER,
+    Line,
+    Lock,
+)
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
 from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES
 
-_ADDRESS = r"0x[0-9a-fA-F]{6,}"
-_TIME = r"datetime\((?:\d+, ){6}\d+[^()]*\)|\b1\d{9}\.\d+"
 _NUMBERS = r"(?!.*(?<![\d.])\d{10})[\w .,=+()\[\]-]*"  # A long one may be an address or a time.
-_CHECKS = {AGREES: "behaviour", AWAITABLE: "signatures", NOT_AWAITABLE: "signatures", TWIN: None}
+_CHECKS = {
+    **dict.fromkeys((AGREES, ANSWERS, TAKES), "behaviour"),
+    **dict.fromkeys((AWAITABLE, NOT_AWAITABLE), "signatures"),
+    TWIN: None,
+}
 
 
 def class_of(pair: Pair) -> str:
@@ -21,7 +35,7 @@ def class_of(pair: Pair) -> str:
 
 
 def check_of(line: Line) -> str | None:
-    if line.rule == UNCOMPARED:
+    if line.rule in (COMPARED, UNCOMPARED):
         return line.fact.kind
     return _CHECKS[line.rule] if line.rule in _CHECKS else RULES[line.rule].check
 
@@ -57,13 +71,13 @@ def of_finding(cls: str, finding: Finding) -> Iterator[Line]:
         )
 
 
-def remark(way: Way) -> str:
+def remark(member: str, way: Way) -> str:
     """Say how wrong an answer is, if it is steady and all numbers. A text might be a path or a secret."""
     if severity.of_way(way) != severity.WRONG:
         return ""
     texts = [side.text for side in way.sides]
     is_shown = way.is_steady and all(re.fullmatch(_NUMBERS, text) for text in texts)
-    return WRONG_ANSWER + f": {texts[0]} became {texts[1]}" * is_shown
+    return WRONG_ANSWER + f": {texts[0]} became {texts[1]}" * is_shown + f", in {member}"
 
 
 def of_uncompared(result: PairResult) -> Iterator[Line]:
@@ -82,23 +96,6 @@ def following_moves(lock: Lock, classes: Iterable[str]) -> Lock:
     if not moved:
         return lock
     return lock._replace(lines=tuple(line._replace(cls=moved.get(line.cls, line.cls)) for line in lock.lines))
-
-
-def are_stored_as(values: Sequence[str], stored: Sequence[str], are_types: bool) -> bool:
-    """Whether a lock's values stand for these. Some version 1 locks hold them in a coarser form."""
-    if values == stored or len(values) != len(stored):
-        return values == stored
-    from attrcheck.rules.types.spelling import was_spelt
-
-    return all(
-        kept in (value, _coarse(value)) or (are_types and was_spelt(value, kept))
-        for value, kept in zip(values, stored, strict=True)
-    )
-
-
-def _coarse(value: str) -> str:
-    value = re.sub(r"\.\.\. #[0-9a-f]{8}$", "...", value.replace("<now>", "<time>").replace("<hex>", "<address>"))
-    return re.sub(_TIME, "<time>", re.sub(_ADDRESS, "<address>", re.sub(" at 0x[0-9a-fA-F]+", "", value)))
 
 
 def _portable(text: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from attrcheck.allowlist.lock import facts
-from attrcheck.model.lock import Line
+from attrcheck import earlier_formats
+from attrcheck.model.lock import ANY_FIELD, Line
 
 # A parameter that was required on one twin, and is now only taken there, differs less.
 _LESSER_THAN = {"taken": "required"}
@@ -19,8 +19,8 @@ def is_within(line: Line, parameter: str | None, locked: Sequence[Line]) -> bool
     locked = [each for each in locked if each.rule == line.rule]
     kinds = (line.fact.kind, _LESSER_THAN.get(line.fact.kind))
     for fact in (each.fact for each in locked if each.parameter == line.parameter):
-        is_alike = fact.kind in kinds and fact.side == line.fact.side
-        if is_alike and facts.are_stored_as(line.fact.values, fact.values, fact.kind in _OF_TYPES):
+        is_alike = fact.kind in kinds and fact.side == line.fact.side and fact.field in (line.fact.field, ANY_FIELD)
+        if is_alike and earlier_formats.are_stored_as(line.fact.values, fact.values, fact.kind in _OF_TYPES):
             return True
     if line.fact.kind not in _OF_TYPES:
         return False

@@ -4,9 +4,9 @@ import ast
 import functools
 from collections.abc import Iterable
 
-from attrcheck.model.lock import AGREES, Line
-from attrcheck.model.observations import Replay
-from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, WRITE, Scenario, Step
+from attrcheck.model.lock import AGREES, ANSWERS, Line
+from attrcheck.model.observations import Example, Replay
+from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, WRITE, Scenario, Step, variables_in
 from attrcheck.worker.execute import expressions
 
 # `v.clear()` would read as a call of the twins' own member.
@@ -40,6 +40,11 @@ def parse(text: str) -> Scenario:
     is_in_order = [*steps[: len(makes)]] == makes and [step.on for step in makes[:1]] == [INSTANCE]
     if not is_in_order or len(known) <= len(makes) or any(step.on not in known for step in scenario.steps):
         raise ValueError("its scenario does not start by making its instances")
+    if scenario.steps and (scenario.steps[0].on == RESULT or any(not step.name for step in scenario.steps[:-1])):
+        raise ValueError("its scenario uses a result that no step has given")
+    for step in scenario.steps:
+        if not variables_in(" ".join(step.values)) <= known:
+            raise ValueError("its scenario uses an instance that it does not make")
     return scenario
 
 
@@ -50,7 +55,7 @@ def replays(lines: Iterable[Line]) -> dict[str, Replay]:
         found.setdefault(line.member, ([], []))[line.rule == AGREES].append(line)
     return {
         member: Replay(
-            tuple((line.fact, parse(line.scenario)) for line in differing),
+            tuple(Example(line.fact, parse(line.scenario), line.answer, line.rule == ANSWERS) for line in differing),
             tuple(parse(line.scenario) for line in agreeing),
         )
         for member, (differing, agreeing) in found.items()

@@ -4,15 +4,18 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.allowlist import match
-from attrcheck.allowlist.lock import enforce, facts, scenarios
-from attrcheck.model.finding import Finding
-from attrcheck.model.lock import AGREES, AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
+from attrcheck.allowlist.lock import coverage, enforce, facts, scenarios
+from attrcheck.model.finding import Finding, Way
+from attrcheck.model.lock import AGREES, ANSWERS, AWAITABLE, COMPARED, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.pair import Entry
 from attrcheck.model.report import PairResult
 from attrcheck.rules import matching
-from attrcheck.rules.catalogue import RULES, STALE
+from attrcheck.rules.catalogue import ALLOWABLE, RULES
 from attrcheck.rules.packages import LOST
 from attrcheck.rules.signatures import awaitable
+
+# The scenarios that a lock keeps only for a member that differs.
+_BESIDE_A_DIFFERENCE = (AGREES, ANSWERS)
 
 
 def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = False) -> Lock:
@@ -26,7 +29,7 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
         # The loss of a twin is a finding only while the lock lists the twin.
         lines += (Line(each.fact.values[1], "", None, TWIN) for each in result.findings if each.fact.kind == LOST)
         allowed = [each for each in result.findings if allows_all or each.allowed or each.changed]
-        lines += [*_of_findings(result, allowed), *facts.of_uncompared(result)]
+        lines += [*_of_findings(result, allowed), *facts.of_uncompared(result), *coverage.lines_of(result)]
     dormant, listed = match.Index(results[-1].dormant), match.Index(file.entries)
     unjudged = {(facts.class_of(each.pair), one.member, one.check) for each in results for one in each.uncompared}
     supplied = ((each.pair, name) for each in results if each.twins for name in matching.supplied(each.twins))
@@ -35,6 +38,8 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
 
     def is_kept(line: Line) -> bool:
         check = facts.check_of(line)
+        if line.rule == COMPARED:
+            return check not in file.checks
         if not facts.is_difference(line):
             return check is not None and check not in ran
         was_overlooked = file.direction != "both" or (line.cls, line.member, check) in unjudged
@@ -49,8 +54,9 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
     kept = [line for line in old.lines if is_kept(line) and (line.cls in present or _covers(dormant, line))]
     kept += (Line(cls, "", None, TWIN) for cls in {line.cls for line in kept} - present)
     probed = _differing_in_behaviour(lines)
-    agreements = [line for line in old.lines if line.rule == AGREES and line.about not in probed]
-    return Lock(tuple({*old.checks, *ran}), _without_idle_agreements([*_unrepeated(lines, kept), *agreements]))
+    agreements = [line for line in old.lines if line.rule in _BESIDE_A_DIFFERENCE and line.about not in probed]
+    lines = [*_unrepeated(lines, kept), *agreements]
+    return Lock(tuple({*old.checks, *ran}), _without_idle_agreements(lines), file.listed_checks or file.checks)
 
 
 def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[PairResult, Finding]]) -> Lock:
@@ -64,11 +70,12 @@ def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[Pa
         own = [each for each in result.findings if (id(result), each.member) in members]
         lines += [*_of_findings(result, [each for each in own if each.allowed or id(each) in taken]), *_twins([result])]
     replaced = {line.finding for result, each in chosen for line in facts.of_finding(facts.class_of(result.pair), each)}
-    replaced |= {(cls, member, None, AGREES) for cls, member, _, rule in replaced if RULES[rule].check == "behaviour"}
-    agreed = {line.about for line in old.lines if line.rule == AGREES and line.finding not in replaced}
+    probed = {(cls, member) for cls, member, _, rule in replaced if RULES[rule].check == "behaviour"}
+    replaced |= {(cls, member, None, rule) for cls, member in probed for rule in _BESIDE_A_DIFFERENCE}
+    agreed = {line.about for line in old.lines if line.rule in _BESIDE_A_DIFFERENCE and line.finding not in replaced}
     dormant = match.Index(results[-1].dormant)
     kept = [line for line in old.lines if line.finding not in replaced or _covers(dormant, line)]
-    new = [line for line in lines if line.rule != AGREES or line.about not in agreed]
+    new = [line for line in lines if line.rule not in _BESIDE_A_DIFFERENCE or line.about not in agreed]
     return old._replace(lines=tuple(_unrepeated(kept, new)))
 
 
@@ -91,14 +98,23 @@ def _in_step(old: Lock | None, results: Sequence[PairResult]) -> Lock:
 
 def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Line]:
     cls = facts.class_of(result.pair)
-    for finding in (each for each in findings if each.rule != STALE):
+    for finding in (each for each in findings if each.rule in ALLOWABLE):
         for line, way in itertools.zip_longest(facts.of_finding(cls, finding), finding.ways):
-            yield line._replace(scenario=scenarios.spell(way.scenario), remark=facts.remark(way)) if way else line
+            yield from _of_way(line, way) if way else [line]
         if finding.fact.kind == awaitable.LOST:
             yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
         for scenario in result.probed[finding.member].agreeing if finding.ways else ():
             if text := scenarios.spell(scenario):
                 yield Line(cls, finding.member, None, AGREES, scenario=text)
+
+
+def _of_way(line: Line, way: Way) -> Iterator[Line]:
+    yield line._replace(
+        scenario=scenarios.spell(way.scenario), remark=facts.remark(line.member, way), answer=way.answer
+    )
+    for scenario, answer in way.further:
+        if text := scenarios.spell(scenario):
+            yield line._replace(rule=ANSWERS, scenario=text, answer=answer)
 
 
 def _twins(results: Sequence[PairResult]) -> Iterator[Line]:
@@ -127,7 +143,9 @@ def _unrepeated(first: Iterable[Line], second: Iterable[Line]) -> list[Line]:
     """Join the lines. Of two that differ only in the scenario that shows a difference, the first stays."""
     found: dict[Line, Line] = {}
     for line in (*first, *second):
-        found.setdefault(line if line.rule == AGREES else line._replace(scenario="", remark=""), line)
+        found.setdefault(
+            line if line.rule in _BESIDE_A_DIFFERENCE else line._replace(scenario="", remark="", answer=""), line
+        )
     return list(found.values())
 
 
@@ -138,4 +156,4 @@ def _differing_in_behaviour(lines: list[Line]) -> set[tuple[str, str]]:
 
 def _without_idle_agreements(lines: list[Line]) -> tuple[Line, ...]:
     probed = _differing_in_behaviour(lines)
-    return tuple(line for line in lines if line.rule != AGREES or line.about in probed)
+    return tuple(line for line in lines if line.rule not in _BESIDE_A_DIFFERENCE or line.about in probed)

@@ -67,7 +67,11 @@ class Ledger:
 
 
 def _way(scenario: Scenario, disagreement: Disagreement, kind_of_array: str | None) -> Way:
-    rule, kind, side, values, (left, right), part, (steps, check), varies, is_of_containers = disagreement
-    fact = Fact(kind, side, (*values, kind_of_array) if kind_of_array else tuple(values))
+    rule, kind, side, values, (left, right), part, (steps, check), varies, is_of_containers, field, answer = (
+        disagreement
+    )
+    fact = Fact(kind, side, (*values, kind_of_array) if kind_of_array else tuple(values), field=field)
     sides = Seen(*left), Seen(*right)
-    return Way(rule, fact, scenario, sides, part, (check, *steps), varies, is_of_containers=is_of_containers)
+    return Way(
+        rule, fact, scenario, sides, part, (check, *steps), varies, is_of_containers=is_of_containers, answer=answer
+    )

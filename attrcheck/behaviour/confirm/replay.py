@@ -2,15 +2,16 @@
 
 from typing import NamedTuple
 
+from attrcheck import earlier_formats
 from attrcheck.behaviour.arrays import array
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
-from attrcheck.behaviour.prepare.outline import literal
 from attrcheck.behaviour.run import source
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.scenario import Scenario, substitute_given
-from attrcheck.probes._samples import contents
-from attrcheck.worker.execute.messages import Library, Trial
+from attrcheck.worker.execute.messages import DECLINED, PROTECTED, Library, Trial
+
+_BLIND = {"unlike-results", DECLINED, PROTECTED}
 
 
 class Replayed(NamedTuple):
@@ -22,13 +23,19 @@ class Replayed(NamedTuple):
 def run(stored: tuple[Scenario, ...], context: Context, runner: Runner) -> Replayed:
     """A sample that is a literal need not be in SAMPLES any more. Scenarios outside `--member` are left out."""
     outline, every = context.outline, runner.twins.shared
+
+    def used(scenario: Scenario) -> set[str]:
+        # An operand's `dtype` is no member of a module, and a probe of arrays reads it anyway.
+        is_of_operands = context.is_of_modules or outline.library
+        return {step.name for step in scenario.steps if step.name} if is_of_operands else scenario.members
+
     renamed = [_with_present_names(each, context) for each in stored]
     permitted = [
         each
         for each in renamed
-        if all(name in every and not eligibility.why_untouched(every[name], outline) for name in each.members)
+        if all(name in every and not eligibility.why_untouched(every[name], outline) for name in used(each))
     ]
-    selected = [each for each in permitted if each.members <= context.twins.shared.keys()]
+    selected = [each for each in permitted if used(each) <= context.twins.shared.keys()]
     runnable = [each for each in selected if each.given_values <= outline.places.keys()]
     hazards = Hazards()
     trials = list(zip(runnable, runner.compare(runnable, hazards, is_thorough=True), strict=True))
@@ -40,12 +47,14 @@ def run(stored: tuple[Scenario, ...], context: Context, runner: Runner) -> Repla
         for each, glimpse in zip(former, runner.explore(former, hazards, side), strict=True)
         if not (glimpse and glimpse.is_reached)
     }
+    # Results that can no longer be compared would hide a change just as well.
+    unmade |= {each for each, trial in trials if trial and not trial.disagreements and {*trial.doubt[:1]} & _BLIND}
     trials = [(each, trial) for each, trial in trials if each not in unmade]
     return Replayed(trials, len(selected) - len(trials), len(renamed) - len(permitted))
 
 
 def _with_present_names(scenario: Scenario, context: Context) -> Scenario:
-    aliases = {old: new for old, new in context.outline.aliases.items() if old not in context.outline.places}
+    aliases = earlier_formats.former_names(context.outline.aliases)
     if library := context.outline.library:
         scenario = scenario._replace(
             instances=tuple((name, _written_out(each, library)) for name, each in scenario.instances)
@@ -61,10 +70,5 @@ def _with_present_names(scenario: Scenario, context: Context) -> Scenario:
 
 
 def _written_out(sample: str, library: Library) -> str:
-    """A lock may hold a sample as `numpy_like` has them: a dtype, a shape or nested lists, and perhaps a variant."""
-    match literal(sample):
-        case (str(dtype), tuple() | list() as given, *rest) if 0 not in given or type(given) is list:
-            if not (rest and isinstance(rest[0], dict)):
-                variant = [{"variant": each} for each in rest if repr(each) in library.variants]
-                return array.parse(repr((dtype, contents((dtype, given, *rest)), *variant))).text
-    return sample
+    written = earlier_formats.array_with_its_numbers(sample, library.variants)
+    return array.parse(written).text if written else sample

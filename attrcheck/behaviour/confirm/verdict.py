@@ -13,8 +13,11 @@ from attrcheck.behaviour.explore.planner import WRONG_TYPE, Planner
 from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.runner import Hazards, Runner
 from attrcheck.model.finding import Fact, Way
-from attrcheck.model.observations import Observation, Replay
+from attrcheck.model.lock import ANY_FIELD
+from attrcheck.model.observations import Example, Observation, Replay
 from attrcheck.model.scenario import CALL, Scenario, sample_size
+from attrcheck.worker.execute import answers
+from attrcheck.worker.execute.messages import Trial
 
 _FEWEST_REPEATS, _MOST_REPEATS, _BUDGET_A_REPEAT = 2, 10, 30
 _EXAMPLES_TRIED = 3
@@ -31,6 +34,8 @@ class Verdict:
         self._examples: list[list[Way]] = []  # for each way of differing, the scenarios that may show it, best first
         self._lost = self._barred = 0
         self._locked: set[Fact] = set()  # each way that is all that one of the lock's scenarios shows
+        self._stored = Replay()
+        self._still_agreeing: list[Scenario] = []
         self._agreeing: tuple[Scenario, ...] = ()
         self.ways: list[Way] = []
 
@@ -44,45 +49,89 @@ class Verdict:
 
     def choose_examples(self, runner: Runner, stored: Replay) -> None:
         """Replay the lock's scenarios, and shrink what was sighted. A locked example stays, to keep the lock steady."""
-        differing = self._replay(runner, tuple(scenario for _, scenario in stored.differing))
-        agreeing = self._replay(runner, stored.agreeing)
-        shown = Counter(way.scenario for way in (*differing, *agreeing))
-        self._locked = {way.fact for way in (*differing, *agreeing) if shown[way.scenario] == 1}
-        examples: dict[Fact, list[Way]] = {way.fact: [] for way in differing}
+        self._stored = stored
+        differing = self._ways_in(self._replay(runner, tuple(each.scenario for each in stored.differing)))
+        replayed = self._replay(runner, stored.agreeing)
+        self._still_agreeing = [scenario for scenario, trial in replayed if trial and trial.agrees]
+        once_agreed = [way._replace(once_agreed=True) for way in self._ways_in(replayed)]
+        shown = Counter(way.scenario for way in (*differing, *once_agreed))
+        self._locked = {way.fact for way in (*differing, *once_agreed) if shown[way.scenario] == 1}
+        changed = once_agreed + [way for way in differing if self._has_new_answer(way)]
+        examples: dict[Fact, list[Way]] = {}
+        for way in sorted(changed, key=lambda each: each.scenario.size):
+            if len(examples.setdefault(way.fact, [])) < _EXAMPLES_TRIED:
+                examples[way.fact].append(way)
         # One way's example may show another way too.
-        for way in sorted(differing, key=lambda each: (each.fact, each.scenario) not in stored.differing):
-            examples[way.fact].append(way)
+        for way in sorted(differing, key=lambda each: (locked := self._as_locked(each)) is None or locked.is_further):
+            examples.setdefault(way.fact, []).append(way)
         samples = sorted(self._usual_samples(), key=sample_size)
         for fact, sightings in self._ledger.sightings.items():
             best = self._best(sightings)[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]
             if best and fact not in examples and best[0].rule not in _FATAL:
                 best.insert(0, shrink.shrunk(best[0], runner, self._ledger, samples))
-            examples.setdefault(fact, []).extend(best)
-        once_agreed = [way._replace(once_agreed=True) for way in agreeing[:_EXAMPLES_TRIED]]
-        self._examples = [each for each in (*examples.values(), once_agreed) if each]
+            if best:
+                examples.setdefault(fact, []).extend(best)
+        self._examples = list(examples.values())
 
     def confirm(self, runner: Runner, locked: int) -> None:
         """Believe a way once one of its examples shows it every time, in a new process, from steps that agree.
 
         `locked` is how many agreeing scenarios to keep for the lock. They have to agree in this process too.
         """
-        for examples in self._examples:
+        for examples in self._examples:  # It grows, where an example shows a way that was not sighted.
             # The example before may have left something behind, as in a cache, that alone makes the next one differ.
             runner.ranks.isolate()
-            for at, example in enumerate({each.scenario: each for each in examples}.values()):
+            distinct = {each.scenario: each for each in reversed(examples)}
+            for at, example in enumerate(distinct[each] for each in dict.fromkeys(each.scenario for each in examples)):
                 if at:
                     runner.ranks.restart()
                 if way := self._shown_again(runner, example):
                     self.ways.append(way)
                     break
-        ledger = self._ledger
-        # A random member keeps none. One odd call that reads stray memory says nothing of the others.
-        if locked and self.ways and ledger.varied_on_both * _DOUBTFUL_SHARE <= ledger.returned_on_either:
-            features = {each.scenario: each.features() for each, _ in ledger.agreed}
-            # Where some calls vary, others may have agreed by chance.
-            steady = _agreeing_again([*features], runner, _MOST_REPEATS) if any(ledger.varying) else features
-            chosen = corpus.most_varied([(each, features[each]) for each in steady], locked)
-            self._agreeing = _agreeing_again(chosen, runner, 0)
+        if locked and self.ways:
+            self.ways = [self._with_further_answers(runner, way) for way in self.ways]
+            self._agreeing = self._agreeing_to_lock(runner, locked)
+
+    def _agreeing_to_lock(self, runner: Runner, count: int) -> tuple[Scenario, ...]:
+        """The lock's scenarios stay for as long as they agree. Others are added only if the member has changed."""
+        ledger, kept = self._ledger, tuple(self._still_agreeing)
+        is_as_locked = len(kept) == len(self._stored.agreeing) and all(map(self._as_locked, self.ways))
+        # A random member gains none. One odd call that reads stray memory says nothing of the others.
+        if (kept and is_as_locked) or ledger.varied_on_both * _DOUBTFUL_SHARE > ledger.returned_on_either:
+            return kept
+        features = {each.scenario: each.features() for each, _ in ledger.agreed if each.scenario not in kept}
+        # Where some calls vary, others may have agreed by chance.
+        steady = _agreeing_again([*features], runner, _MOST_REPEATS) if any(ledger.varying) else features
+        chosen = corpus.most_varied([(each, features[each]) for each in steady], max(count - len(kept), 0))
+        return kept + _agreeing_again(chosen, runner, 0)
+
+    def _with_further_answers(self, runner: Runner, way: Way) -> Way:
+        """Add a few more scenarios with their wrong answers, since a change may leave the main one's as it is."""
+        if not way.answer:
+            return way
+        examples = next(each for each in self._examples if each[0].fact == way.fact)
+        if self._as_locked(way) and not way.has_changed:
+            examples = [each for each in examples if self._as_locked(each)]
+        first_answers = {each.scenario: each.answer for each in examples if each.scenario != way.scenario}
+        scenarios, facts = list(first_answers)[:_EXAMPLES_TRIED], {each.fact for each in self.ways}
+        further = []
+        for pair in zip(scenarios, runner.compare(scenarios, Hazards(), _FEWEST_REPEATS), strict=True):
+            shown = {each.fact: each for each in self._ledger.ways(*pair)}
+            again = shown.get(way.fact)
+            if again and shown.keys() <= facts and (answer := _steady_answer(again, first_answers[again.scenario])):
+                further.append((again.scenario, answer))
+        return way._replace(further=tuple(further))
+
+    def _as_locked(self, way: Way) -> Example | None:
+        """Return the lock's example that has this way and its scenario."""
+        facts = (way.fact, way.fact._replace(field=ANY_FIELD))
+        return next(
+            (each for each in self._stored.differing if each.scenario == way.scenario and each.fact in facts), None
+        )
+
+    def _has_new_answer(self, way: Way) -> bool:
+        locked = self._as_locked(way)
+        return bool(locked and locked.answer and not answers.are_the_same(locked.answer, way.answer))
 
     def confirm_in_haste(self, runner: Runner) -> None:
         """Try the plainest example of each way that was sighted, unshrunk. A hang would take too long."""
@@ -123,9 +172,12 @@ class Verdict:
         dtype = next(iter(samples.values())).dtype
         return [text for text, each in samples.items() if not is_of_arrays or (each.size > 1 and each.dtype == dtype)]
 
-    def _replay(self, runner: Runner, stored: tuple[Scenario, ...]) -> list[Way]:
+    def _replay(self, runner: Runner, stored: tuple[Scenario, ...]) -> list[tuple[Scenario, Trial | None]]:
         trials, lost, barred = replay.run(stored, self._context, runner)
         self._lost, self._barred = self._lost + lost, self._barred + barred
+        return trials
+
+    def _ways_in(self, trials: list[tuple[Scenario, Trial | None]]) -> list[Way]:
         return [way for pair in trials for way in self._ledger.ways(*pair)]
 
     def _shown_again(self, runner: Runner, way: Way) -> Way | None:
@@ -139,10 +191,18 @@ class Verdict:
         # It takes many runs to tell that only one twin varies, or that neither does here.
         if not is_fatal and (not trial or any(trial.varying)):
             [trial] = runner.compare([way.scenario], repeats=_MOST_REPEATS)
-        again = next((each for each in self._ledger.ways(way.scenario, trial) if each.fact == way.fact), None)
+        shown = self._ledger.ways(way.scenario, trial)
+        again = next((each for each in shown if each.fact == way.fact), None)
         if not again or not shrink.starts_alike(way.scenario, runner):
             return None
-        return again._replace(once_agreed=way.once_agreed)
+        # The lock replays this scenario, so it has to hold every way that the scenario shows.
+        known = {examples[0].fact for examples in self._examples}
+        self._examples += ([each] for each in shown if each.fact not in known and each is not again)
+        has_new_answer = self._has_new_answer(way) and self._has_new_answer(again)
+        answer, locked = _steady_answer(again, way.answer), self._as_locked(again)
+        if locked and locked.answer and not has_new_answer:
+            answer = locked.answer  # Another processor's last digits should not change the lock.
+        return again._replace(once_agreed=way.once_agreed, has_new_answer=has_new_answer, answer=answer)
 
     def _is_noise(self, sighting: Sighting) -> bool:
         """Whether it comes of a guess of the wrong type, which twins need not refuse alike."""
@@ -184,6 +244,11 @@ class Verdict:
             if effect
             for fresh in [context.samples[each.scenario.sample].fresh]
         )
+
+
+def _steady_answer(way: Way, earlier: str) -> str:
+    """Return the way's answer if every run gave it, as another process did."""
+    return way.answer if way.is_steady and answers.are_the_same(earlier, way.answer) else ""
 
 
 def _agreeing_again(scenarios: Sequence[Scenario], runner: Runner, repeats: int) -> tuple[Scenario, ...]:

@@ -78,7 +78,8 @@ class Explorer:
             return own
         causes = [each for each in self._worth_running(found) if not each.is_accepted]
         budget = self._context.budget - self._shares.second_steps
-        return crossing.fewest(own + causes, self._context.kinds.conditions, budget)
+        fewest = crossing.fewest(own + causes, self._context.kinds.conditions, budget)
+        return always + [each for each in fewest if each not in always]
 
     def second_steps(
         self, runner: Runner, draws: Draws, starts: Starts, own: Sequence[Start], containers: Sequence[Candidate]

@@ -10,12 +10,11 @@ from attrcheck.behaviour.explore.guesses import annotations
 from attrcheck.behaviour.explore.guesses.candidates import Wanted
 from attrcheck.behaviour.explore.guesses.value import STATED
 from attrcheck.behaviour.prepare.eligibility import is_called
-from attrcheck.behaviour.prepare.outline import Outline
+from attrcheck.behaviour.prepare.outline import Outline, literal
 from attrcheck.model.scenario import ASSIGN, CALL, READ
 from attrcheck.model.surface import VAR_KEYWORD, VAR_POSITIONAL, Parameter, Signature
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules.signatures import protocols, spelling
-from attrcheck.worker.execute.messages import Library
 
 # Python's own protocols fix what these are given.
 _PROTOCOL_CALLS: dict[str, list[tuple[str, ...]]] = {
@@ -36,11 +35,12 @@ def of_member(twins: Twins, shared: Shared, outline: Outline, constants: Callabl
         return [Form(shared.name, READ)]
     left_out = {name for name, listed in outline.arguments.items() if not listed}
     has_code = any(each.file and any(form.parameters for form in each.signatures) for each in shared.members)
-    listed = _slot_lists(twins, shared, constants() if has_code else (), outline.library)
+    listed = _slot_lists(twins, shared, constants() if has_code else (), outline)
     built = [
         Form(shared.name, CALL, tuple(slot for slot in slots if slot.is_required or slot.name not in left_out))
         for slots in {tuple(tuple(vars(slot).values()) for slot in each): each for each in listed}.values()
     ]
+    built += _with_stated_keywords(shared, built, outline)
     stated = next((outline.calls[name] for name in shared.names if name in outline.calls), None)
     if stated is not None:
         return [_stated(shared.name, call, built) for call in stated if call is not None] + built * (None in stated)
@@ -57,6 +57,23 @@ def of_member(twins: Twins, shared: Shared, outline: Outline, constants: Callabl
             if all(slot.wanted.types or slot.name in outline.arguments for slot in form.slots if slot.is_required)
         ]
     return built
+
+
+def _with_stated_keywords(shared: Shared, built: list[Form], outline: Outline) -> list[Form]:
+    """Return a form for each dict that ARGUMENTS has for the member's `**kwargs`."""
+    parameters = (each for member in shared.members for form in member.signatures for each in form.parameters)
+    names = dict.fromkeys(each.name for each in parameters if each.kind == VAR_KEYWORD)
+    stated = [literal(entry["text"]) for name in names for entry in outline.arguments.get(name, ())]
+    return [
+        dataclasses.replace(form, fixed=tuple(_as_keyword(*item) for item in keywords.items()))
+        for keywords in stated
+        if isinstance(keywords, dict)
+        for form in built[:1]
+    ]
+
+
+def _as_keyword(name: str, value: object) -> dict[str, Any]:
+    return {"text": repr(value), "kind": STATED, "keyword": name}
 
 
 def is_assigned(twins: Twins, shared: Shared) -> bool:
@@ -88,14 +105,15 @@ def _stated(member: str, call: list[dict[str, Any]], built: list[Form]) -> Form:
 
 
 def _slot_lists(
-    twins: Twins, shared: Shared, constants: tuple[str, ...], library: Library | None
+    twins: Twins, shared: Shared, constants: tuple[str, ...], outline: Outline
 ) -> Iterator[tuple[Slot, ...]]:
+    library = outline.library
     bindings, declared, right_names = spelling.comparable(twins, shared)
     if library and library.other:
         declared = declared[0], ()  # The calls are those that the left framework's users would write.
     # What only one twin takes is the signatures check's business.
     takers = [side for side in bindings if side and not any(form.takes_anything for form in side)]
-    described = [(side, form) for side in (0, 1) for form in declared[side] if not form.takes_anything]
+    described = [(side, form) for side in (0, 1) for form in declared[side] if _says_what_it_takes(form, outline)]
     if not described and shared.name in protocols.ARGUMENT_COUNTS:
         described = [(0, protocols.assumed(protocols.ARGUMENT_COUNTS[shared.name][0]))]
     elif not described and any(bindings):
@@ -116,9 +134,15 @@ def _slot_lists(
                 constants,
                 bool(library) and not at and twins.left.kind == twins.right.kind == "module",
             )
-            if slot := _slot(parameter, at, wanted, takers, protocols.is_hook(shared.name)):
+            if slot := _slot(
+                parameter, at, wanted, takers, protocols.is_hook(shared.name), parameter.name in outline.arguments
+            ):
                 slots.append(slot)
         yield tuple(slots)
+
+
+def _says_what_it_takes(form: Signature, outline: Outline) -> bool:
+    return not form.takes_anything or form.parameters[0].name in outline.arguments
 
 
 def _counterparts(parameter: Parameter, at: int, other: Signature) -> list[Parameter]:
@@ -127,14 +151,16 @@ def _counterparts(parameter: Parameter, at: int, other: Signature) -> list[Param
     return named or (placed if parameter.by_position else [])
 
 
-def _slot(parameter: Parameter, at: int, wanted: Wanted, takers: list[spelling.Forms], is_hook: bool) -> Slot | None:
+def _slot(
+    parameter: Parameter, at: int, wanted: Wanted, takers: list[spelling.Forms], is_hook: bool, is_stated: bool
+) -> Slot | None:
     """Return None for an optional parameter that is private, or that cannot be passed to both twins."""
     position = at if parameter.by_position or parameter.kind == VAR_POSITIONAL else None
     is_nameable = parameter.by_keyword and not iskeyword(parameter.name)
     by_keyword = is_nameable and all(any(_takes(form, parameter.name) for form in side) for side in takers)
     if parameter.is_required:
         return Slot(parameter.name, wanted, True, position, by_keyword and not is_hook)
-    if parameter.kind == VAR_KEYWORD or (parameter.name.startswith("_") and parameter.by_keyword):
+    if parameter.kind == VAR_KEYWORD or (parameter.name.startswith("_") and parameter.by_keyword and not is_stated):
         return None
     by_position = position is not None and all(any(_has_place(form, at) for form in side) for side in takers)
     return (

@@ -9,6 +9,7 @@ from attrcheck.behaviour.run.ranks import Death
 from attrcheck.behaviour.run.runner import Runner
 from attrcheck.model.scenario import CALL, INSTANCE, READ, Step, on_sample
 from attrcheck.model.twins import Shared, Twins
+from attrcheck.patterns import matches
 from attrcheck.worker.execute.messages import View
 
 # A member's scenarios at an effort of 1, unless the probe sets SCENARIOS.
@@ -43,11 +44,10 @@ def prepare(twins: Twins, runner: Runner) -> Context:
     assert twins.pair.runtime.probe
     outline = runner.ranks.start()
     runner.has_mode = "mode" in outline.hooks
-    if misspelt := eligibility.misspelt_skip(runner.twins, outline):
-        raise runner.ranks.error(
-            "SKIP has {!r}, which is no member, and {!r} would be called".format(*misspelt), "SKIP"
-        )
     surveyed = kinds.survey(runner, outline, outline.library) if outline.library else kinds.Kinds([], [], [], {})
+    if twins.pair.members and not any(matches(pattern, "__init__") for pattern in twins.pair.members):
+        narrowing = {scenario: kind for scenario, kind in surveyed.faults.items() if kind in surveyed.left_out}
+        surveyed = surveyed._replace(faults=narrowing)
     made = [{"text": text, "parts": [{"text": text, "kind": "tuple"}], "position": 0} for text in surveyed.samples]
     outline = outline._replace(samples=outline.samples or made)
     described, shows_every_change = _choose_view(runner, twins, outline)

@@ -1,10 +1,8 @@
 """Which members are never probed, and why."""
 
-import difflib
-
 from attrcheck.behaviour.prepare.outline import Outline
 from attrcheck.model.finding import Fact
-from attrcheck.model.twins import Shared, Twins
+from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
 from attrcheck.rules.matching import BOOKKEEPING, is_of_every_object
 
@@ -41,14 +39,4 @@ def why_untouched(shared: Shared, outline: Outline) -> Fact | None:
         return Fact("nested-class")
     if shared.left.is_callable != shared.right.is_callable and not kinds & {"dynamic", "unknown"}:
         return Fact("callable-and-data")
-    return None
-
-
-def misspelt_skip(twins: Twins, outline: Outline) -> tuple[str, str] | None:
-    """Return a key of SKIP that matches nothing, with the member that it nearly names and that would be called."""
-    names = [*twins.left.members, *twins.right.members]
-    exposed = [name for name in twins.shared if not any(matches(key, name) for key in outline.skip)]
-    for key in (key for key in outline.skip if not any(matches(key, name) for name in names)):
-        if near := difflib.get_close_matches(key, exposed, n=1, cutoff=0.9):
-            return key, near[0]
     return None

@@ -19,6 +19,7 @@ class Kinds(NamedTuple):
     conditions: list[Condition]
     left_out: list[str]  # the kinds that `wrap` refuses or gets wrong
     faults: dict[Scenario, str]  # an example of each, unless it raises NotImplementedError
+    untried: tuple[str, ...] = ()  # the conditions that are left out, for that or any other reason
 
 
 def survey(runner: Runner, outline: Outline, library: Library) -> Kinds:
@@ -47,10 +48,9 @@ def survey(runner: Runner, outline: Outline, library: Library) -> Kinds:
         changed = (conditions.applied(on_sample(text), [condition]) for text in samples if not condition.steps)
         scenarios = [each for each in changed if each][:_ARRAYS_TRIED]
         outcomes = [*zip(scenarios, runner.compare(scenarios, is_thorough=True), strict=True)]
-        # A twin need not differentiate at all.
         if condition.kind == conditions.GRADIENT:
             if scenarios and not any(each and each.agrees for _, each in outcomes):
-                refused[condition.name] = scenarios[0], None
+                refused[condition.name] = outcomes[0]
         # A kind that comes out wrong even once would show in every member.
         elif wrong := [(one, each) for one, each in outcomes if each and all(each.returned) and not is_taken(each)]:
             refused[condition.name] = wrong[0]
@@ -61,9 +61,11 @@ def survey(runner: Runner, outline: Outline, library: Library) -> Kinds:
             refused[first[text]] = on_sample(text), trial
     faults = {scenario: name for name, (scenario, trial) in refused.items() if trial and trial.disagreements}
     left_out = [name for name, (scenario, _) in refused.items() if scenario.sample not in samples]
-    return Kinds(
-        samples, [each for each in listed if refused.keys().isdisjoint([each.name, *each.needs])], left_out, faults
+    taken = [each for each in listed if refused.keys().isdisjoint([each.name, *each.needs])]
+    untried = tuple(
+        each.name for each in conditions.of_library(library) if each.name not in {one.name for one in taken}
     )
+    return Kinds(samples, taken, left_out, faults, untried)
 
 
 def _with_variants(arrays: list[Array], library: Library) -> list[Array]:

@@ -21,7 +21,7 @@ class Outline(NamedTuple):
     aspects: list[str]
     file: str
     places: dict[str, str]  # where the probe holds each value that is no literal
-    aliases: dict[str, str]  # other names under which a lock may hold those values
+    aliases: dict[str, list[list[str]]]  # every place and the bare text of each of those values
     lines: dict[str, str]  # where it defines some of its names
     forks: str  # when its processes are copied: `before start`, `after start`, or never
     restarts_quickly: bool

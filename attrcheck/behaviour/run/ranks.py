@@ -13,7 +13,7 @@ from attrcheck.model.pair import Pair
 from attrcheck.system import interpreter
 from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death
 from attrcheck.worker.execute.journal import MARKS
-from attrcheck.worker.execute.messages import CRASHED, HUNG, Library
+from attrcheck.worker.execute.messages import CRASHED, HUNG, Interface, Library
 
 _TURN_SECONDS = 0.05
 _MARKS = [mark.strip() for mark in MARKS]
@@ -42,9 +42,11 @@ class Batch(NamedTuple):
 
 
 class Ranks:
-    def __init__(self, pair: Pair, scratch: str, import_timeout: float) -> None:
+    def __init__(self, pair: Pair, interface: Interface, scratch: str, import_timeout: float) -> None:
         assert pair.runtime.probe
-        self._pair, self._probe = pair, pair.runtime.probe
+        self._pair, self._probe, self._interface = pair, pair.runtime.probe, interface
+        # Files that are older than this are the user's.
+        self._guarded = {"scratch": scratch, "started": os.stat(scratch).st_ctime}
         self._scratch = tempfile.mkdtemp(dir=scratch)
         self._journals = [os.path.join(self._scratch, f"{rank}.journal") for rank in range(self._probe.processes)]
         self._readers = [open(each, "a+b", buffering=0) for each in self._journals]  # noqa: SIM115 - until close()
@@ -75,7 +77,7 @@ class Ranks:
             worker = Worker(python.executable, "execute", {**variables, "RANK": str(rank)}, places["folder"])
             self._workers.append(worker)
             own = {"rank": rank, "ranks": count, "journal": journal, "sandbox": f"{journal}.sandbox"}
-            worker.send({**shared, **own, "targets": self._pair.targets})
+            worker.send({**shared, **own, **self._guarded, "interface": self._interface})
             worker.send(places)
         told = self._started()[0]
         self._outline = Outline(**{**told, "library": told["library"] and Library(*told["library"])})

@@ -166,7 +166,7 @@ def _trial(entries: list[Any]) -> Trial:
     for rank, each in (
         (rank, Disagreement._make(each)) for rank, trial in trials.items() for each in trial.disagreements
     ):
-        having.setdefault(repr(each[:4]), (each, []))[1].append(rank)
+        having.setdefault(repr((*each[:4], each.field)), (each, []))[1].append(rank)
     disagreements = []
     for each, ranks in having.values():
         is_partial = len(ranks) < len(entries) and (each.rule != "result" or ranks[0] > 0)

@@ -6,8 +6,8 @@ from attrcheck.behaviour.arrays import array
 from attrcheck.behaviour.prepare.outline import Outline
 from attrcheck.model.finding import Way
 from attrcheck.model.scenario import INSTANCE, Scenario
-from attrcheck.worker.execute.arrays import LIBRARIES
 from attrcheck.worker.execute.messages import GRAD, Library
+from attrcheck.worker.execute.validation import LIBRARIES
 
 
 def makes(scenario: Scenario, library: Library, tracks_before_wrapping: bool, wraps: bool) -> list[str]:
@@ -59,7 +59,7 @@ def gradients(scenario: Scenario, outline: Outline) -> str:
 def of_library(code: str, library: Library) -> list[str]:
     """Return the names that the code needs from the library's ready module."""
     is_settled = any(f"SETTLE[{key!r}]" in code for key in library.settled)
-    used = (each for each in ("as_plain", "gradients", "iadd") if f"{each}(" in code)
+    used = (each for each in ("as_plain", "gradients", "iadd", "tracked") if f"{each}(" in code)
     return [library.name, *["SETTLE"] * is_settled, *used]
 
 

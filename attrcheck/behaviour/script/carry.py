@@ -28,6 +28,13 @@ def carry(probe: str, names: Iterable[str]) -> Carried:
     return Carried(sorted(carrier.imports), list(carrier.definitions))
 
 
+def safety(with_guard: bool) -> list[str]:
+    """Return the code that keeps the twins from the user's files, just as the worker has it."""
+    source = Path(__file__).parents[2].joinpath("worker", "execute", "safety.py").read_text("utf-8")
+    kinds = (ast.Assign, ast.FunctionDef, ast.ClassDef) if with_guard else (ast.Assign, ast.FunctionDef)
+    return [ast.unparse(each) for each in _Bare().visit(ast.parse(source)).body if isinstance(each, kinds)]
+
+
 def plain_form(probe: str, processes: int) -> Carried | None:
     """Return all of a ready probe's plain form, if it has one for so many ranks."""
     name = f"plain.{probe.removeprefix(READY)}"

@@ -16,7 +16,7 @@ _ARGUMENT = "argument"
 _IS_SEVERAL = "isinstance(result, (list, tuple)) or hasattr(result, '__next__')"
 
 
-def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
+def body(evidence: Evidence, way: Way, side: int, waits: bool, is_guarded: bool) -> list[str]:
     (twins, outline, *_), features, _ = evidence
     lines, uses = way.scenario.makes(), list(way.scenario.steps)
     subject = "" if way.part == DECLARED or way.rule == "gradient" else way.part
@@ -24,6 +24,7 @@ def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
         lines = arrays.makes(
             way.scenario, outline.library, "tracks before wrapping" in features, "wrap" in outline.hooks
         )
+    making = len(lines)
     if subject and subject not in (RESULT, *dict(way.scenario.instances)):
         lines.append(f"{_ARGUMENT} = {subject}")
         uses[-1], subject = source.with_values(uses[-1], {subject: _ARGUMENT}), _ARGUMENT
@@ -50,6 +51,8 @@ def body(evidence: Evidence, way: Way, side: int, waits: bool) -> list[str]:
         outcome = f"({outcome}, [{each} for each in {gradients}])"
     lines.append(f"outcomes.append({outcome})")
     lines += [_reading(waits)] * (way.rule in ("crash", "hang") and bool(uses))
+    if is_guarded:
+        lines[making:] = ["with guard:", *(f"    {line}" for line in lines[making:])]
     places = {given: f"copy.deepcopy({place})" if "[" in place else place for given, place in outline.places.items()}
     return [substitute_given(line, places) for line in lines]
 

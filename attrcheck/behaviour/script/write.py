@@ -29,7 +29,9 @@ def script(evidence: Evidence, way: Way, destination: str | None) -> str:
     assert probe
     used = [each for name in way.scenario.members if name in twins.shared for each in twins.shared[name].members]
     waits = "awaits" in features or bool(pair.async_side) or any(each.is_async for each in used)
-    ours, theirs = (steps.body(evidence, way, side, waits) for side in (0, 1))
+    # A ready probe makes only a framework's arrays, whose operations touch no file.
+    is_guarded = not probe.module.startswith(carry.READY)
+    ours, theirs = (steps.body(evidence, way, side, waits, is_guarded) for side in (0, 1))
     # A ready probe may have a plainer form, which serves for one scenario on its usual number of ranks.
     plain = carry.plain_form(probe.module, probe.processes) if way.varies is None else None
     features = features - {"yields"} if plain else features
@@ -77,8 +79,9 @@ def script(evidence: Evidence, way: Way, destination: str | None) -> str:
             f"({', '.join(each)})" for each in zip(map(repr, pair.labels), *each_own.values(), strict=True)
         ),
         check=way.look[0],
-        # What a call that never came back would have done to files is not known.
-        features=features | {"files"} if way.rule in ("crash", "hang") else features,
+        features=features,
+        safety="\n".join(carry.safety(with_guard=is_guarded)),
+        is_guarded=is_guarded,
         has_ranks=has_ranks,
     )
     return _with_imports(text, imports)
@@ -122,7 +125,7 @@ def _from_probe(module: str, outline: Outline, names: list[str]) -> carry.Carrie
     if "attrcheck" in packages:
         definitions.append("sys.modules['attrcheck'] = types.SimpleNamespace(probes=sys.modules['attrcheck.probes'])")
     listed = ", ".join(names)
-    loading = f"[{listed}] = map(runpy.run_path({module!r}).get, {names!r})"
+    loading = f"[{listed}] = map(runpy.run_path(os.path.join(project, {module!r})).get, {names!r})"
     return carry.Carried(
         imports, [*definitions, loading if module.endswith(".py") else f"from {module} import {listed}"]
     )

@@ -1,6 +1,5 @@
 """The text that a finding shows of a type. Locks hold it, so it shows detail only where the difference lies in it."""
 
-import re
 from collections.abc import Container
 
 from attrcheck.model.surface import Type
@@ -33,21 +32,6 @@ def spell_both(left: Type, right: Type) -> tuple[str, str]:
         return _spell(left, ()), _spell(right, ())
     in_full = set(names_in(left, "class")) ^ set(names_in(right, "class"))
     return _spell(left, in_full), _spell(right, in_full)
-
-
-def was_spelt(text: str, stored: str) -> bool:
-    """Whether a lock that was written with type format 1 may hold `stored` for the type that is spelt `text`.
-
-    It lacks the star of a tuple, and has the variables of an alias that was given no arguments.
-    """
-
-    def words(spelt: str) -> list[str]:
-        spelt = re.sub(r"Unpack\[(?=tuple)|\bAny\b|\.\.\.", "", re.sub(r"\bT\d+\b", "T", spelt))
-        return re.findall(r"[^][\s,|]+", spelt)
-
-    unbound = re.sub(r"(?<=[\[,]) ?(?:T\d+\b|\(T\d+: [^()]*\))", "", stored)
-    is_starred = "Unpack[tuple" in text and "Unpack[" not in stored
-    return (is_starred and words(text) == words(stored)) or (unbound != stored and words(text) == words(unbound))
 
 
 def _without_any(whole: Type) -> Type:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import functools
 import importlib
 import struct
@@ -13,10 +14,11 @@ from ..static import is_a
 from . import expressions
 from .messages import LEFT, RIGHT, Library
 from .plain import dtype_name
+from .validation import LIBRARIES
 
-LIBRARIES = ("torch", "numpy", "paddle")
 _FRAMEWORKS = (*LIBRARIES, "jax")
 _WIDER = {"float32": "float64", "float16": "float64", "complex64": "complex128"}
+_READING = ("tolist", "__array__", "shape", "dtype")
 _MERGED = ("ARGUMENTS", "CALLS", "SKIP", "SETTLE")
 
 
@@ -31,6 +33,7 @@ class Arrays:
         self._wrap: Any = getattr(probe, "wrap", lambda array: array)
         self._variants = getattr(probe, "VARIANTS", ())
         self._settle = getattr(probe, "settle", None)
+        self._skips_reading = any(fnmatch.filter(_READING, key) for key in getattr(probe, "SKIP", ()))
         self.may_be_lazy = bool(self._settle)
         self.tracks_before_wrapping = False  # as a twin needs that is no array of the library's
         self._source: Any = None
@@ -100,7 +103,11 @@ class Arrays:
 
     def settle(self, result: Any) -> Any:
         settled = self._settle(result) if self._settle else result
-        return self.libraries[is_a(settled, self.libraries[RIGHT].CLASS)].as_plain(settled)
+        library = self.libraries[is_a(settled, self.libraries[RIGHT].CLASS)]
+        # A subclass is then read as the library's own array, so that none of its skipped members is touched.
+        if self._skips_reading and hasattr(library, "as_base_class") and is_a(settled, library.CLASS):
+            settled = library.as_base_class(settled)
+        return library.as_plain(settled)
 
     def tracked(self, made: Any, sample: tuple[Any, ...], make_again: Callable[[], Any]) -> tuple[Any, Any]:
         """Return what the gradient is taken for, and the operand."""

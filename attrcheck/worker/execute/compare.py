@@ -28,7 +28,7 @@ class Failure(NamedTuple):
 class Outcome:
     """What a scenario came to on one twin."""
 
-    __slots__ = ("failure", "is_whole", "makeup", "parts", "path", "result_is", "returns", "stored")
+    __slots__ = ("failure", "is_erased", "is_whole", "makeup", "parts", "path", "result_is", "returns", "stored")
 
     def __init__(self, failure: Failure | None = None) -> None:
         self.failure = failure
@@ -37,6 +37,7 @@ class Outcome:
         self.result_is = self.makeup = ""
         self.returns: str | None = None  # the variable whose instance the result is
         self.is_whole = True  # whether all of the result could be read
+        self.is_erased = False  # whether SETTLE has made None of it
         self.path = 0
 
 

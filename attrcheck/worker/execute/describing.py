@@ -22,6 +22,8 @@ def new_instances(executor: Executor, probe: Any, case: Case) -> dict[str, Any]:
             why = outcome.failure.text if outcome.failure else state[3]
             raise TargetError(f"`settle` failed on what `{factory}` makes: {why}{probe_module.where(probe, 'settle')}")
     left, right = (each.parts["x"] for each in outcomes)
+    if right is None or left is None:
+        raise probe_module.error(probe, "settle", "`settle` returns None for an instance. Is a `return` missing?")
     if executor.arrays and compare.kind(right) not in ("array", "scalar", "number"):
         advice = "Define `settle(result)`, to turn one into the left twin's array"
         raise probe_module.error(probe, "wrap", f"what `wrap` makes cannot be read as an array. {advice}")

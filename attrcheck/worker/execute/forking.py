@@ -30,12 +30,17 @@ def held() -> set[str]:
 
 
 def do_unless_it_holds_more(action: Callable[[], object]) -> None:
-    """Try it in a copy first, since a process that it left with a thread or a file could not be copied again."""
+    """Try it in a copy first, since a process that it left with a thread or a file could not be copied again.
+
+    An action that raises is done again here, so that its error reaches the caller.
+    """
     if not (copy := os.fork()):
         try:
             before = held()
             action()
             os._exit(not held() <= before)
+        except Exception:
+            os._exit(0)
         finally:
             os._exit(1)
     if not os.waitpid(copy, 0)[1]:

@@ -16,10 +16,10 @@ from typing import Any
 from .. import targets
 from ..channel import Channel
 from ..static import is_a
-from . import arrays, constants, describing, forking, modes, probe_module, trial
+from . import arrays, constants, describing, forking, modes, probe_module, rehearsal, safety, trial
 from .compare import Outcome
 from .journal import Journal
-from .messages import LEFT, Program, View
+from .messages import LEFT, Interface, Program, View
 from .residue import Residue
 from .running import Case, Executor
 from .sandbox import Sandbox
@@ -37,11 +37,15 @@ def main() -> None:
     try:
         set_up = receive()
         before = forking.held()
+        guard = safety.FileGuard(set_up["scratch"], set_up["started"], set_up["path"])
+        sandbox = Sandbox(set_up["sandbox"])
         twins, probe = _load(set_up)
         waiter = Waiter([each for each in twins if is_a(each, type)])
         wish = getattr(probe, "FORK", None) if forking.IS_POSSIBLE else False
         if wish:
+            sandbox.keep_files()
             receive = forking.return_in_each_copy(channel, waits=True)
+            sandbox.renew_files()
         places = receive()
         os.environ["ATTRCHECK_RENDEZVOUS"] = places["rendezvous"]
         if wish:
@@ -49,12 +53,11 @@ def main() -> None:
         random.seed(0)
         before = forking.held() if wish else before
         waiter.wait(getattr(probe, "start", lambda: None)())
-        probe_module.check_settle(probe, waiter.wait)
-        tables = Tables(probe, set_up["home"])
+        tables = Tables(probe, set_up["home"], set_up["scratch"])
         is_clean = wish is not False and set_up["ranks"] == 1 and forking.held() <= before
-        only_mode = {"mode", "wrap"}.intersection(probe_module.hooks(probe)) == {"mode"}
-        if is_clean and not wish and only_mode and (library := arrays.of(probe)):
-            forking.do_unless_it_holds_more(lambda: modes.warm_up(probe.mode, library.plain_and_tracked()))
+        _rehearse(probe, twins, waiter, will_fork=is_clean and not wish)
+        sandbox.keep_files()
+        safety.limit_memory()
         forks = "before start" if wish else "after start" if is_clean else ""
         channel.send(
             {**tables.outline, "forks": forks, "restarts_quickly": is_clean} if places["wants_outline"] else {}
@@ -64,14 +67,32 @@ def main() -> None:
             receive = forking.return_in_each_copy(channel, waits=False)
             random.setstate(state)  # Python seeds each copy anew, and runs should repeat.
         journal = Journal(set_up["journal"], places["votes"], set_up["rank"], set_up["ranks"])
-        server = _Server(twins, probe, tables, waiter, journal, Sandbox(set_up["sandbox"]), is_clean)
+        sandbox.begin_runs()
+        executor = Executor(twins, probe, tables, waiter, journal, sandbox, guard)
+        server = _Server(twins, probe, executor, waiter, journal, sandbox, is_clean)
         while True:
             request = receive()
             channel.send(getattr(server, "on_" + request.pop("do"))(**request))
+    except MemoryError:
+        os.abort()  # A scenario has used up the memory. As a crash, it costs only that scenario.
     except BaseException as error:
         channel.send({"error": targets.explain_failure(error)})
         while True:
             receive()
+
+
+def _rehearse(probe: Any, twins: list[Any], waiter: Waiter, will_fork: bool) -> None:
+    """A mode's first use may load a compiler and fill its cache, which takes far longer than a scenario may."""
+
+    def rehearse() -> None:
+        rehearsal.rehearse(probe, twins, waiter.wait)
+        if {"mode", "wrap"}.intersection(probe_module.hooks(probe)) == {"mode"} and (library := arrays.of(probe)):
+            modes.warm_up(probe.mode, library.plain_and_tracked())
+
+    if will_fork and hasattr(probe, "mode"):
+        forking.do_unless_it_holds_more(rehearse)
+    else:
+        rehearse()
 
 
 def _load(set_up: dict[str, Any]) -> tuple[list[Any], Any]:
@@ -86,8 +107,9 @@ def _load(set_up: dict[str, Any]) -> tuple[list[Any], Any]:
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     targets.collect_garbage_seldom()
-    twins = [targets.resolve(name) for name in set_up["targets"]]
-    probe = probe_module.load(set_up["probe"], set_up["home"], set_up["targets"], not is_a(twins[0], type))
+    interface = Interface(*set_up["interface"])
+    twins = [targets.resolve(name) for name in (interface.left_target, interface.right_target)]
+    probe = probe_module.load(set_up["probe"], set_up["home"], twins, interface)
     warnings.simplefilter("ignore")
     return twins, probe
 
@@ -99,14 +121,14 @@ class _Server:
         self,
         twins: list[Any],
         probe: Any,
-        tables: Tables,
+        executor: Executor,
         waiter: Waiter,
         journal: Journal,
         sandbox: Sandbox,
         restarts_quickly: bool,
     ) -> None:
         self._twins, self._probe, self._waiter, self._journal = twins, probe, waiter, journal
-        self._executor = Executor(twins, probe, tables, waiter, journal, sandbox)
+        self._executor = executor
         self._sandbox = sandbox
         self._residue = Residue(twins if restarts_quickly else [])  # Else nothing would be done about it.
         self._explored: OrderedDict[object, Outcome] = OrderedDict()  # which comparing need not run again
@@ -164,7 +186,7 @@ class _Server:
                 break
         self._journal.flush()
         self._sandbox.restore_descriptors()
-        features = ["awaits"] * self._waiter.has_awaited + ["files"] * self._sandbox.was_written_to
+        features = ["awaits"] * self._waiter.has_awaited
         features += ["tracks before wrapping"] * bool(made and made.tracks_before_wrapping)
         return {
             "is_stranded": self._journal.is_stranded,

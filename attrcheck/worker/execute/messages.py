@@ -9,6 +9,7 @@ LEFT, RIGHT = 0, 1
 RETURNED, RAISED, CRASHED, HUNG = "returned", "raised", "crashed", "hung"
 ASPECTS = ("value", "shape", "dtype", "view", "type", "gradient")
 DECLINED = "declined"  # the probe's `mode` has left the scenario out
+PROTECTED = "touches-files"  # the scenario would have cost the user a file
 # Parts of an outcome, beside the result and the variables: a gradient's ending, and what a lazy result says of itself.
 GRAD, DECLARED = ".grad", "declared"
 # The steps of a Look that a script spells to suit its probe.
@@ -23,6 +24,17 @@ class Program(NamedTuple):
     earlier_values: int  # its other parameters are the steps' values, and so many belong to steps before the last
     names: Sequence[str]  # of the last step's member, on each twin
     receiver: str  # the variable that the last step is taken on, or empty if that step writes to a result
+
+
+class Interface(NamedTuple):
+    """What the checker knows of the twins, for validating the probe."""
+
+    left_target: str
+    right_target: str
+    members: Sequence[str]  # of either twin
+    parameters: Sequence[str]  # the names that ARGUMENTS can give values for
+    variadic_keywords: Sequence[str]  # the names of `**kwargs`
+    signatures: dict[str, Any]  # where a member's are exact: for each, its parameters' name, kind and whether required
 
 
 class Library(NamedTuple):
@@ -62,6 +74,7 @@ class Glimpse(NamedTuple):
     sort: str = ""  # the result's type, or its dtype and shape
     text: str = ""  # the result or the exception, if that was asked for
     cause: int = 0  # a digest of how the exception's message opens
+    is_erased: bool = False  # the member's function in SETTLE has made None of a result
 
 
 class Look(NamedTuple):
@@ -83,6 +96,8 @@ class Disagreement(NamedTuple):
     look: Look = Look()
     varies: int | None = None  # the twin on which it varies between runs, if on one
     is_of_containers: bool = False  # only the class that holds the values differs
+    field: str = ""  # where in the result it lies, as in `['n']`
+    answer: str = ""  # what the right twin has there
 
 
 class Effect(NamedTuple):

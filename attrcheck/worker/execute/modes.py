@@ -5,10 +5,9 @@ from __future__ import annotations
 import contextlib
 import itertools
 import linecache
-import os
-import sys
 import traceback
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 _numbers = itertools.count()
@@ -37,10 +36,11 @@ def _double(x: Any) -> Any:
     return x + x
 
 
-def is_declined(error: BaseException, probe_file: str) -> bool:
+def is_declined(error: BaseException, probe: ModuleType) -> bool:
     """Whether the probe, or a ready one, has raised NotImplementedError. The twin's own is a failure like any other."""
     if not isinstance(error, NotImplementedError):
         return False
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    file, ready = frame.f_code.co_filename, sys.modules["_attrcheck_probes"].__path__[0]
-    return file == probe_file or os.path.dirname(os.path.realpath(file)) == os.path.realpath(ready)
+    # A ready probe goes by its name, since the inspected interpreter may have another copy of attrcheck.
+    module = str(frame.f_globals.get("__name__"))
+    return module == probe.__name__ or module.startswith(("attrcheck.probes.", "_attrcheck_probes."))

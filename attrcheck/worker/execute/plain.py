@@ -31,7 +31,7 @@ from collections.abc import AsyncIterable, Callable, Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ..static import ADDRESS, class_attribute, has_slot, is_a, is_public, names
+from ..static import ADDRESS, class_attribute, full_name, has_slot, is_a, is_public, names
 from . import stored
 from .spelling import spell_key
 
@@ -43,7 +43,8 @@ _AS_THEY_ARE = {type(None), bool, int, float, complex}
 BUILT_IN = {*_AS_THEY_ARE, str, bytes, list, tuple, dict, set, frozenset}
 # Python's own numbers have these dtypes.
 _PYTHON_DTYPES = ("bool", "int64", "float64", "complex128")
-_READS_ARRAY = ("tolist", "__array__", "shape", "dtype")
+# SKIP guards the twins' own code. These classes are only ever read through their library's.
+_PLAIN_ARRAYS = ("numpy.ndarray", "torch.Tensor", "paddle.Tensor")
 _READS_ITEMS = ("__iter__", "__next__", "__aiter__", "__anext__", "__len__", "__getitem__", "items")
 _DEFAULT_REPR = re.compile(r"<(?:[\w. ]|<\w+>)+ at 0x[0-9a-fA-F]+>")
 # The text of the first value met among equal ones, such as Decimal("1.0") and Decimal("1.00").
@@ -144,10 +145,11 @@ class Converter:
         return _shortened(self.hidden_names.sub(HIDDEN_NAME, text) if self.hidden_names else text)
 
     def _array(self, value: Any, depth: int) -> Any:
-        if self._must_not(value, _READS_ARRAY):
+        has_list = hasattr(type(value), "tolist") and not self._must_not(value, ("tolist", "shape", "dtype"))
+        if not has_list and (not has_slot(value, "__array__") or self._must_not(value, ("__array__",))):
             return None
         try:
-            array = value if hasattr(type(value), "tolist") else sys.modules["numpy"].asarray(value)
+            array = value if has_list else sys.modules["numpy"].asarray(value)
             shape, dtype = tuple(map(int, array.shape)), dtype_name(array.dtype)
             if not self.lens.reads_values:
                 return "array", dtype, [], shape
@@ -227,7 +229,8 @@ class Converter:
 
     def _must_not(self, value: object, members: tuple[str, ...]) -> bool:
         """Whether reading a twin in this way would touch a member that the probe skips."""
-        return _is_any_skipped(members, self.lens.skipped) and is_a(value, self.lens.twin)
+        is_skipped = _is_any_skipped(members, self.lens.skipped) and is_a(value, self.lens.twin)
+        return is_skipped and full_name(type(value)) not in _PLAIN_ARRAYS
 
     def _without_contents(self, kind: str, value: object) -> Any:
         self.is_whole = False

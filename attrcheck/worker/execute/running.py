@@ -15,13 +15,14 @@ from typing import Any, NamedTuple
 
 from ..static import full_name, is_a, mro, names
 from ..targets import TargetError, explain_failure, summarise
-from . import arrays, compare, expressions, modes, probe_module
+from . import arrays, compare, expressions, modes, probe_module, validation
 from .compare import Failure, Outcome
 from .floats import Nudge, Precision
 from .journal import Journal
-from .messages import DECLARED, DECLINED, GRAD, LEFT, RIGHT, Program, View
+from .messages import DECLARED, DECLINED, GRAD, LEFT, PROTECTED, RIGHT, Program, View
 from .paths import Tracer
 from .plain import BUILT_IN, Converter, Lens
+from .safety import FileGuard
 from .sandbox import Sandbox
 from .stored import Walk
 from .tables import Tables
@@ -53,12 +54,21 @@ class Case(NamedTuple):
 
 class Executor:
     def __init__(
-        self, twins: list[Any], probe: ModuleType, tables: Tables, waiter: Waiter, journal: Journal, sandbox: Sandbox
+        self,
+        twins: list[Any],
+        probe: ModuleType,
+        tables: Tables,
+        waiter: Waiter,
+        journal: Journal,
+        sandbox: Sandbox,
+        guard: FileGuard,
     ) -> None:
+        self._guard = guard
+        self._has_run_out_of_memory = False
         self._twins, self._probe, self._tables = twins, probe, tables
         self._waiter, self._journal, self._sandbox = waiter, journal, sandbox
         self._factories, self.arrays = (probe.left, getattr(probe, "right", probe.left)), arrays.of(probe)
-        self._mode, self.aspects = getattr(probe, "mode", None), probe_module.aspects(probe)
+        self._mode, self.aspects = getattr(probe, "mode", None), validation.aspects(probe)
         self._sources: dict[str, Any] = {}  # for each variable whose gradient is taken, what it is taken for
         self._classes = [twin if is_a(twin, type) else None for twin in twins]
         if {"wrap", "right"}.isdisjoint(probe_module.hooks(probe)):
@@ -133,7 +143,10 @@ class Executor:
                     self._sources[variable], made = self.arrays.tracked(made, self._tables.value(sample), again)
                 self._kept[variable] = made
             stage = "call"
-            outcome = self._outcome(case, side, nudge, traces) if case.sources else Outcome()
+            with self._guard:
+                outcome = self._outcome(case, side, nudge, traces) if case.sources else Outcome()
+            if self._guard.refused:
+                outcome = Outcome(Failure(PROTECTED, "PermissionError", [""], self._guard.refused, True))
             self._has_failed_on_the_right |= side == RIGHT and bool(outcome.failure or not outcome.is_whole)
         except BaseException as error:
             # The factory may work alone, and not bear a second instance or what an earlier scenario did.
@@ -160,6 +173,8 @@ class Executor:
         So it does after an assertion in a GPU's kernel, for as long as the process lives.
         """
         has_failed, self._has_failed_on_the_right = self._has_failed_on_the_right, False
+        if self._has_run_out_of_memory:
+            return True  # It may still hold what it took.
         may_ask = self.arrays and not self._journal.has_other_ranks
         return bool(has_failed and may_ask and self.run(case._replace(sources=()), RIGHT).failure)
 
@@ -184,7 +199,7 @@ class Executor:
             # A new array is read as a result, so that a kind which cannot be settled is known to be refused.
             result = _as_python_takes_it(case.names[0], result) if case.names else self.arrays and instances[0]
         except BaseException as error:
-            is_declined = self._mode and side == RIGHT and modes.is_declined(error, self._tables.outline["file"])
+            is_declined = self._mode and side == RIGHT and modes.is_declined(error, self._probe)
             outcome.failure = self._failure(error, DECLINED if is_declined else _stage(error, case.sources[side]))
         # Settling may be a collective, which a rank that has raised would never join.
         stage = "settling"
@@ -215,6 +230,7 @@ class Executor:
             self.script_features.add("enters")
         parts[""] = converter.result(result, case.own_settle)
         outcome.is_whole = converter.is_whole
+        outcome.is_erased = bool(case.own_settle) and parts[""] is None and result is not None
         unlike = self._view.unlike_samples
         unlike = unlike and [name for name, each in zip(case.instances, case.samples) if each in unlike]
         for variable, instance in kept.items():
@@ -307,10 +323,13 @@ class Executor:
             made = step()
         if self._classes[side] and not self._is_twin(made, side):
             raise TargetError(f"it returned a {full_name(type(made))}, and the twin is {full_name(self._twins[side])}")
-        if nudge and nudge.moved == moved and not {"__setitem__", "tolist"} & self._tables.outline["skip"].keys():
+        if nudge and nudge.moved == moved and not self._skips_any("__setitem__", "tolist"):
             with contextlib.suppress(Exception):
                 nudge.array(made)
         return made
+
+    def _skips_any(self, *members: str) -> bool:
+        return any(fnmatch.filter(members, pattern) for pattern in self._tables.outline["skip"])
 
     def _is_twin(self, value: object, side: int) -> bool:
         """Where one twin subclasses the other, its instances count for it alone."""
@@ -329,6 +348,7 @@ class Executor:
         return TargetError(f"`{_SIDES[side]}`{what} failed on SAMPLES[{self._tables.samples[sample]}]: {why}{place}")
 
     def _failure(self, error: BaseException, stage: str) -> Failure:
+        self._has_run_out_of_memory |= isinstance(error, MemoryError)
         name = names(type(error))[1].rpartition(".")[2]
         return Failure(stage, name, self._handlers(type(error)), summarise(error, _ERROR_WIDTH), _is_deliberate(error))
 

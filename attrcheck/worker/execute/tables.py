@@ -6,7 +6,6 @@ import ast
 import copy
 import re
 import sys
-import tempfile
 import zlib
 from collections.abc import Mapping
 from types import ModuleType
@@ -14,7 +13,8 @@ from typing import Any
 
 from ..static import ADDRESS, full_name
 from . import arrays, expressions, stored
-from .probe_module import aspects, error, hooks, where
+from .probe_module import hooks, where
+from .validation import aspects
 
 # In an expression, stands for an instance that the planner has yet to choose and name.
 OPERAND = "\0"
@@ -24,13 +24,13 @@ _MAX_TEXT, _MAX_PARTS = 200, 6
 class Tables:
     """A value that is no literal becomes `given('its text')`, with a digest of its contents if the text hides them."""
 
-    def __init__(self, probe: ModuleType, home: str) -> None:
+    def __init__(self, probe: ModuleType, project: str, scratch: str) -> None:
         self._probe, self._arrays = probe, arrays.of(probe)
-        self._own_folders = [each for each in (home, tempfile.gettempdir(), sys.prefix) if len(each) > 3]
+        self._own_folders = [each for each in (project, scratch, sys.prefix) if len(each) > 3]
         self._names = {**expressions.NAMES, "given": self.given}
         self._given: dict[str, Any] = {}
         self._places: dict[str, str] = {}
-        self._aliases: dict[str, str] = {}
+        self._aliases: dict[str, list[tuple[str, str]]] = {}
         self.samples: dict[str, int] = {}  # each one's position in SAMPLES
         skip = getattr(probe, "SKIP", {})
         variants = enumerate(getattr(probe, "VARIANTS", ()) if self._arrays else ())
@@ -54,7 +54,7 @@ class Tables:
             "file": getattr(probe, "__file__", None) or "",
             "places": self._places,
             "aliases": self._aliases,
-            "lines": {name: where(probe, name) for name in ("left", "right", "SAMPLES", "SKIP")},
+            "lines": {name: where(probe, name) for name in ("left", "right", "SAMPLES", "SETTLE")},
         }
 
     def given(self, text: str) -> Any:
@@ -80,17 +80,14 @@ class Tables:
                 described.append({"text": text, "parts": parts, "position": at})
         return described
 
-    def _call(self, call: object, member: str, row: int) -> list[dict[str, Any]] | None:
+    def _call(self, call: Any, member: str, row: int) -> list[dict[str, Any]] | None:
         """Return None for `...`, which stands for the guessed calls."""
         place = f"CALLS[{member!r}][{row}]"
         if call is ...:
             return None
         if isinstance(call, tuple):
             return [self._value(value, f"{place}[{at}]") for at, value in enumerate(call)]
-        if isinstance(call, dict) and all(isinstance(key, str) and key.isidentifier() for key in call):
-            return [{**self._value(value, f"{place}[{key!r}]"), "keyword": key} for key, value in call.items()]
-        advice = 'must be a tuple of arguments or a dict of keywords, as in `[(1,), (1, 2), {"dim": 0}]`'
-        raise error(self._probe, "CALLS", f"each call in `CALLS[{member!r}]` {advice}")
+        return [{**self._value(value, f"{place}[{key!r}]"), "keyword": key} for key, value in call.items()]
 
     def _value(self, value: object, place: str) -> dict[str, Any]:
         kind = "twin" if self._is_instance(value) else full_name(type(value))
@@ -115,9 +112,7 @@ class Tables:
         spelt = f"given({name!r})"
         is_constant = self._arrays and re.fullmatch(rf"{self._arrays.name}\.\w+", name)
         self._places.setdefault(spelt, name if is_constant else place)
-        # Some version 1 locks name a value by its place, or by its bare text.
-        for alias in (place, text):
-            self._aliases.setdefault(f"given({alias!r})", spelt)
+        self._aliases.setdefault(spelt, []).append((place, text))
         return spelt
 
     def _digest(self, value: Any) -> str:

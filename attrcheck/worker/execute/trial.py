@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from . import compare, disagreements, floats
+from . import answers, compare, disagreements, fields, floats
 from .compare import DOUBT, ERROR, STATUS, VALUE, Mismatch, Outcome
 from .floats import Path
 from .journal import Journal
-from .messages import DECLINED, GRAD, LEFT, RAISED, RETURNED, RIGHT, Disagreement, Effect, Glimpse, Trial
+from .messages import DECLINED, GRAD, LEFT, PROTECTED, RAISED, RETURNED, RIGHT, Disagreement, Effect, Glimpse, Trial
 from .plain import HIDDEN_NAME, HIDDEN_OBJECT
 from .running import Case, Executor
 from .spelling import fingerprint, spell
@@ -36,7 +36,7 @@ class Judge:
         """
         self._is_thorough = is_thorough or bool(repeats)
         self._executor, self._journal, self._repeats = executor, journal, repeats
-        self._examples: Counter[tuple[str, ...]] = Counter()
+        self._examples: Counter[object] = Counter()
 
     def trial(self, case: Case, left: Outcome | None) -> Trial:
         """`left` is the left twin's outcome, if exploring has given it."""
@@ -47,6 +47,11 @@ class Judge:
         if right.failure and right.failure.stage == DECLINED:
             journal.on_any_rank(False)
             return Trial((False, False), doubt=(DECLINED, right.failure.text.partition(": ")[2]) if returned[0] else ())
+        if protected := [
+            each.failure.text for each in (left, right) if each.failure and each.failure.stage == PROTECTED
+        ]:
+            journal.on_any_rank(False)
+            return Trial((False, False), doubt=(PROTECTED, protected[0]))
         # On another rank the right twin raised, and that rank tells of it.
         is_silent = not right.failure and not right.parts
         if any(each.failure and each.failure.stage in ("making", "set-up") for each in (left, right)):
@@ -55,7 +60,8 @@ class Judge:
             is_silent, returned = bool(left.failure) or not is_refusal, (False, False)
         found, doubt, stored_unlike = ([], (), "") if is_silent else self._first_look(case, left, right)
         is_of_values = bool(found and found[0].path)
-        is_known = is_of_values and all(self._examples[self._way(case, each)] >= _ENOUGH_EXAMPLES for each in found)
+        sighted = (self._examples[self._way(case, each), fields.of(each, left, case)] for each in found)
+        is_known = is_of_values and all(count >= _ENOUGH_EXAMPLES for count in sighted)
         is_repeated = journal.on_any_rank(is_of_values and not is_known) or self._repeats
         if is_known and not is_repeated:
             return Trial(returned)
@@ -150,18 +156,25 @@ class Judge:
         ]
 
     def _ways(self, case: Case, left: Outcome, right: Outcome, judged: list[Any]) -> list[Disagreement]:
-        ways: dict[tuple[str, ...], Disagreement] = {}
+        alike: dict[tuple[tuple[str, ...], str], list[Mismatch]] = {}
+        varying: dict[tuple[tuple[str, ...], str], int | None] = {}
         for each, varies in judged:
             side = varies.index(True) if any(varies) else None
             if not each.path:
                 return [disagreements.of_failures(left, right, side)]
-            if (way := self._way(case, each)) not in ways:
-                ways[way] = disagreements.of_values(each, left, right, case.receiver, side)
+            way = self._way(case, each), fields.of(each, left, case)
+            alike.setdefault(way, []).append(each)
+            varying.setdefault(way, side)
         # The instance may differ only because the write to the result did.
-        if len(ways) > 1:
-            ways.pop(("lost-write", VALUE), None)
-        self._examples.update(() if self._is_thorough else ways.keys())
-        return list(ways.values())
+        if len(alike) > 1:
+            alike.pop((("lost-write", VALUE), ""), None)
+        self._examples.update(() if self._is_thorough else alike.keys())
+        return [
+            disagreements.of_values(mismatches[0], left, right, case.receiver, varying[way])._replace(
+                field=way[1], answer=answers.of(mismatches)
+            )
+            for way, mismatches in alike.items()
+        ]
 
     def _way(self, case: Case, mismatch: Mismatch) -> tuple[str, ...]:
         return disagreements.way_of(mismatch, case.receiver)
@@ -186,6 +199,7 @@ def glimpse(outcome: Outcome, has_text: bool) -> Glimpse:
         state,
         sort,
         spell(result) if has_text else "",
+        is_erased=outcome.is_erased,
     )
 
 

@@ -1,5 +1,7 @@
 """Locks of the behaviour check."""
 
+import re
+
 import pytest
 
 from tests.behaviour.cases import CASES
@@ -35,6 +37,129 @@ def test_a_member_that_fails_on_more_input_or_with_another_error(project, body, 
     project.run("diff", exits=0)
 
 
+def test_every_way_in_which_agreeing_scenarios_have_changed_is_reported_once(project):
+    left = "def top(self):\n    return self._items[-1]"
+    right = "def top(self):\n    return self._items[-1] + (len(self._items) == 3)"
+    set_up(project, left, right, "SAMPLES = [[3, 1, 2], [], [5, 1], ['a']]")
+    project.write(LIST, project.read(LIST) + "\ndirection: left-to-right")
+    project.run("allow", LIST, "--reason", "Known.", exits=0)
+    project.run("lock", exits=0)
+    write_twins(project, left, right.replace("return", "return 0 if not self._items else 5 if 5 in self._items else"))
+    [finding] = [each for each in project.report(exits=1)["findings"] if not each["allowed"]]
+    assert (finding["rule"], finding["changed"], len(finding["ways"])) == ("result", True, 1)
+    assert finding["call"] == "x.top() with x = [5, 1]"
+
+
+RECORDS = {
+    "a key": "return {{'backend': {0!r}, 'n': len(self._items) {1}}}",
+    "an attribute": "return __import__('types').SimpleNamespace(backend={0!r}, n=len(self._items) {1})",
+    "a position": "return {0!r}, len(self._items) {1}",
+}
+
+
+@pytest.mark.parametrize("body", RECORDS.values(), ids=RECORDS)
+@pytest.mark.parametrize("mistake", ["- 9", "or -1"])
+def test_a_result_that_differs_in_another_field_has_changed(project, body, mistake):
+    left, right, broken = (f"def stats(self): {body.format(*each)}" for each in (("a", ""), ("b", ""), ("b", mistake)))
+    locked(project, left, right)
+    project.run("diff", exits=0)
+    write_twins(project, left, broken)
+    assert project.report(exits=1)["findings"][0]["changed"]
+
+
+def test_keys_that_come_from_the_input_are_no_fields(project):
+    left = "def count(self, word: str): return {word: 1}"
+    locked(project, left, left.replace(": 1", ": 2"))
+    project.run("diff", "--effort", "3", exits=0)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "worse"),
+    [
+        ("1 + n", "1000 + n"),
+        ("1.5 * n", "1.6 * n"),
+        ("'a' * n", "'b' * n"),
+        ("[0] * n", "[1] * n"),
+        ("1 + n", "1 + n * (n > 1)"),
+    ],
+)
+def test_another_wrong_answer_has_changed(project, wrong, worse):
+    body = "def f(self):\n    n = len(self._items)\n    return {}"
+    right = {"'": "'c'", "[": "[7]", "1": "n * 1.0" if "." in wrong else "n"}[wrong[0]]
+    locked(project, body.format(right), body.format(wrong), "SAMPLES = [[3, 1, 2], [4]]")
+    project.run("diff", exits=0)
+    write_twins(project, body.format(right), body.format(worse.replace("1 + n * (n > 1)", "1 + n + (n > 1)")))
+    assert "gave another wrong answer" in project.run("diff", exits=1).stdout
+    project.run("allow", LIST, "f", exits=0)
+    project.run("diff", exits=0)
+
+
+@pytest.mark.parametrize(
+    "answer", ["os.getpid()", "int(time.time())", "os.getcwd()", "id(Base)", "time.strftime('%c')"]
+)
+def test_an_answer_that_is_of_this_run_alone_is_not_locked(project, answer):
+    text = "'a'" if "cwd" in answer or "strf" in answer else "1"
+    assert " gives " not in locked(project, f"def f(self): return {text}", f"def f(self): return {answer}")
+
+
+STOPS = {
+    "an emptied probe": lambda project: project.write(LIST, project.read(LIST).replace("probe: probe", "probe: ")),
+    "a skip": lambda project: project.write("probe.py", project.read("probe.py") + "\nSKIP = ['size']"),
+    "no call returns": lambda project: project.write(
+        "twins.py", project.read("twins.py").replace("return len(self._items) * 2", "raise OSError")
+    ),
+}
+
+
+@pytest.mark.parametrize("stop", STOPS.values(), ids=STOPS)
+def test_what_is_no_longer_compared_fails_until_the_lock_is_written_again(project, stop):
+    size = "\ndef size(self): return len(self._items) * 2"
+    set_up(project, LEFT + size, RIGHT + size)
+    project.write(LIST, project.read(LIST).replace("checks: behaviour", ""))
+    project.run("allow", LIST, "--reason", "Known.", exits=0)
+    project.run("lock", exits=0)
+    stop(project)
+    [finding] = [each for each in project.report(exits=1)["findings"] if not each["allowed"]]
+    assert (finding["rule"], finding["changed"]) == ("unchecked", True)
+    for form in ("text", "html", "sarif", "junit", "github", "markdown", "table"):
+        assert re.search("no longer|ncompared", project.run("diff", "--format", form, exits=1).stdout)
+    project.run("diff", "--checks", "names", exits=0)
+    project.run("lock", exits=0)
+    project.run("diff", exits=0)
+
+
+def test_an_emptied_probe_fails_with_no_lock_too_and_a_new_member_may_be_uncompared(project):
+    locked(project, LEFT, RIGHT)
+    write_twins(project, *(f"{each}\ndef novel(self): raise OSError" for each in (LEFT, RIGHT)))
+    project.run("diff", exits=0)
+    (project.root / LOCK).unlink()
+    project.write(LIST, "left: twins.Left\nright: twins.Right\nbehaviour:\nallow: {raises: mean}")
+    assert project.failing() == ["unchecked *"]
+
+
+def test_an_edit_to_one_member_changes_only_lines_that_name_it(project):
+    left = "\n".join(f"def m{at}(self, n: int, flag=False): return n + {at} + flag" for at in range(14))
+    right = left.replace("return n", "return abs(n)")
+    before = locked(project, left, right)
+    project.run("lock", exits=0)
+    assert project.read(LOCK) == before
+    write_twins(project, left, right.replace("abs(n) + 13", "n + 13"))
+    project.run("prune", exits=0)
+    project.run("lock", exits=0)
+    changed = set(before.splitlines()) ^ set(project.read(LOCK).splitlines())
+    assert changed
+    assert [line for line in changed if "m13" not in line] == []
+
+
+@pytest.mark.parametrize(
+    "steps", ["iadd(v, 1)", "clear(v)", "v.mean()", "x.mean(z)", "v = x.mean(); clear(v); x.mean()"]
+)
+def test_a_scenario_that_uses_what_it_lacks_is_damage(project, steps):
+    lines = locked(project, LEFT, RIGHT).count("\n")
+    project.write(LOCK, project.read(LOCK) + f"mean agrees | x = make([1]) | {steps}\n")
+    assert f"pair.lock:{lines + 1}: is damaged" in project.run("diff", exits=2).stderr
+
+
 def test_a_reworded_error_and_a_greater_effort_trip_nothing(project):
     left = "def top(self, n: int): return self._items[:n]"
     right = "def top(self, n: int):\n    if n < 0: raise ValueError('negative')\n    return self._items[:n]"
@@ -66,7 +191,7 @@ def test_replay_respects_skip_and_calls_only_shared_members(project):
 def test_a_run_without_behaviour_keeps_its_lines(project):
     before = locked(project, LEFT, RIGHT)
     project.run("lock", "--checks", "names", exits=0)
-    assert project.read(LOCK) == before.replace("checks: behaviour", "checks: names behaviour")
+    assert project.read(LOCK) == before.replace("checks: behaviour", "checks: names behaviour\nlisted: behaviour")
 
 
 def test_the_scenarios_of_a_sample_that_was_edited_are_still_replayed(project):

@@ -189,12 +189,12 @@ def test_lines_of_other_checks_and_of_dormant_entries_are_kept(project):
     assert project.read(LOCK) == before
 
 
-def test_what_has_become_uncompared_is_named_and_fails_nothing(project):
+def test_what_has_become_uncompared_fails_until_it_is_locked(project):
     hidden = "def old(self, *args, **kwargs): ..."
     locked(project, "def old(self): ...\n    def f(self, a): ...", f"{hidden}\n    def f(self, a): ...")
     twins(project, "def old(self): ...\n    def f(self, a): ...", f"{hidden}\n    def f(self, *args, **kwargs): ...")
-    assert project.report(exits=0)["newly_uncompared"] == [{"check": "signatures", "member": "f"}]
-    assert "f has become uncompared" in project.run("diff", exits=0).stdout
+    assert project.report(exits=1)["newly_uncompared"] == [{"check": "signatures", "member": "f"}]
+    assert "f has become uncompared" in project.run("diff", exits=1).stdout
 
 
 def test_a_default_from_this_machine_is_not_stored(project):

@@ -24,10 +24,23 @@ SCENARIOS = st.builds(
     st.sampled_from([(), (Step("clear", "v"),), (Step("read", "v", "g"),), (Step("assign", "x", "g", ("1",)),)]),
 )
 FACTS = st.builds(
-    Fact, st.just("defaults"), st.sampled_from([None, 0, 1]), st.lists(st.text(), max_size=2).map(tuple), st.just(())
+    Fact,
+    st.just("defaults"),
+    st.sampled_from([None, 0, 1]),
+    st.lists(st.text(), max_size=2).map(tuple),
+    st.just(()),
+    st.text(),
 )
 LINES = st.builds(
-    Line, st.just(""), NAMES, st.none() | st.just("*args"), st.just("kind"), FACTS, st.just(""), st.just("")
+    Line,
+    st.just(""),
+    NAMES,
+    st.none() | st.just("*args"),
+    st.just("kind"),
+    FACTS,
+    st.just(""),
+    st.just(""),
+    st.just("1 #a"),
 ) | st.builds(lambda name, scenario: Line("", name, None, AGREES, scenario=scenarios.spell(scenario)), NAMES, SCENARIOS)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from attrcheck.rules.types.spelling import was_spelt
+from attrcheck.earlier_formats import type_was_spelt
 from tests.support import REPOSITORY, failing, uncompared
 
 RELEASED = REPOSITORY / "tests/released/types-v1"
@@ -49,5 +49,5 @@ def test_a_new_snapshot_holds_the_detail(project):
     ],
 )
 def test_a_lock_s_spelling_is_recognised(stored, text, other):
-    assert was_spelt(text, stored)
-    assert not was_spelt(other, stored)
+    assert type_was_spelt(text, stored)
+    assert not type_was_spelt(other, stored)
