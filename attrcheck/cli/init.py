@@ -20,8 +20,9 @@ from attrcheck.surfaces import packages
 from attrcheck.system import interpreter
 
 _MOST_LISTED = 12
+_LEFT_OUT = "Likely twins that were left out, and that a line under `twins` would guard"
 _NO_TWINS = """\
-found no twin classes in {package}, so no file was written.{unread}
+found no twin classes in {package}, so no file was written.{details}
 For two classes, give both: attrcheck init LEFT RIGHT -o FILE
 For twins that are spelt in some other way, write a pattern in the file yourself:
 
@@ -94,8 +95,9 @@ def _whole_package(
     classes, unimported = packages.classes_of(interpreter.for_runtime(pair.runtime), package, settings.timeout)
     convention = conventions.infer(package, classes)
     if not convention.patterns:
-        failures = [f"\n  {each.module} cannot be imported: {each.error}" for each in unimported if each.error]
-        raise CheckError(_NO_TWINS.format(package=package, unread="".join(failures[:_MOST_LISTED])))
+        failures = [f"  {each.module} cannot be imported: {each.error}" for each in unimported if each.error]
+        details = [*failures[:_MOST_LISTED], *_listed(_LEFT_OUT, _as_lines_of_twins(convention.missed, pair))]
+        raise CheckError(_NO_TWINS.format(package=package, details="".join(f"\n{line}" for line in details)))
     patterns = convention.patterns
     if pair.async_side == "left":
         patterns = tuple(TwinPattern(each.right, each.left) for each in patterns)
@@ -111,17 +113,28 @@ def _say_what_was_paired(results: Sequence[PairResult], convention: conventions.
         output.say(f'  "{left}": "{right}"')
     _say_list("With no twin, and allowed as `unpaired`", [finding.fact.values[0] for finding in own.findings])
     _say_list("Named like twins but with no member in common, and excluded", [*map(" and ".join, convention.unlike)])
-    _say_list("Alike, but joined by no pattern, and so not guarded", [*map(" and ".join, convention.missed)])
+    _say_list(_LEFT_OUT, _as_lines_of_twins(convention.missed, own.pair))
     _say_list("Not read", [f"{each.member}: {sentences.why(own.pair, each)}" for each in own.uncompared])
 
 
+def _as_lines_of_twins(missed: Sequence[tuple[str, str]], pair: Pair) -> list[str]:
+    if pair.async_side == "left":
+        missed = [(right, left) for left, right in missed]
+    return [f'"{left}": "{right}"' for left, right in missed]
+
+
 def _say_list(heading: str, lines: list[str]) -> None:
-    if lines:
-        output.say(f"{heading} ({len(lines)}):")
-    for line in lines[:_MOST_LISTED]:
-        output.say(f"  {line}")
+    for line in _listed(heading, lines):
+        output.say(line)
+
+
+def _listed(heading: str, lines: list[str]) -> list[str]:
+    if not lines:
+        return []
+    shown = [f"{heading} ({len(lines)}):", *(f"  {line}" for line in lines[:_MOST_LISTED])]
     if len(lines) > _MOST_LISTED:
-        output.say(f"  and {len(lines) - _MOST_LISTED} more")
+        shown.append(f"  and {len(lines) - _MOST_LISTED} more")
+    return shown
 
 
 def _say_what_changed(result: PairResult, test: str) -> None:

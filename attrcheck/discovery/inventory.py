@@ -16,6 +16,7 @@ class Class(NamedTuple):
     ancestors: Sequence[int]
     members: Sequence[str] = ()  # public names that it or a base of its package defines; read for `init` alone
     asynchronous: Sequence[str] = ()  # those of them that are `async def`
+    defined: Sequence[str] = ()  # those of them that it does not just inherit
 
     @property
     def paths(self) -> list[str]:

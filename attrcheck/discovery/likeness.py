@@ -1,28 +1,36 @@
-"""Which classes of a package look like twins, by their names and their members."""
+"""Which classes of a package look like synchronous and asynchronous twins, by their names and their members."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from attrcheck.discovery.inventory import Class
 from attrcheck.discovery.spelling import ASYNC_WORDS, SYNC_WORDS, asynchrony, lower_words, unmarked
 
 Candidate = tuple[Class, Class]
 Score = tuple[float, ...]
-# Words that tell one kind of tensor or frame from another.
-_VARIANT_WORDS = frozenset(["sharded", "distributed", "lazy", "static", "symbolic"])
-_LEAST_SHARED_BY_VARIANTS = 10
 _MOST_NAMESAKES = 50
 
 
-def likely_twins(classes: Sequence[Class]) -> list[Candidate]:
+class Likely(NamedTuple):
+    twins: list[Candidate]
+    doubtful: list[Candidate]  # alike enough to mention, and not to pair
+
+
+def async_twins(classes: Sequence[Class]) -> Likely:
     """Take the surest kind of evidence first. Each later kind sees only the classes that are left."""
-    found = _marked_twins(classes)
-    found += _moved_twins(_without(classes, found))
-    others = _twins_by_another_word(_without(classes, found))
-    # Beside a convention that is known, one such pair alone may be chance.
+    sure = _marked_twins(classes)
+    sure += _moved_twins(_without(classes, sure))
+    others = _twins_by_another_word(_without(classes, sure))
     uses = Counter(map(_edit, others))
-    found += [pair for pair in others if not found or uses[_edit(pair)] > 1]
-    return found or _variants(classes)
+    found = Likely(list(sure), [])
+    for pair in others:
+        # Beside a convention that is known, one such pair alone may be chance, unless the two have the same members.
+        if not sure or uses[_edit(pair)] > 1 or _have_same_members(*pair):
+            found.twins.append(pair)
+        else:
+            found.doubtful.append(pair)
+    return found
 
 
 def is_async_twin(left: Class, right: Class) -> bool:
@@ -31,14 +39,14 @@ def is_async_twin(left: Class, right: Class) -> bool:
 
 def have_nothing_in_common(left: Class, right: Class) -> bool:
     """Whether both have members, and no name on one is even part of a name on the other, as `get` is of `aget`."""
-    ones, others = _ordinary(left), _ordinary(right)
+    ones, others = ordinary(left), ordinary(right)
     return bool(ones and others) and not any(one in other or other in one for one in ones for other in others)
 
 
 def _marked_twins(classes: Sequence[Class]) -> list[Candidate]:
     """Their paths differ only by words that say sync or async."""
     rivals: dict[int, list[tuple[Score, Candidate]]] = {}
-    for group in _grouped(classes, lambda path: [unmarked(path)]):
+    for group in grouped(classes, lambda path: [unmarked(path)]):
         for one, left in group:
             for other, right in group:
                 if left is not right and _can_face(one, left, other, right):
@@ -63,16 +71,11 @@ def _nearness(one: str, left: Class, other: str, right: Class) -> Score:
 
 def _moved_twins(classes: Sequence[Class]) -> list[Candidate]:
     """Their names differ at most by such a word, their modules in any way, and one awaits the other's methods."""
-    return _awaited_twins(_grouped(classes, lambda path: [unmarked(_name(path))]), lambda one, other: True)
+    return _awaited_twins(grouped(classes, lambda path: [unmarked(_name(path))]), lambda one, other: True)
 
 
 def _twins_by_another_word(classes: Sequence[Class]) -> list[Candidate]:
     """Their names differ by some other word, and one's methods are the other's, awaited."""
-
-    def less_a_word(path: str) -> Iterator[tuple[str, ...]]:
-        name = lower_words(_name(path))
-        yield name
-        yield from (name[:at] + name[at + 1 :] for at in range(len(name)) if name[1:])
 
     def is_plain(one: str, other: str) -> bool:
         """`aio.ClusterCursor` is no twin of `Cursor`: the paths must differ by that word alone."""
@@ -81,7 +84,7 @@ def _twins_by_another_word(classes: Sequence[Class]) -> list[Candidate]:
         is_one_word = len(added) <= 1 and len(removed) <= 1 and bool(added | removed)
         return is_one_word and paths[0] ^ paths[1] <= added | removed
 
-    found = _awaited_twins(_grouped(classes, less_a_word), is_plain)
+    found = _awaited_twins(grouped(classes, less_a_word), is_plain)
     # `TcpSite` fills in `BaseSite`, and a left twin is synchronous throughout.
     return [
         (left, right)
@@ -108,24 +111,14 @@ def _awaited_twins(groups: Iterable[list[tuple[str, Class]]], can_face: Callable
     return found
 
 
-def _variants(classes: Sequence[Class]) -> list[Candidate]:
-    """`ShardedTensor` has most of `Tensor`'s members, and neither derives from the other."""
-    groups = _grouped(classes, lambda path: [tuple(w for w in lower_words(_name(path)) if w not in _VARIANT_WORDS)])
-    return _best(
-        [((_overlap(left, right),), (left, right)) for one, left in group if _is_variant(one, left, other, right)]
-        for group in groups
-        for other, right in group
-    )
+def less_a_word(path: str) -> Iterator[tuple[str, ...]]:
+    """Yield the words of the class's name, and then the same without each in turn."""
+    name = lower_words(_name(path))
+    yield name
+    yield from (name[:at] + name[at + 1 :] for at in range(len(name)) if name[1:])
 
 
-def _is_variant(one: str, left: Class, other: str, right: Class) -> bool:
-    is_named_so = len(lower_words(_name(other))) > len(lower_words(_name(one)))
-    shared = len(_ordinary(left) & _ordinary(right))
-    is_alike = shared >= _LEAST_SHARED_BY_VARIANTS and 2 * shared >= len(_ordinary(left))
-    return is_named_so and is_alike and left.number not in right.ancestors and left is not right
-
-
-def _grouped(
+def grouped(
     classes: Sequence[Class], keys: Callable[[str], Iterable[tuple[str, ...]]]
 ) -> list[list[tuple[str, Class]]]:
     groups: dict[tuple[str, ...], list[tuple[str, Class]]] = {}
@@ -152,12 +145,16 @@ def _turns_async(left: Class, right: Class) -> bool:
     return len(shared.intersection(right.asynchronous)) > len(shared.intersection(left.asynchronous))
 
 
+def _have_same_members(left: Class, right: Class) -> bool:
+    return len(ordinary(left)) > 1 and ordinary(left) == ordinary(right)
+
+
 def _overlap(left: Class, right: Class) -> float:
-    ones, others = _ordinary(left), _ordinary(right)
+    ones, others = ordinary(left), ordinary(right)
     return len(ones & others) / max(len(ones), len(others), 1)
 
 
-def _ordinary(cls: Class) -> set[str]:
+def ordinary(cls: Class) -> set[str]:
     return {name for name in cls.members if not name.startswith("__")}
 
 

@@ -1,5 +1,7 @@
 """`attrcheck init PACKAGE` on each way of naming twins."""
 
+import itertools
+
 import pytest
 import yaml
 
@@ -72,6 +74,110 @@ def test_several_spellings_in_one_package(project):
         add(project, spelling, name)
     assert "Found 5 pairs" in init(project)[0]
     project.run("diff", exits=0)
+
+
+def cls(name, members, bases="", keyword="def"):
+    return f"class {name}({bases}):\n" + "".join(f"    {keyword} {each}(self, by=1): ...\n" for each in members.split())
+
+
+def left_out(shown):
+    """The lines that follow the heading of likely twins."""
+    lines = shown.partition("Likely twins that were left out")[2].splitlines()[1:]
+    return [line.strip() for line in itertools.takewhile(lambda line: line.startswith("  "), lines)]
+
+
+FRAME, LAZY = "select filter head", "select filter head collect"
+VARIANTS = [
+    ("frames:Frame", "frames:LazyFrame"),
+    ("frames:Frame", "frames:FrameSymbolic"),
+    ("frames:DataFrame", "frames:LazyFrame"),
+    ("frames:EagerFrame", "frames:LazyFrame"),
+    ("dataframe/frame:DataFrame", "lazyframe/frame:LazyFrame"),
+    ("frames:Frame", "lazy/frames:Frame"),
+    ("eager/frames:Frame", "lazy/frames:Frame"),
+]
+
+
+@pytest.mark.parametrize("spelling", VARIANTS, ids=" ".join)
+@pytest.mark.parametrize("with_async", [False, True])
+def test_a_small_variant_is_found_alone_or_beside_async_twins(project, spelling, with_async):
+    sources = {"types": cls("DataType", "width")}
+    for place, members in zip(spelling, (FRAME, LAZY), strict=True):
+        module, name = place.split(":")
+        sources[module] = sources.get(module, "") + cls(name, members)
+    sdk.write(project, sources, None)
+    if with_async:
+        add(project, SPELLINGS[0], "Users")
+    shown, file = init(project)
+    variant = " ".join("sdk." + place.replace("/", ".").replace(":", ".") for place in spelling)
+    assert sdk.pairs(project, exits=0) == [variant, *["sdk.users.Users sdk.users.AsyncUsers"] * with_async]
+    assert ("async-side" in file, list(file["allow"]), left_out(shown)) == (with_async, ["only-right"], [])
+
+
+@pytest.mark.parametrize("prefix", ["", "Eager"])
+def test_a_variant_convention_guards_a_twin_that_comes_later(project, prefix):
+    add(project, SPELLINGS[0], "Users")
+    frames = cls(f"{prefix}Frame", FRAME) + cls("LazyFrame", FRAME)
+    sdk.write(project, {"frames": frames + cls(f"{prefix}Row", "at pop") + cls("LazyRow", "at pop")}, None)
+    init(project)
+    sdk.write(project, {"later": cls(f"{prefix}Series", "sum max") + cls("LazySeries", "sum")}, None)
+    [found] = sdk.failing(project, exits=1)
+    assert found.startswith("only-left") and found.endswith("Series.max")
+
+
+def test_one_class_has_an_async_twin_and_a_variant(project):
+    frames = cls("Frame", FRAME) + cls("AsyncFrame", FRAME, keyword="async def") + cls("LazyFrame", LAZY)
+    sdk.write(project, {"frames": frames + cls("AsyncLazyFrame", LAZY, keyword="async def")}, None)
+    assert left_out(init(project)[0]) == []
+    assert [pair.replace("sdk.frames.", "") for pair in sdk.pairs(project, exits=0)] == [
+        "Frame AsyncFrame",
+        "Frame LazyFrame",
+        "LazyFrame AsyncLazyFrame",
+    ]
+
+
+def test_one_pair_by_another_word_is_found_beside_a_known_convention(project):
+    add(project, SPELLINGS[0], "Users")
+    add(project, ("{m}:{c}", "{m}:Tornado{c}"), "Orders")
+    assert "Found 2 pairs" in init(project)[0]
+
+
+LEFT_OUT = {
+    "an unknown word": (cls("Frame", FRAME) + cls("FastFrame", FRAME), "Frame", "FastFrame"),
+    "too little in common": (cls("Frame", FRAME) + cls("LazyFrame", "head plan run"), "Frame", "LazyFrame"),
+    "a subclass": (cls("Frame", FRAME) + cls("LazyFrame", "head", "Frame"), "Frame", "LazyFrame"),
+    "equal rivals": (
+        cls("DataFrame", FRAME) + cls("GeoFrame", FRAME) + cls("LazyFrame", LAZY),
+        "DataFrame",
+        "LazyFrame",
+    ),
+    "partly awaited": (cls("Frame", FRAME) + cls("GeventFrame", LAZY, keyword="async def"), "Frame", "GeventFrame"),
+}
+
+
+@pytest.mark.parametrize(("source", "left", "right"), LEFT_OUT.values(), ids=LEFT_OUT)
+def test_a_likely_pair_that_is_left_out_is_named_as_a_line_of_twins(project, source, left, right):
+    add(project, SPELLINGS[0], "Users")
+    sdk.write(project, {"frames": source}, None)
+    [line] = left_out(init(project)[0])
+    assert line == f'"sdk.frames.{left}": "sdk.frames.{right}"'
+    assert len(sdk.pairs(project, exits=0)) == 1
+    project.write("allowlists/sdk.yaml", project.read("allowlists/sdk.yaml").replace("twins:\n", f"twins:\n  {line}\n"))
+    assert f"sdk.frames.{left} sdk.frames.{right}" in sdk.pairs(project)
+
+
+def test_a_likely_pair_is_named_even_if_no_file_is_written(project):
+    sdk.write(project, {"frames": LEFT_OUT["an unknown word"][0]}, None)
+    error = project.run("init", "sdk", "-o", "new.yaml", exits=2).stderr
+    assert left_out(error) == ['"sdk.frames.Frame": "sdk.frames.FastFrame"']
+
+
+def test_siblings_are_no_twins_for_what_they_inherit(project):
+    add(project, SPELLINGS[0], "Users")
+    routes = cls("Base", FRAME) + cls("FileRoute", "open", "Base") + cls("StaticRoute", "serve", "Base")
+    sdk.write(project, {"routes": routes}, None)
+    shown, _ = init(project)
+    assert "Found 1 pair " in shown and left_out(shown) == []
 
 
 def test_what_is_named_like_a_twin_and_is_none(project):

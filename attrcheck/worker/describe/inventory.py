@@ -34,7 +34,7 @@ def classes(roots: list[str], with_members: bool) -> list[list[Any]]:
             offered,
             imported,
             [numbers[id(base)] for base in mro(cls)[1:] if id(base) in numbers],
-            *(_members(cls, packages) if with_members else ([], [])),
+            *(_members(cls, packages) if with_members else ([], [], [])),
         ]
         for cls, offered, imported in found.values()
     ]
@@ -79,11 +79,11 @@ def _stated_place(module: str, name: str) -> object:
     return getattr(sys.modules.get(module), "__dict__", {}).get(name)
 
 
-def _members(cls: type, packages: set[str]) -> tuple[list[str], list[str]]:
+def _members(cls: type, packages: set[str]) -> tuple[list[str], list[str], list[str]]:
     own = [base for base in reversed(mro(cls)) if base is cls or _belongs(base, names(base)[0], packages)]
     stored = {name: value for base in own for name, value in namespace(base).items() if is_public(name)}
     asynchronous = []
     for name, value in stored.items():
         with contextlib.suppress(Exception):
             asynchronous += [name] if bodies.is_async(value) else []
-    return sorted(stored), sorted(asynchronous)
+    return sorted(stored), sorted(asynchronous), sorted(stored.keys() & namespace(cls).keys())
