@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from attrcheck.allowlist import read, write
 from attrcheck.allowlist.document import Document, Node
@@ -19,6 +20,14 @@ _INDENT = re.compile(r"[ \t]*")
 _COMMENT = re.compile(r"\s+#[^\r\n]*")
 _COMMA = re.compile(r"(?:\s|#[^\r\n]*)*(,[ \t]*)")
 
+_BEFORE_A_NAME = re.compile(r"[ \t,-]*")
+_BEFORE_A_GROUP = re.compile(r"( *)- +(?:names: \[)?")
+
+
+class _Comments(NamedTuple):
+    above: list[str]
+    beside: list[str]
+
 
 def add(
     document: Document,
@@ -28,23 +37,33 @@ def add(
     outdated: Collection[Entry] = (),
     cause: str = "",
 ) -> Document:
-    """It takes the place of the `outdated` entries, and of those with the same subject and no reason. Comments stay."""
-    bare = {Entry(rule, subject) for subject in subjects} if reason else set()
-    if reason and _find(document, bare):
-        document, explained = _explain_in_place(document, bare, reason)
-        subjects = [subject for subject in subjects if subject not in explained]
-    moved = _find(document, bare | {entry._replace(line=None) for entry in outdated})
-    comments = {entry.subject: _comments_between(document, node.end, node.end + 1) for entry, node in moved}
-    document = remove(document, {entry for entry, _ in moved}) if moved else document
-    if subjects:
-        items = write.entries(subjects, reason, cause)
-        expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in subjects)
+    """It takes the place of the `outdated` entries, and of those with the same subject and no reason.
+
+    An entry that has to move takes its comments with it.
+    """
+    replaced: set[Entry] = set()
+    if reason:
+        replaced = {Entry(rule, subject) for subject in subjects} | {entry._replace(line=None) for entry in outdated}
+        replaced = {entry for entry in replaced if entry.reason != reason}
+        document = _explain_groups(document, replaced, reason)
+        document = _explain_commented_names(document, replaced, reason)
+    comments = _comments_of(document, _find(document, replaced))
+    present = _entries(document)
+    subjects = [subject for subject in subjects if Entry(rule, subject, reason) not in present]
+    # A name with comments gets an entry of its own, so that they are about no other.
+    groups = [[subject for subject in subjects if subject not in comments]]
+    groups += [[subject] for subject in subjects if subject in comments]
+    document = _without_comments_above(document, _find(document, replaced))
+    # Adding comes before removing, so that a rule never goes empty and parts from its own comments.
+    for group in filter(None, groups):
+        items = write.entries(group, reason, cause)
+        expected = _entries(document) + Counter(Entry(rule, subject, reason) for subject in group)
         document = _spliced(document, _add_under(document, document.root, ["allow", rule], items, False), expected)
-    splices = []
-    for entry, node in _find(document, {Entry(rule, each, reason) for each in comments if comments[each]}):
-        at = _end_of(_REST_OF_LINE, document, node.end)
-        splices += [(at, at, f"  {comment}") for comment in comments[entry.subject]]
-    return _spliced(document, list(dict.fromkeys(splices)), _entries(document)) if splices else document
+    if moved := _find(document, replaced):
+        document = remove(document, {entry for entry, _ in moved})
+    for subject, own in comments.items():
+        document = _with_comments(document, Entry(rule, subject, reason), own)
+    return document
 
 
 def remove(document: Document, entries: Collection[Entry]) -> Document:
@@ -65,13 +84,48 @@ def _allow(document: Document) -> Node:
     return next(value for key, value in document.root.items() if keyword(key.text) == "allow")
 
 
-def _explain_in_place(document: Document, bare: set[Entry], reason: str) -> tuple[Document, set[Subject]]:
+def _explain_groups(document: Document, replaced: set[Entry], reason: str) -> Document:
+    """Give the reason to each `names` whose entries are all replaced. It stays where it is, among its comments."""
+    found = {node: entry for entry, node in _find(document, replaced)}
+    if not found:
+        return document
+    splices: list[Splice] = []
+    expected = _entries(document)
+    for _, rule in _allow(document).items():
+        for group in rule.children if rule.kind == "list" else [rule]:
+            if group.kind != "mapping" or not _is_emptied(group, set(found)):
+                continue
+            splices += _setting_reason(document, group, reason)
+            [names] = (value for key, value in group.items() if keyword(key.text) == "names")
+            for entry in (found[node]._replace(line=None) for node in names.children or [names]):
+                expected.update({entry: -1, entry._replace(reason=reason): 1})
+    return _spliced(document, splices, +expected) if splices else document
+
+
+def _setting_reason(document: Document, group: Node, reason: str) -> list[Splice]:
+    for key, value in group.items():
+        if keyword(key.text) == "reason":
+            start = _after_colon(document, key)
+            comments = _comments_between(document, start, document.line_start(value.start))
+            if document.text.startswith((">", "|"), value.start):
+                # The comment in `reason: >  # why` lies inside the old value.
+                header = document.text[value.start : _end_of(_REST_OF_LINE, document, value.start)]
+                comments += [comment.strip() for comment in _COMMENT.findall(header)]
+            text = "  ".join([write.scalar(reason, group.is_flow), *comments])
+            return [(start, value.end, f" {text}")]
+    return _append(document, group, {"reason": reason})
+
+
+def _explain_commented_names(document: Document, replaced: set[Entry], reason: str) -> Document:
     """Give the reason to each of these entries that has a comment, and stands directly under its rule."""
+    found = _find(document, replaced)
+    if not found:
+        return document
     rules = [value for _, value in _allow(document).items()]
     lists = {item: rule for rule in rules for item in (rule.children if rule.kind == "list" else [rule])}
     splices: list[Splice] = []
-    expected, explained = _entries(document), set()
-    for entry, node in (each for each in _find(document, bare) if each[1] in lists and _has_comment(document, each[1])):
+    expected = _entries(document)
+    for entry, node in (each for each in found if each[1] in lists and _has_comment(document, each[1])):
         group: dict[str, Value] = {"names": [str(entry.subject)], "reason": reason}
         if lists[node].kind == "list" and not lists[node].is_flow:
             names, *rest = write.block(group, _column(document, node.start))
@@ -79,8 +133,60 @@ def _explain_in_place(document: Document, bare: set[Entry], reason: str) -> tupl
         else:
             splices.append((node.start, node.end, write.flow(group)))
         expected.update({entry._replace(line=None): -1, entry._replace(reason=reason, line=None): 1})
-        explained.add(entry.subject)
-    return _spliced(document, splices, +expected) if splices else document, explained
+    return _spliced(document, splices, +expected) if splices else document
+
+
+def _comments_of(document: Document, moved: list[tuple[Entry, Node]]) -> dict[Subject, _Comments]:
+    found: dict[Subject, _Comments] = {}
+    for entry, lines in _comment_lines_above(document, moved).items():
+        above = [document.text[start:end].strip() for start, end in lines]
+        found.setdefault(entry.subject, _Comments([], [])).above.extend(above)
+    for entry, node in moved:
+        if beside := _comments_between(document, node.end, node.end + 1):
+            found.setdefault(entry.subject, _Comments([], [])).beside.extend(beside)
+    return found
+
+
+def _comment_lines_above(document: Document, moved: list[tuple[Entry, Node]]) -> dict[Entry, list[tuple[int, int]]]:
+    """Return where the comment lines straight above each entry start and end.
+
+    Those above a line that keeps a key or another name are about that too, and are left out.
+    """
+    nodes = {node for _, node in moved}
+    listed = read.entries_with_nodes(document) if moved else ()
+    staying = {node.line for _, node in listed if node not in nodes}
+    found: dict[Entry, list[tuple[int, int]]] = {}
+    for entry, node in moved:
+        end = document.line_start(node.start)
+        if node.line in staying or not _BEFORE_A_NAME.fullmatch(document.text, end, node.start):
+            continue
+        while end:
+            start = document.line_start(end - 1)
+            if document.comment_after(start) != _end_of(_INDENT, document, start):
+                break
+            found.setdefault(entry, []).insert(0, (start, end))
+            end = start
+    return found
+
+
+def _without_comments_above(document: Document, moved: list[tuple[Entry, Node]]) -> Document:
+    cuts = [(start, end, "") for lines in _comment_lines_above(document, moved).values() for start, end in lines]
+    return _spliced(document, cuts, _entries(document)) if cuts else document
+
+
+def _with_comments(document: Document, entry: Entry, comments: _Comments) -> Document:
+    _, node = _find(document, {entry})[-1]
+    start, end = document.line_start(node.start), _end_of(_REST_OF_LINE, document, node.end)
+    splices: list[Splice] = []
+    beside = comments.beside
+    if dash := _BEFORE_A_GROUP.fullmatch(document.text, start, node.start):
+        splices.append((start, start, "".join(f"{dash[1]}{comment}\n" for comment in comments.above)))
+    else:
+        # In brackets the entry has no line of its own to stand above.
+        beside = [*comments.above, *beside]
+    there = _comments_between(document, node.end, node.end + 1)
+    splices.append((end, end, "".join(f"  {comment}" for comment in beside if comment not in there)))
+    return _spliced(document, splices, _entries(document))
 
 
 def _has_comment(document: Document, node: Node) -> bool:

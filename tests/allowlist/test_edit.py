@@ -202,3 +202,36 @@ def test_the_comments_of_what_remains_survive_any_run_of_edits(seed):
             remaining = {each.subject.member for each in entries(document)}
             lost = [note for note in about if note not in document.text]
             assert [note for note in lost if about[note] is None or remaining & set(about[note])] == [], text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "    # one\n    # two\n    - names: [x]  # three\n      reason: Old.  # four\n    - a\n",
+            "    # one\n    # two\n    - names: [x]  # three\n      reason: Why.  # four\n    - a\n",
+        ),
+        ("    # one\n    - names: [x]\n    - a\n", "    # one\n    - names: [x]\n      reason: Why.\n    - a\n"),
+        ("    # one\n    - {names: x}\n    - a\n", "    # one\n    - {names: x, reason: Why.}\n    - a\n"),
+        ("    - names: x\n      reason: >  # one\n        Old.\n", "    - names: x\n      reason: Why.  # one\n"),
+        (
+            "    - names:\n        # one\n        # two\n        - x  # three\n        - a\n",
+            "    - names:\n        - a\n    # one\n    # two\n    - names: [x]  # three\n      reason: Why.\n",
+        ),
+        (
+            "    - names: [\n        # one\n        x,\n        a,\n      ]\n",
+            "    - names: [\n        a,\n      ]\n    # one\n    - names: [x]\n      reason: Why.\n",
+        ),
+        (
+            "    # of both\n    - names: [x, a]\n",
+            "    # of both\n    - names: [a]\n    - names: [x]\n      reason: Why.\n",
+        ),
+        ("    - x\n  async: a\n", "    - names: [x]\n      reason: Why.\n  async: a\n"),
+    ],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_entry_that_gets_a_new_reason_keeps_its_comments(before, after, line_end):
+    start = HEAD + "allow:\n  # of the rule\n  kind:\n"
+    document = Document("f.yaml", (start + before).replace("\n", line_end).encode())
+    outdated = [each for each in entries(document) if each.subject.member == "x"]
+    assert edit.add(document, "kind", [Subject("x")], "Why.", outdated).text == (start + after).replace("\n", line_end)
