@@ -18,7 +18,7 @@ from attrcheck.model.lock import Lock
 from attrcheck.model.pair import Entry, Pair, Subject, default_checks
 from attrcheck.model.report import PairResult
 from attrcheck.rules import severity
-from attrcheck.rules.catalogue import STALE
+from attrcheck.rules.catalogue import ALLOWABLE
 from attrcheck.system import together
 
 CauseOf = Callable[[Way, tuple[str, str]], str]  # words what a way has in common with others, given the labels
@@ -49,21 +49,75 @@ def init(path: str, results: Sequence[PairResult], cause_of: CauseOf) -> None:
         _save(path, "".join(f"{line}\n" for line in lines).encode(), update.whole(None, results, allows_all=True))
 
 
-def choose(files_results: Sequence[Sequence[PairResult]], named: Sequence[Subject], place: str) -> list[list[Found]]:
-    """Return, for each file, the findings that `allow` takes. Raises CheckError if a subject names none in any."""
-    chosen = [_unexplained(results, with_bare=bool(named)) for results in files_results]
-    unexplained = [each for found in chosen for each in found]
-    for subject in named:
-        if not any(_covers(subject, each) for each in unexplained):
-            checks = dict.fromkeys(check for results in files_results for check in results[-1].pair.checks)
-            hint = did_you_mean(str(subject), (str(each.subject) for each in unexplained))
-            why = f"matches no finding of the checks {', '.join(checks)}.{hint}"
-            if any(_covers(subject, each) for results in files_results for each in differences(results)):
-                why = "is allowed already."
-            elif home := _reported_on(subject, files_results):
-                why = f"is inherited, and is reported as {home}."
-            raise CheckError(f"{place}: {subject} {why} Nothing was changed.")
-    return [[each for each in found if not named or any(_covers(one, each) for one in named)] for found in chosen]
+class Request(NamedTuple):
+    """What `allow` was asked for."""
+
+    named: Sequence[Subject]
+    reason: str | None = None
+    no_reason: bool = False  # new entries may go without one
+
+
+class Choice(NamedTuple):
+    """What `allow` does with one file's findings."""
+
+    taken: list[Found]
+    stubs: list[Found]  # the placeholders that it leaves failing
+
+
+def choose(files_results: Sequence[Sequence[PairResult]], request: Request, place: str) -> list[Choice]:
+    """Return a choice for each file. Raises CheckError if a subject names no finding in any."""
+    with_bare = bool(request.named) and not request.no_reason
+    candidates = [_unexplained(results, with_bare) for results in files_results]
+    everything = [each for found in candidates for each in found]
+    wanted = [] if request.named else everything
+    meant_stubs = set()
+    for subject, covered in _by_subject(request.named, everything).items():
+        if not covered:
+            raise CheckError(f"{place}: {subject} {_why_none(subject, files_results, everything)} Nothing was changed.")
+        wanted += _narrowed(covered, request)
+        # A stub is unfinished work, so allowing one takes its own name and a reason.
+        if request.reason:
+            name = subject.member.rpartition(".")[2]
+            meant_stubs |= {id(each) for each in covered if name == subjects.covering(each.finding.subject).member}
+    wanted_ids = set(map(id, wanted))
+    choices = [Choice([], []) for _ in candidates]
+    for found, choice in zip(candidates, choices, strict=True):
+        for each in (each for each in found if id(each) in wanted_ids):
+            if each.finding.rule != "placeholder" or id(each) in meant_stubs:
+                choice.taken.append(each)
+            elif not each.finding.allowed:
+                choice.stubs.append(each)
+    return choices
+
+
+def _by_subject(named: Sequence[Subject], found: Sequence[Found]) -> dict[Subject, list[Found]]:
+    """Return the findings that each subject names. An advised command may name thousands, hence the index."""
+    rules = {each.finding.rule for each in found}
+    covered: dict[Subject, list[Found]] = {subject: [] for subject in named}
+    index = match.Index([Entry(rule, subject) for rule in rules for subject in covered])
+    for each in found:
+        for entry in index.covering(each.pair, each.finding):
+            covered[entry.subject].append(each)
+    return covered
+
+
+def _narrowed(covered: list[Found], request: Request) -> list[Found]:
+    """A member may have both a change and a new finding. A report advises a command for each, which takes only that."""
+    if request.reason:
+        return covered
+    if request.no_reason:
+        return [each for each in covered if not each.finding.changed] or covered
+    return [each for each in covered if each.finding.changed] or covered
+
+
+def _why_none(subject: Subject, files_results: Sequence[Sequence[PairResult]], candidates: Sequence[Found]) -> str:
+    if any(_covers(subject, each) for results in files_results for each in differences(results)):
+        return "is allowed already."
+    if home := _reported_on(subject, files_results):
+        return f"is inherited, and is reported as {home}."
+    checks = dict.fromkeys(check for results in files_results for check in results[-1].pair.checks)
+    hint = did_you_mean(str(subject), (str(each.subject) for each in candidates))
+    return f"matches no finding of the checks {', '.join(checks)}.{hint}"
 
 
 def allow(
@@ -85,7 +139,8 @@ def allow(
 
 def lock(path: str, results: Sequence[PairResult]) -> None:
     with _turn_to_write(path):
-        if set(map(_unplaced, read.read(path).entries)) != set(map(_unplaced, results[-1].pair.entries)):
+        listed = {_unplaced(entry) for entry, _ in read.entries_with_nodes(Document.open(path))}
+        if listed != set(map(_unplaced, results[-1].pair.entries)):
             raise CheckError(f"{path}: was edited while it was checked, so no lock was written. Run the command again")
         _save(path, None, update.whole(lock_file.read(path, salvage=True), results))
 
@@ -106,7 +161,7 @@ def prune(path: str, results: Sequence[PairResult]) -> list[Entry]:
 
 
 def differences(results: Sequence[PairResult]) -> list[Found]:
-    return [Found(result.pair, each) for result in results for each in result.findings if each.rule != STALE]
+    return [Found(result.pair, each) for result in results for each in result.findings if each.rule in ALLOWABLE]
 
 
 def _save(path: str, data: bytes | None, lock: Lock | None) -> None:
@@ -186,13 +241,7 @@ def _by_cause(
 
 
 def _subjects(found: Iterable[Found]) -> list[Subject]:
-    return list(dict.fromkeys(_spelt(each) for each in found))
-
-
-def _spelt(found: Found) -> Subject:
-    if found.finding.rule == "unpaired":
-        return found.subject
-    return found.pair.qualified(subjects.covering(found.finding.subject))
+    return list(dict.fromkeys(subjects.of_finding(each.pair, each.finding) for each in found))
 
 
 def _covers(subject: Subject, found: Found) -> bool:

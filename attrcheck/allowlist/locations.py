@@ -37,6 +37,15 @@ def none_found(folder: str) -> str:
     )
 
 
+def unused(stem: str) -> str:
+    """Return a path in the default folder where `init` can write a new allow-list and its lock."""
+    base, number = f"{DEFAULT_FOLDER}/{stem}", 1
+    while any(os.path.lexists(base + suffix) for suffix in (*SUFFIXES, ".lock")):
+        number += 1
+        base = f"{DEFAULT_FOLDER}/{stem}-{number}"
+    return f"{base}.yaml"
+
+
 def lock_of(allowlist: str) -> str:
     return os.path.splitext(allowlist)[0] + ".lock"
 

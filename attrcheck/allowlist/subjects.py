@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from attrcheck.model.pair import Subject
+from attrcheck.model.finding import Finding
+from attrcheck.model.pair import Pair, Subject
 
 _SUBJECT = re.compile(r"([\w*?]+(?:\.[\w*?]+)*)\s*(?:\(\s*(?:([\w*?]+)\s*)?\))?")
 _MAX_LENGTH = 1000
@@ -28,3 +29,10 @@ def covering(subject: Subject) -> Subject:
     """Return a subject that matches this one and can be parsed: characters outside identifiers become `?`."""
     member, parameter = ("".join(c if f"_{c}".isidentifier() else "?" for c in part or "") for part in subject)
     return Subject(member, parameter or None)
+
+
+def of_finding(pair: Pair, finding: Finding) -> Subject:
+    """Return the subject that names this finding in an allow-list, or to `allow`."""
+    if finding.rule == "unpaired":
+        return pair.qualified(finding.subject)
+    return pair.qualified(covering(finding.subject))

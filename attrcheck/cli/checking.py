@@ -1,14 +1,14 @@
 """What `attrcheck diff` does once its options are read."""
 
-import os
+import contextlib
 from collections.abc import Iterator, Sequence
 
 from attrcheck import checker, formats
 from attrcheck.allowlist import locations
-from attrcheck.cli import output
+from attrcheck.cli import destinations, output
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import text
-from attrcheck.model.pair import Overrides, Pair, parse_target
+from attrcheck.model.pair import Overrides, Pair, is_snapshot, parse_target
 from attrcheck.model.report import PairResult
 from attrcheck.patterns import endings, matches
 from attrcheck.system import files
@@ -33,7 +33,17 @@ def check(
         ]
     except CheckError as error:
         return [PairResult(Pair(left, rights[0], allowlist), str(error))]
-    return checker.check_pairs(list(map(overrides.applied_to, pairs)), settings)
+    return checker.check_pairs([_repeating_targets(overrides.applied_to(pair)) for pair in pairs], settings)
+
+
+def _repeating_targets(pair: Pair) -> Pair:
+    """Where the allow-list names other targets, or none, a suggested command has to repeat those given."""
+    if not pair.allowlist:
+        return pair
+    with contextlib.suppress(CheckError):
+        if checker.read_allowlist(pair.allowlist, use_cache=False).targets == pair.targets:
+            return pair
+    return pair._replace(runtime=pair.runtime._replace(options=(*pair.runtime.options, "--targets", *pair.targets)))
 
 
 def refuse_unmatched(patterns: Sequence[str], results: Sequence[PairResult]) -> None:
@@ -62,9 +72,10 @@ def _selectable(result: PairResult) -> Iterator[str]:
 def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
     """Writes each format to its destination, and returns the exit code."""
     say_errors(results)
+    for path in files_among(reports):
+        destinations.refuse_inputs(path, _inputs(results), "report")
     for name, destination in reports:
         if destination != STANDARD_OUTPUT:
-            _refuse_to_overwrite_input(destination, results)
             files.replace(destination, formats.render(name, results, verbose).encode(errors="backslashreplace"))
         else:
             output.write(shown(name, results, verbose))
@@ -88,10 +99,14 @@ def exit_code(results: list[PairResult]) -> int:
     return max(2 if result.error else int(not result.ok) for result in results)
 
 
-def _refuse_to_overwrite_input(destination: str, results: list[PairResult]) -> None:
-    paths = [path for result in results for path in (*result.pair.targets, result.pair.allowlist)]
-    paths += [locations.lock_of(result.pair.allowlist) for result in results if result.pair.allowlist]
-    paths += [surface.file for result in results if result.twins for surface in (result.twins.left, result.twins.right)]
-    inputs = {os.path.realpath(path) for path in paths if path and os.path.isfile(path)}
-    if os.path.realpath(destination) in inputs:
-        raise CheckError(f"{destination}: is an input of this run, and the report would overwrite it")
+def files_among(reports: Sequence[tuple[str, str]]) -> list[str]:
+    return [destination for _, destination in reports if destination != STANDARD_OUTPUT]
+
+
+def _inputs(results: list[PairResult]) -> Iterator[str | None]:
+    for result in results:
+        yield from filter(is_snapshot, result.pair.targets)
+        if allowlist := result.pair.allowlist:
+            yield from (allowlist, locations.lock_of(allowlist))
+        if result.twins:
+            yield from (result.twins.left.file, result.twins.right.file)

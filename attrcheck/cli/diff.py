@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from attrcheck import checker, formats
-from attrcheck.cli import checking, options
+from attrcheck.cli import checking, destinations, options
 from attrcheck.model.report import Incomplete
 from attrcheck.rules.catalogue import RULES
 
@@ -61,6 +61,7 @@ def command(
     if allowlist and len(arguments) != 2:
         raise click.UsageError("--allowlist goes with LEFT and RIGHT. To check an allow-list: attrcheck diff FILE")
     reports = [(format_name, destination or checking.STANDARD_OUTPUT), *map(_extra_report, given["also"])]
+    destinations.check_reports(checking.files_among(reports))
     try:
         with options.settings(given) as settings:
             results = checking.check(arguments, allowlist, options.overrides(given), settings)

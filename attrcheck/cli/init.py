@@ -8,7 +8,7 @@ import click
 from attrcheck import checker
 from attrcheck.allowlist import adopt, handwritten, locations
 from attrcheck.allowlist.lock import file as lock_file
-from attrcheck.cli import options, output
+from attrcheck.cli import destinations, options, output
 from attrcheck.discovery import conventions
 from attrcheck.errors import CheckError
 from attrcheck.formats import scenarios, sentences
@@ -40,7 +40,7 @@ For twins that are spelt in some other way, write a pattern in the file yourself
 @click.option("--from", "test", metavar="TEST.py", type=click.Path(), help="A hand-written test. It is read, not run.")
 @click.option("--left-list", metavar="NAME", help="Its variable with the names that only LEFT has.")
 @click.option("--right-list", metavar="NAME", help="Its variable with the names that only RIGHT has.")
-@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@click.option("--force", is_flag=True, help="Replace FILE if it is an allow-list already.")
 @options.comparing
 def command(left: str, right: str | None, destination: str, test: str | None, force: bool, **given: Any) -> None:
     """Write an allow-list that holds today's differences, so that only new ones fail.
@@ -61,6 +61,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
         raise CheckError(f"{destination}: an allow-list's name must end in .yaml or .yml")
     if os.path.lexists(destination) and not force:
         raise CheckError(f"{destination}: already exists. `attrcheck allow` adds to it, and --force replaces it")
+    destinations.check_allowlist(destination)
     lock_file.check_writable(destination)
     carried = tuple(
         Entry(rule, subject, f"Listed in {name} in {os.path.basename(test)}.")

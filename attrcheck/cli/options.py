@@ -1,14 +1,25 @@
 """Options that several commands share."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import click
 
+from attrcheck import checker
 from attrcheck.checker import Settings
 from attrcheck.cli import output
-from attrcheck.model.pair import DIRECTIONS, MAX_EFFORT, MAX_PROCESSES, SIDES, Overrides, parse_checks
+from attrcheck.model.pair import (
+    DIRECTIONS,
+    MAX_EFFORT,
+    MAX_PROCESSES,
+    SIDES,
+    Overrides,
+    Pair,
+    parse_checks,
+    parse_target,
+)
+from attrcheck.model.report import PairResult
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _MAX_TIMEOUT = 1e6
@@ -63,6 +74,28 @@ comparing = _all_of(
     ),
     click.option("--jobs", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Probe N members at once."),
 )
+of_a_list = _all_of(
+    click.option(
+        "--targets", nargs=2, metavar="LEFT RIGHT", help="In place of the list's own, as `diff --allowlist` takes them."
+    ),
+    comparing,
+)
+
+
+def read_list(path: str, given: dict[str, Any]) -> Pair:
+    """Read an allow-list as the options change it. Raises CheckError."""
+    if not given["targets"]:
+        return overrides(given).applied_to(checker.read_allowlist(path, not given["no_cache"]))
+    from attrcheck.allowlist import read
+
+    left, right = map(parse_target, given["targets"])
+    return overrides(given).applied_to(read.read(path, (left, right)))
+
+
+def check_lists(paths: Sequence[str], given: dict[str, Any], settings: Settings) -> list[PairResult]:
+    if given["targets"]:
+        return checker.check_pairs([read_list(path, given) for path in paths], settings)
+    return checker.check_files(paths, overrides(given), settings)
 
 
 def overrides(given: dict[str, Any]) -> Overrides:

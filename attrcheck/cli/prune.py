@@ -12,7 +12,7 @@ from attrcheck.model.report import PairResult, by_file
 
 @click.command("prune", short_help="Remove stale entries from allow-lists.")
 @click.argument("given_paths", metavar="[FILE]...", nargs=-1, type=click.Path())
-@options.comparing
+@options.of_a_list
 def command(given_paths: tuple[str, ...], **given: Any) -> None:
     """Remove the entries that match no finding. With no FILE, from every allow-list in allowlists/.
 
@@ -24,7 +24,7 @@ def command(given_paths: tuple[str, ...], **given: Any) -> None:
     """
     paths = locations.find(given_paths)
     with options.settings(given) as settings:
-        results = checker.check_files(paths, options.overrides(given), settings)
+        results = options.check_lists(paths, given, settings)
     pruned = [_prune(path, each) for path, each in zip(paths, by_file(results), strict=True)]
     raise click.exceptions.Exit(0 if all(pruned) else 2)
 

@@ -1,4 +1,3 @@
-import os
 import shlex
 from typing import Any
 
@@ -10,7 +9,7 @@ from attrcheck.allowlist.lock import enforce, facts
 from attrcheck.allowlist.lock.scenarios import replays
 from attrcheck.behaviour import history, sweep
 from attrcheck.behaviour.script import write
-from attrcheck.cli import options, output
+from attrcheck.cli import destinations, options, output
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import sentences
 from attrcheck.model.observations import Example, Replay
@@ -27,7 +26,7 @@ _RULES = [name for name, rule in catalogue.RULES.items() if rule.check == "behav
 @click.argument("member")
 @click.option("-o", "--output", "destination", metavar="SCRIPT", type=click.Path(), help="Default: standard output.")
 @click.option("--rule", "rules", type=click.Choice(_RULES), multiple=True, help="Show this rule's. Default: the worst.")
-@options.comparing
+@options.of_a_list
 def command(allowlist: str, member: str, destination: str | None, rules: tuple[str, ...], **given: Any) -> None:
     """Write a script for a bug report. It needs no attrcheck, prints both outcomes, and exits 1 while they differ.
 
@@ -35,8 +34,10 @@ def command(allowlist: str, member: str, destination: str | None, rules: tuple[s
     Example:
       attrcheck repro allowlists/torch-dtensor.yaml item -o item.py
     """
+    if destination and destination != "-":
+        destinations.check_script(destination)
     with options.settings(given) as settings:
-        pair = options.overrides(given).applied_to(checker.read_allowlist(allowlist, settings.use_cache))
+        pair = options.read_list(allowlist, given)
         evidence = _examine(pair, member, settings)
     findings = check(evidence.context.twins, [evidence.observation]).findings
     if not findings:
@@ -57,8 +58,7 @@ def command(allowlist: str, member: str, destination: str | None, rules: tuple[s
         evidence.context.twins.left.file,
         evidence.context.twins.right.file,
     )
-    if os.path.realpath(destination) in {os.path.realpath(each) for each in inputs if each}:
-        raise CheckError(f"{destination}: is an input of this run, and the script would overwrite it")
+    destinations.refuse_inputs(destination, inputs, "script")
     files.replace(destination, text.encode())
     output.say(f"Wrote {destination}. Run it with:")
     output.say(f"  python {shlex.quote(destination)}")

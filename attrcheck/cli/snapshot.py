@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from attrcheck.cli import options, output
+from attrcheck.cli import destinations, options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import count
 from attrcheck.model.pair import Runtime, is_snapshot, parse_target
@@ -26,6 +26,7 @@ def command(target: str, destination: str, **given: Any) -> None:
         raise CheckError(f"{target} is a snapshot already. For a module named json, write pkg:json")
     if not is_snapshot(destination):
         raise CheckError(f"{destination}: a snapshot's name must end in .json, which is how it is told from a module")
+    destinations.check_snapshot(destination)
     python = interpreter.for_runtime(Runtime(given["python"], given["path"]))
     with options.settings(given) as settings:
         settings.progress(f"Importing {target}", 0, None)

@@ -3,37 +3,37 @@ from typing import Any
 import click
 
 from attrcheck import checker
-from attrcheck.allowlist import read
+from attrcheck.allowlist import locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
 from attrcheck.formats.wording import printable, printable_lines
 from attrcheck.model.pair import Pair
+from attrcheck.model.report import PairResult
 from attrcheck.scaffold import plan
 from attrcheck.scaffold.source import MAX_BYTES, Source
 from attrcheck.system import files
 
 
 @click.command("sync", short_help="Scaffold missing members in the twins' source.")
-@click.argument("file", type=click.Path())
+@click.argument("given_paths", metavar="[FILE_OR_FOLDER]...", nargs=-1, type=click.Path())
 @click.option("--write", is_flag=True, help="Change the source files, instead of printing a patch.")
-@options.comparing
-def command(file: str, write: bool, **given: Any) -> None:
-    """Scaffold each member that one twin lacks and the allow-list FILE does not excuse.
+@options.of_a_list
+def command(given_paths: tuple[str, ...], write: bool, **given: Any) -> None:
+    """Scaffold each member that one twin lacks and no entry allows. With no FILE, for all in allowlists/.
 
     Each body raises NotImplementedError, which the `placeholder` rule reports until someone writes it.
 
     \b
     Examples:
-      attrcheck sync allowlists/tensor.yaml
+      attrcheck sync
       attrcheck sync allowlists/tensor.yaml --write
     """
-    pair = options.overrides(given).applied_to(read.read(file))
-    # The types say which classes in an annotation are the other twin's own.
-    pair = pair._replace(checks=("names", "types"))
+    pairs = [options.read_list(path, given) for path in locations.find(given_paths)]
     with options.settings(given) as settings:
-        scaffolds = plan.scaffolds(checker.check_file(pair, settings))
+        # The types say which classes in an annotation are the other twin's own.
+        scaffolds = plan.scaffolds(_check(pairs, ("names", "types"), settings))
         if write and scaffolds.sources:
-            _write_if_it_works(scaffolds, pair, settings)
+            _write_if_it_works(scaffolds, pairs, settings)
     for source in scaffolds.sources:
         if write:
             output.say(f"{files.relative(source.path)}: added {', '.join(source.added)}")
@@ -45,7 +45,13 @@ def command(file: str, write: bool, **given: Any) -> None:
         output.note("Nothing to scaffold: no member is missing that is not allowed.")
 
 
-def _write_if_it_works(scaffolds: plan.Scaffolds, pair: Pair, settings: checker.Settings) -> None:
+def _check(pairs: list[Pair], checks: tuple[str, ...], settings: checker.Settings) -> list[PairResult]:
+    results = checker.check_pairs([pair._replace(checks=checks) for pair in pairs], settings)
+    checker.raise_first_error(results)
+    return results
+
+
+def _write_if_it_works(scaffolds: plan.Scaffolds, pairs: list[Pair], settings: checker.Settings) -> None:
     """Write all the sources, and take them back unless the twins then import with their new members."""
     written = []
     try:
@@ -54,7 +60,7 @@ def _write_if_it_works(scaffolds: plan.Scaffolds, pair: Pair, settings: checker.
                 raise CheckError(f"{files.relative(source.path)} was edited meanwhile. Run `sync` again")
             written.append(source)
             files.replace(source.path, source.edited)
-        _verify(scaffolds, pair, settings)
+        _verify(scaffolds, pairs, settings)
     except BaseException as error:
         kept = [files.relative(source.path) for source in written if not _take_back(source)]
         said = f"the scaffolds stay in what was edited meanwhile ({', '.join(kept)})" if kept else "nothing was changed"
@@ -65,14 +71,14 @@ def _write_if_it_works(scaffolds: plan.Scaffolds, pair: Pair, settings: checker.
         raise
 
 
-def _verify(scaffolds: plan.Scaffolds, pair: Pair, settings: checker.Settings) -> None:
+def _verify(scaffolds: plan.Scaffolds, pairs: list[Pair], settings: checker.Settings) -> None:
     try:
-        results = checker.check_file(pair._replace(checks=("names",)), settings)
+        results = _check(pairs, ("names",), settings)
     except CheckError as error:
         raise CheckError(f"with the scaffolds in place, {error}") from None
     for result in results:
         for finding in result.failing:
-            if (result.pair.left, finding.rule, finding.member) in scaffolds.placed:
+            if (result.pair.targets, finding.rule, finding.member) in scaffolds.placed:
                 raise CheckError(
                     f"{finding.member} was still missing with its scaffold in place, as when a class is defined twice. "
                     "Without --write, `sync` prints the code to add by hand"

@@ -65,7 +65,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
         return
     yield [title, (f"    {result.pair.allowlist}" if result.pair.allowlist else "", "dim")]
     yield from _body(result, verbose, {})
-    yield from _advice([*wording.ways_out(result, result.failing), *filter(None, [note])])
+    yield from _advice([*wording.ways_out([result]), *filter(None, [note])])
     hint = " (-v lists what is uncompared)" if result.uncompared and not verbose else ""
     yield []
     yield [("ok  " * result.ok, "bold green"), (total, "bold"), (hint, "dim")]
@@ -84,7 +84,7 @@ def _package(results: list[PairResult], verbose: bool) -> Iterator[Line]:
         body += [[], _not_checked(result)] if result.error and result is not own else []
     if own.uncompared and not verbose:
         body += _uncompared(own)
-    body += _advice(wording.ways_out(own, (finding for result in results for finding in result.failing)))
+    body += _advice(wording.ways_out(results))
     yield from (*body[1:], []) if body else ()
     yield [_verdict(results), (wording.title(own), "bold"), (f"  {' · '.join(totals.of(results))}", "dim")]
 

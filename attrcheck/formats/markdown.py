@@ -40,7 +40,7 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
         if not each.allowed
     ]
     yield from _capped(("severity", "rule", "subject", "what differs", "where"), rows)
-    ways = wording.ways_out(own, (each for _, each in found if not each.allowed))
+    ways = wording.ways_out(results)
     for advice, command in filter(None, [*ways, totals.other_twins(own)]):
         yield f"{escaped(advice)}\n\n    {wording.printable(command)}"
     yield from (escaped(each) for result in results for each in wording.newly_uncompared(result))

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from attrcheck.formats.wording import INCOMPLETE, count
+from attrcheck.allowlist import locations
+from attrcheck.formats.wording import INCOMPLETE, count, options_without
 from attrcheck.model.pair import CHECKS
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules.catalogue import STALE
@@ -58,10 +59,14 @@ def other_twins(result: PairResult) -> tuple[str, str] | None:
     more = f" and {len(members) - _MOST_LEADS_NAMED} more" if len(members) > _MOST_LEADS_NAMED else ""
     listed, leads = ", ".join(members[:_MOST_LEADS_NAMED]) + more, "leads" if len(members) == 1 else "lead"
     said = f"{listed} {leads} to other twins, which were not compared."
-    options = "".join(f" {shlex.quote(word)}" for word in result.pair.runtime.options)
+    # The targets and the probe are this pair's alone.
+    own = ["--targets", "--probe", "--processes", "--effort"]
+    if "behaviour" in result.pair.checks:
+        own.append("--checks")
+    options = "".join(f" {shlex.quote(word)}" for word in options_without(result.pair, *own))
     _, left, right = result.leads[0]
     if (package := left.partition(".")[0]) == right.partition(".")[0]:
-        command = f"attrcheck init {package}{options} -o allowlists/{package}.yaml"
+        command = f"attrcheck init {package}{options} -o {locations.unused(package)}"
         return f"{said} To guard every twin in the package:", command
     return f"{said} To compare the first:", shlex.join(["attrcheck", "diff", left, right]) + options
 

@@ -1,11 +1,13 @@
 """Phrases that several formats share, and the guard that keeps users' text plain."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from attrcheck.allowlist import locations
 from attrcheck.formats import repository, scenarios, sentences
 from attrcheck.model.finding import Finding
-from attrcheck.model.pair import Subject
+from attrcheck.model.pair import Pair, Subject
 from attrcheck.model.report import PairResult
 from attrcheck.rules import severity
 from attrcheck.rules.catalogue import RULES, STALE
@@ -18,6 +20,13 @@ _MOST_NAMED = 5
 _SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
 # CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
 _RUNNER_COMMAND = re.compile(r"^(\s*:)(?=:)|(##(?:vso)?)(?=\[)", re.MULTILINE)
+
+Failing = tuple[PairResult, Finding]
+
+
+class Advice(NamedTuple):
+    sentence: str
+    command: str
 
 
 def printable(text: str) -> str:
@@ -141,7 +150,7 @@ def what_next(result: PairResult, finding: Finding) -> list[str]:
     """Why it is allowed, or else the way out."""
     if finding.allowed:
         return [f"Allowed: {finding.reason or 'no reason given'}"]
-    return [" ".join(way) for way in ways_out(result, [finding])]
+    return [" ".join(way) for way in ways_out([result], finding)]
 
 
 def newly_uncompared(result: PairResult) -> list[str]:
@@ -156,33 +165,104 @@ def newly_uncompared(result: PairResult) -> list[str]:
     ]
 
 
-def _without_checks(options: str) -> str:
-    return re.sub(r" --checks \S+", "", options)
+def ways_out(results: Sequence[PairResult], only: Finding | None = None) -> list[Advice]:
+    """Advise on what fails in one allow-list's results, or on one finding. Each command runs as it is printed."""
+    pair = results[-1].pair
+    failing = [(result, each) for result in results for each in ([only] if only else result.failing)]
+    rules = {finding.rule for _, finding in failing}
+    stubs: list[str] = []
+    new: list[Failing] = []
+    changed: list[Failing] = []
+    for result, finding in failing:
+        if finding.rule in (STALE, "unchecked"):
+            continue
+        # What else differs in a stub, as that it raises, is no more worth allowing than the stub.
+        if _is_stub(result, finding.member):
+            stubs.append(printable(str(result.pair.qualified(Subject(finding.member)))))
+        elif finding.changed:
+            changed.append((result, finding))
+        else:
+            new.append((result, finding))
+    advice = [_for_stubs(stubs)] if stubs else []
+    if not pair.allowlist:
+        if new and "<locals>" not in pair.left + pair.right:
+            advice.append(_to_start_a_list(pair, new, has_stubs=bool(stubs)))
+        return advice
+    probed = [finding for _, finding in (*new, *changed) if finding.ways]
+    if probed and not pair.is_package:
+        advice.append(Advice("For a script that shows a difference:", _command("repro", pair, probed[0].member)))
+    if any(finding.rule in ("only-left", "only-right") for _, finding in new):
+        advice.append(Advice("For a patch that scaffolds what is missing:", _command("sync", pair)))
+    if new:
+        sentence = f"{_fix(pair, new)}, or allow the differences. To record why, add --reason TEXT:"
+        advice.append(Advice(sentence, _command("allow", pair, *_subjects(new)) + " --no-reason"))
+    if changed:
+        advice.append(Advice("Undo what has changed, or accept it:", _command("allow", pair, *_subjects(changed))))
+    if STALE in rules:
+        advice.append(Advice("Remove the stale entries:", _command("prune", pair)))
+    if "unchecked" in rules:
+        advice.append(Advice("Restore what was compared, or accept the loss:", _command("lock", pair)))
+    return advice
 
 
-def ways_out(result: PairResult, findings: Iterable[Finding]) -> list[tuple[str, str]]:
-    """Advice, each with its command."""
+def _is_stub(result: PairResult, member: str) -> bool:
+    shared = result.twins.shared.get(member) if result.twins else None
+    # Most members are settled here, with no search of the findings.
+    if not shared or not any(each.placeholder for each in shared.members):
+        return False
+    return any(each.rule == "placeholder" and each.member == member and not each.allowed for each in result.differences)
+
+
+def _for_stubs(members: list[str]) -> Advice:
+    members = list(dict.fromkeys(members))
+    named = ", ".join(members[:_MOST_NAMED])
+    if len(members) > _MOST_NAMED:
+        named += f" and {len(members) - _MOST_NAMED} more"
+    sentence = f"Write the body of {named}. One that is meant only to raise is allowed by name, with a reason. See:"
+    return Advice(sentence, "attrcheck explain placeholder")
+
+
+def _fix(pair: Pair, new: Sequence[Failing]) -> str:
+    rules = {finding.rule for _, finding in new}
+    if not pair.is_package and pair.left != pair.right:
+        if rules == {"only-left"}:
+            return f"Add these to {pair.right}"
+        if rules == {"only-right"}:
+            return f"Add these to {pair.left}"
+    return "Bring the twins in line"
+
+
+def _to_start_a_list(pair: Pair, new: Sequence[Failing], has_stubs: bool) -> Advice:
     import shlex
 
-    findings = list(findings)
-    pair, rules = result.pair, {finding.rule for finding in findings if not finding.changed}
-    file = shlex.quote(pair.allowlist or "")
-    options = "".join(f" {shlex.quote(word)}" for word in pair.runtime.options)
-    lacking = [target for rule, target in (("only-left", pair.right), ("only-right", pair.left)) if rule in rules]
-    has_one_cure = len(lacking) == len(rules - {STALE}) == 1 and not pair.is_package and pair.left != pair.right
-    fix = f"Add these to {lacking[0]}" if has_one_cure else "Bring the twins in line"
-    advice = []
-    if rules - {STALE} and pair.allowlist:
-        advice.append((f"{fix}, or record why they differ:", f'attrcheck allow {file}{options} --reason "..."'))
-    elif rules - {STALE} and "<locals>" not in pair.left + pair.right:
-        command = shlex.join(["attrcheck", "init", pair.left, pair.right]) + f"{options} -o allowlists/pair.yaml"
-        advice.append((f"{fix}, or allow today's differences and guard against new ones:", command))
-    if changed := list(dict.fromkeys(shlex.quote(subject(result, each)) for each in findings if each.changed)):
-        named = " ".join(changed) if len(changed) <= _MOST_NAMED and not pair.is_package else "SUBJECT..."
-        advice.append(("Undo what has changed, or accept it:", f"attrcheck allow {file} {named}{options}"))
-    if probed := [each for each in findings if each.ways and pair.allowlist and not pair.is_package]:
-        command = f"attrcheck repro {file} {shlex.quote(subject(result, probed[0]))}{_without_checks(options)}"
-        advice.insert(0, ("For a script that shows a difference:", command))
-    if STALE in rules:
-        advice.append(("Remove the stale entries:", f"attrcheck prune {file}{options}"))
-    return advice
+    # Named for the right twin, since one run may set several against the same left one.
+    stem = re.sub(r"\W+", "-", pair.right.lower()).strip("-")
+    command = ["attrcheck", "init", *pair.targets, *pair.runtime.options, "-o", locations.unused(stem)]
+    what = "today's differences, unwritten bodies too," if has_stubs else "today's differences"
+    return Advice(f"{_fix(pair, new)}, or allow {what} and guard against new ones:", shlex.join(command))
+
+
+def _subjects(failing: Sequence[Failing]) -> list[str]:
+    from attrcheck.allowlist import subjects
+
+    return list(dict.fromkeys(str(subjects.of_finding(result.pair, finding)) for result, finding in failing))
+
+
+def _command(name: str, pair: Pair, *arguments: str) -> str:
+    """Return a command on the pair's allow-list, with the options of this run."""
+    import shlex
+
+    # These two choose their own checks.
+    options = options_without(pair, "--checks") if name in ("repro", "sync") else pair.runtime.options
+    return shlex.join(["attrcheck", name, pair.allowlist or "", *arguments, *options])
+
+
+def options_without(pair: Pair, *names: str) -> list[str]:
+    """Return the options of this run that a suggested command repeats, less these and their values."""
+    words = list(pair.runtime.options)
+    for name in names:
+        if name in words:
+            at = words.index(name)
+            values = 2 if name == "--targets" else 1
+            del words[at : at + 1 + values]
+    return words

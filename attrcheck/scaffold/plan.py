@@ -28,11 +28,11 @@ _RUN_UNASKED = ("__class_getitem__", "__del__", "__get__", "__getattr__", "__set
 class Scaffolds(NamedTuple):
     sources: list[Source]
     unplaced: list[tuple[str, str]]  # why, and the code if there is any
-    placed: set[tuple[str, str, str]]  # the left twin, rule and member of each finding that the sources settle
+    placed: set[tuple[tuple[str, str], str, str]]  # the twins, rule and member of each finding that the sources settle
 
 
 def scaffolds(results: Sequence[PairResult]) -> Scaffolds:
-    """For the results of one allow-list."""
+    """The results may be of several allow-lists, so that a source that they share gets one patch."""
     open_source = functools.cache(Source)
     changed: dict[str, Source] = {}
     unplaced, placed = [], set()
@@ -47,7 +47,7 @@ def scaffolds(results: Sequence[PairResult]) -> Scaffolds:
                     unplaced.append(obstacle)
                 elif taker.source:
                     changed[taker.source.path] = taker.source
-                    placed.add((result.pair.left, rule, name))
+                    placed.add((result.pair.targets, rule, name))
         lone = (each.member for each in result.failing if each.rule == "unpaired")
         unplaced += [
             (f"{name} has no twin. Write its `class` statement, and `sync` will fill it in.", "") for name in lone

@@ -29,7 +29,7 @@ def test_a_finding_says_what_where_and_the_way_out(project):
     project.pair(TWINS, "labels: {left: eager, right: static}")
     report = project.run("diff", exits=1).stdout
     assert "only-left: on eager, missing from static\n  colour  twins.py:5\n" in report
-    assert 'attrcheck allow allowlists/pair.yaml --reason "..."' in report
+    assert "attrcheck allow allowlists/pair.yaml colour --no-reason" in report
     assert "\x1b" not in report
 
 
@@ -123,7 +123,7 @@ def test_options_override_keys(project):
     project.write("allowlists/p.yaml", "left: twins.Right\nright: twins.Left\npath: src\ndirection: left-to-right")
     assert project.failing() == []
     assert project.failing("--direction", "both") == ["only-right colour"]
-    assert "--direction both --reason" in project.run("diff", "--direction", "both").stdout
+    assert "--direction both --no-reason" in project.run("diff", "--direction", "both").stdout
 
 
 def test_reports_go_to_files(project):
