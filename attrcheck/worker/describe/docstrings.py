@@ -10,6 +10,7 @@ from .forms import Form
 
 _MAX_LINE = 10_000
 _TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?|->|::|.""")
+_HEAD = re.compile(r"(?:\d+\. )?(?:\w+\.)*(?P<name>[^\s(]+)\(")
 _CLOSING = {"(": ")", "[": "]", "{": "}", "<": ">"}
 # Cython writes a C type before the name: `unsigned int count`, `const double[:] values`, `(int, int) p`, `char *text`.
 _C_TYPE = r"(?:\w[\w.]*|\(.*\))(?:\[.*\])?"
@@ -19,12 +20,11 @@ _DECLARATION = re.compile(rf"(?:(?P<type>(?:\w+ )*{_C_TYPE}(?: const)?)(?: [*&]*
 def parse(name: str, docstring: str, has_receiver: bool) -> list[Form]:
     """Every form, or none: a docstring that is prose, or only partly readable, says nothing reliable."""
     lines = docstring.strip().splitlines()
-    head = re.compile(rf"(?:\d+\. )?(?:\w+\.)*{re.escape(name)}\(")
     if lines[1:2] == ["Overloaded function."]:
-        lines = [line for line in lines if line[:1].isdigit() and head.match(line)]
+        lines = [line for line in lines if line[:1].isdigit() and _head(line, name)]
     found = []
     for line in lines:
-        start = head.match(line)
+        start = _head(line, name)
         if not start:
             break
         described = _form(line[start.end() :]) if len(line) <= _MAX_LINE else None
@@ -50,6 +50,12 @@ def parse_constructor(class_name: str, docstring: str) -> list[Form]:
         if at and (piece in ("*", "/") or precedes_keywords):
             pieces[at - 1 : at + 1] = piece, pieces[at - 1]
     return parse(class_name, ")".join([f"{class_name}({', '.join(pieces)}", *after]), False)
+
+
+def _head(line: str, name: str) -> re.Match[str] | None:
+    """Match the start of a signature, as in `1. module.name(`. One pattern serves all names, as compiling is slow."""
+    found = _HEAD.match(line)
+    return found if found and found["name"] == name else None
 
 
 def _form(text: str) -> Form | None:

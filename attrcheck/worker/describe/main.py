@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import os
 import sys
@@ -15,6 +16,8 @@ from .patches import Patches
 from .watch import Watch
 
 Reply = dict[str, Any]
+# An import makes many objects and little garbage. A large framework makes fewer than this, and so is never searched.
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def main() -> None:
@@ -39,7 +42,7 @@ class _Server:
         self._watch = Watch() if watch else None
         self._reported: set[str] = set()
         self._patches = Patches(shared_packages)
-        targets.collect_garbage_seldom()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, 50, 100)
 
     def on_dependencies(self) -> Reply:
         assert self._watch

@@ -101,18 +101,21 @@ class Watch:
             # A folder changes with each file put in it, so only that it is there counts.
             (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
 
-    def _listed(self) -> list[str]:
-        return [os.path.join(folder, name) for folder, names in self._listings.items() for name in names or []]
+    def _listed(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        listings = self._listings.items()
+        return [os.path.join(folder, name) for folder, names in listings for name in names or [] if is_wanted(name)]
+
+    def _pth_files(self) -> list[str]:
+        return self._listed(lambda name: name.endswith(".pth"))
 
     def _start_up_files(self) -> list[str]:
-        hooks = [path for path in self._listed() if path.endswith(".pth")]
         archives = [entry for entry in sys.path if os.path.isfile(entry)]
-        return [sys.executable, os.path.join(sys.prefix, "pyvenv.cfg"), *hooks, *archives]
+        return [sys.executable, os.path.join(sys.prefix, "pyvenv.cfg"), *self._pth_files(), *archives]
 
     def _start_up_folders(self) -> list[str]:
         """Python puts these on the import path only if they exist: the user's own, and those that `.pth` files name."""
         folders = [getattr(sys.modules.get("site"), "USER_SITE", None) or sys.prefix]
-        for hook in (path for path in self._listed() if path.endswith(".pth") and os.path.dirname(path) in sys.path):
+        for hook in (path for path in self._pth_files() if os.path.dirname(path) in sys.path):
             with contextlib.suppress(OSError), open(hook, "rb") as stream:
                 lines = [os.fsdecode(line.strip()) for line in stream.read(_MAX_PTH_BYTES).splitlines()]
                 named = [line for line in lines if line and not line.startswith(("#", "import ", "import\t"))]
@@ -121,9 +124,7 @@ class Watch:
 
     def _package_markers(self) -> list[str]:
         """A plain folder with a sought name turns into a package, and shadows one, by gaining an `__init__.py`."""
-        markers = [
-            os.path.join(each, "__init__.py") for each in self._listed() if os.path.basename(each) in self._sought
-        ]
+        markers = [os.path.join(each, "__init__.py") for each in self._listed(lambda name: name in self._sought)]
         return [marker for marker in markers if not os.path.exists(marker)]
 
 
