@@ -15,6 +15,7 @@ def run(arguments: Sequence[str]) -> int:
     """Print the text report, and return the exit code."""
     paths = [] if locations.are_targets(arguments) else locations.find(arguments)
     name = ["report", sys.executable, os.getcwd(), arguments, paths, output.wants_colour()]
+    name.append(locations.in_folder(locations.DEFAULT_FOLDER))  # The advice names a file that is not there yet.
     inputs = [each for path in paths for each in (path, locations.lock_of(path), *locations.namesakes(path))]
     report = reports.remembered(name, inputs, lambda: _check(arguments))
     output.write(report.text)

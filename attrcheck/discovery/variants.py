@@ -70,6 +70,16 @@ def replaces_a_word(left: Class, right: Class) -> bool:
     return _name(left.name) != _name(right.name) and all(_difference(left.name, right.name))
 
 
+def beside_other_twins(pairs: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """The pairs that a variant word tells apart, unless all are so: a file's `async-side` is meant for the others."""
+    found = [
+        (left, right)
+        for left, right in pairs
+        if asynchrony(left) == asynchrony(right) and _VARIANT_WORDS & set().union(*_difference(left, right))
+    ]
+    return found if len(found) < len(pairs) else []
+
+
 def _matches(classes: Sequence[Class]) -> Iterator[_Match]:
     by_number = {each.number: each for each in classes}
     for group in grouped(classes, _keys):

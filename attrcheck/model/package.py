@@ -37,3 +37,4 @@ class Package(NamedTuple):
     errors: Mapping[str, str]  # why a class has no surface
     versions: Mapping[str, str]
     lone: Sequence[Sequence[object]]  # the classes in no pair, as the fields of `discovery.inventory.Class`
+    variants: tuple[tuple[str, str], ...] = ()  # the pairs such as `Frame` and `LazyFrame`, which have no `async-side`

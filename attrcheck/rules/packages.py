@@ -13,9 +13,11 @@ def pairs(whole: Pair, package: Package) -> list[Pair]:
     prefixes = shortest_endings(left for left, _ in package.pairs)
     # Every pair is checked for the members that `--member` names, since a difference may be allowed on a base.
     members = tuple(dict.fromkeys(pattern.rpartition(".")[2] for pattern in whole.members))
-    return [
-        whole._replace(left=left, right=right, prefix=prefixes[left], members=members) for left, right in package.pairs
-    ]
+    found = []
+    for left, right in package.pairs:
+        pair = whole._replace(left=left, right=right, prefix=prefixes[left], members=members)
+        found.append(pair._replace(async_side=None) if (left, right) in package.variants else pair)
+    return found
 
 
 def counterparts(package: Package) -> dict[str, str]:

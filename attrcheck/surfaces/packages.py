@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from attrcheck.cache import imports
-from attrcheck.discovery import paths
+from attrcheck.discovery import paths, variants
 from attrcheck.discovery.inventory import Inventory
 from attrcheck.discovery.pairing import Pairing
 from attrcheck.discovery.search import Ask, search
@@ -33,6 +33,7 @@ def survey(request: Request, purpose: str, timeout: float, watch: bool) -> tuple
         inside = [f"{each.module}.{name}" for each in unimported for name in each.classes]
         reply["unread_classes"] = [*inside, *pairing.awaiting(unread)]
         reply["lone"] = [each._replace(ancestors=()) for each in pairing.outside_pairs()]
+        reply["variants"] = variants.beside_other_twins(pairs)
         can_be_kept = watch and not any(loss.timed_out for loss in fatal.values())
         return reply, conversation.batch({request.key: reply}) if can_be_kept else None
 

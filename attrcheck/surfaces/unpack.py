@@ -40,4 +40,5 @@ def package(reply: Any) -> Package:
         reply["errors"],
         reply["versions"],
         reply["lone"],
+        tuple((left, right) for left, right in reply["variants"]),
     )

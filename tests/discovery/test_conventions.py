@@ -235,3 +235,14 @@ def test_our_own_tensors(tmp_path):
     repository.run("init", "attrcheck.reference", "-o", tmp_path / "own.yaml", exits=0)
     [pair] = sdk.pairs(repository, tmp_path / "own.yaml", exits=0)
     assert [name.rpartition(".")[2] for name in pair.split()] == ["Tensor", "ShardedTensor"]
+
+
+@pytest.mark.parametrize(("awaited", "exits"), [(["LazyFrame"], 1), (["Frame", "LazyFrame"], 0)])
+def test_the_async_side_leaves_a_variant_beside_it_alone(project, awaited, exits):
+    add(project, SPELLINGS[0], "Users")
+    plain = cls("Frame", FRAME) + cls("LazyFrame", FRAME)
+    sdk.write(project, {"frames": plain}, None)
+    init(project)
+    changed = [cls(name, FRAME, keyword="async def" if name in awaited else "def") for name in ("Frame", "LazyFrame")]
+    project.write("sdk/frames.py", "".join(changed))
+    project.run("diff", exits=exits)

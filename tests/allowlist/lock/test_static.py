@@ -207,15 +207,15 @@ def test_a_default_from_this_machine_is_not_stored(project):
 @pytest.mark.parametrize(
     ("damage", "line", "message"),
     [
-        (lambda text: text + "<<<<<<< HEAD\nf kind: x\n=======\n>>>>>>> other\n", 6, "merge conflict"),
-        (lambda text: text + "f agrees | x = make(" + "\\'" * 30_000 + "\n", 6, "damaged"),
-        (lambda text: text[:-4], 5, "damaged"),
-        (lambda text: text + "\0\xff\n", 6, "damaged"),
-        (lambda text: text.replace("version: 1", "version: 2"), 2, "Upgrade"),
-        (lambda text: text.replace("version: 1", "version: one"), 2, "damaged"),
+        (lambda text: text + "<<<<<<< HEAD\nf kind: x\n=======\n>>>>>>> other\n", 7, "merge conflict"),
+        (lambda text: text + "f agrees | x = make(" + "\\'" * 30_000 + "\n", 7, "damaged"),
+        (lambda text: text[:-4], 6, "damaged"),
+        (lambda text: text + "\0\xff\n", 7, "damaged"),
+        (lambda text: text.replace("version: 2", "version: 3"), 2, "Upgrade"),
+        (lambda text: text.replace("version: 2", "version: one"), 2, "damaged"),
         (lambda text: "", 1, "no `version`"),
-        (lambda text: text + "f agrees | x = make([]) | x.f(open('a', 'w'))\n", 6, "not plain"),
-        (lambda text: text + "f agrees | x = make([]) | import os\n", 6, "more than use"),
+        (lambda text: text + "f agrees | x = make([]) | x.f(open('a', 'w'))\n", 7, "not plain"),
+        (lambda text: text + "f agrees | x = make([]) | import os\n", 7, "more than use"),
     ],
 )
 def test_a_bad_lock_gives_its_line_and_the_command_that_mends_it(scan, damage, line, message):
