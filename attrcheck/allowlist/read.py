@@ -24,7 +24,7 @@ from attrcheck.model.pair import (
     parse_checks,
     parse_target,
 )
-from attrcheck.rules.catalogue import ALLOWABLE
+from attrcheck.rules.catalogue import ALLOWABLE, RULES
 from attrcheck.system import files
 
 VERSION = 2
@@ -63,7 +63,8 @@ def parse(document: Document, targets: tuple[str, str] | None = None) -> Pair:
     has_emptied_probe = not pair.runtime.probe and any(
         keyword(key.text) == "behaviour" for key, _ in document.root.items()
     )
-    return pair._replace(has_emptied_probe=has_emptied_probe)
+    has_its_entries = any(RULES[entry.rule].check == "behaviour" for entry in entries)
+    return pair._replace(has_emptied_probe=has_emptied_probe and has_its_entries)
 
 
 def entries_with_nodes(document: Document) -> Iterator[tuple[Entry, Node]]:

@@ -83,7 +83,7 @@ class Pair(NamedTuple):
     prefix: str = ""  # the left class, with as much of its module as tells it from the package's other left twins
     listed_checks: tuple[str, ...] = ()  # those that the allow-list asks for, whatever the options say
     has_chosen_checks: bool = False  # `checks` or `--checks` has named them
-    has_emptied_probe: bool = False  # the allow-list has `behaviour`, with nothing in it
+    has_emptied_probe: bool = False  # the allow-list has entries for behaviour, and nothing under `behaviour`
 
     @property
     def targets(self) -> tuple[str, str]:

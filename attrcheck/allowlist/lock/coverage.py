@@ -7,7 +7,7 @@ from attrcheck.model.finding import Fact, Finding, Locked, Uncompared
 from attrcheck.model.lock import TAKES, Line
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
-from attrcheck.rules.catalogue import RULES, UNCHECKED
+from attrcheck.rules.catalogue import UNCHECKED
 from attrcheck.rules.matching import is_of_every_object
 
 _CONSTRUCTOR = "__init__"
@@ -45,7 +45,7 @@ def lost_checks(pair: Pair, listed: Sequence[str]) -> Iterator[Finding]:
     if pair.has_chosen_checks or not pair.listed_checks or not set(pair.listed_checks) <= set(pair.checks):
         return
     # With no lock, entries show as much.
-    if not listed and pair.has_emptied_probe and any(RULES[each.rule].check == "behaviour" for each in pair.entries):
+    if not listed and pair.has_emptied_probe:
         listed = ["behaviour"]
     for check in listed:
         if check not in pair.checks:
