@@ -127,3 +127,6 @@ allow:
       reason: ShardedTensor refuses a device's number or a memory format before it looks for a device.
     - names: [gather]
       reason: ShardedTensor.gather is another operation, which takes these arguments for a rank and an output tensor.
+  gradient:
+    - names: [__init__]
+      reason: ShardedTensor registers no handler for `torch.autograd.grad`, so no gradient can be taken through it.
