@@ -283,8 +283,8 @@ def _observe(twins: Twins, locked: enforce.Index, settings: Settings, needs_prob
             raise CheckError(NO_PROBE)
         own = (name for name, each in twins.shared.items() if not is_of_every_object(each))
         return [Observation(name, doubt=Fact("no-probe")) for name in own]
-    from attrcheck.allowlist.lock import scenarios
-    from attrcheck.behaviour import history, sweep
+    from attrcheck.allowlist.lock import history, scenarios
+    from attrcheck.behaviour import sweep
 
     replays = scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
     observations = sweep.observe(twins, settings.timeout, settings.progress, replays, settings.may_lock)

@@ -1,11 +1,13 @@
 """Reads what earlier releases stored in locks and snapshots. Other modules know only today's formats."""
 
-import ast
 import re
-from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from attrcheck.model.lock import ANY_FIELD, UNCOMPARED, Line, Lock
+
+if TYPE_CHECKING:
+    from attrcheck.worker.scenarios.scenario import Scenario
 
 _ADDRESS = r"0x[0-9a-fA-F]{6,}"
 _TIME = r"datetime\((?:\d+, ){6}\d+[^()]*\)|\b1\d{9}\.\d+"
@@ -66,28 +68,34 @@ def former_names(values: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, str
     """
     found: dict[str, str] = {}
     for name, sightings in values.items():
-        for former in (f"given({alias!r})" for sighting in sightings for alias in sighting):
+        for former in (alias for sighting in sightings for alias in sighting):
             if former not in values:
                 found.setdefault(former, name)
     return found
 
 
-def array_with_its_numbers(sample: str, variants: Container[str]) -> str | None:
+def with_its_numbers(sample: Any, variants: Sequence[Any]) -> Any:
     """The ready probes once had samples as `numpy_like` has them: a dtype, a shape or lists, and perhaps a variant.
 
-    Return such a sample as an array is written today, or None if it is no such sample.
+    Return such a sample as an array is written today, and any other as it is.
     """
     from attrcheck.probes._samples import contents
 
-    try:
-        dtype, given, *rest = ast.literal_eval(sample)
-    except (ValueError, SyntaxError, TypeError):
-        return None
+    if type(sample) is not tuple or len(sample) < 2 or type(sample[0]) is not str:
+        return sample
+    dtype, given, *rest = sample
     is_shape = type(given) is tuple and 0 not in given
     if not (is_shape or type(given) is list) or (rest and isinstance(rest[0], dict)):
-        return None
-    marks = [{"variant": variant} for variant in rest if repr(variant) in variants]
-    return repr((dtype, contents((dtype, given, *rest)), *marks))
+        return sample
+    return (dtype, contents(sample), *({"variant": variant} for variant in rest if variant in variants))
+
+
+def on_the_module(scenario: "Scenario") -> "Scenario":
+    """A function of two modules was written as a method of the first instance: `x.sqrt(x)`."""
+    from attrcheck.worker.scenarios.scenario import INSTANCE, MODULE
+
+    steps = (step._replace(on=MODULE) if step.on == INSTANCE else step for step in scenario.steps)
+    return scenario._replace(steps=tuple(steps))
 
 
 # Snapshots of version 1

@@ -1,126 +1,251 @@
 """One member on its way through the stages."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping, Sequence
 
-from attrcheck.behaviour.confirm import shrink
-from attrcheck.behaviour.confirm.ledger import Ledger, Sighting
-from attrcheck.behaviour.confirm.verdict import Verdict
-from attrcheck.behaviour.explore import second_steps
-from attrcheck.behaviour.explore.corpus import Candidate
-from attrcheck.behaviour.explore.draws import Draws
-from attrcheck.behaviour.explore.explorer import Explorer
-from attrcheck.behaviour.explore.guesses.candidates import Guesser
-from attrcheck.behaviour.explore.second_steps import Start, Starts
+from attrcheck.behaviour.inputs.guess import STATED
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
-from attrcheck.behaviour.run.runner import Hazards, Runner
-from attrcheck.model.finding import Coverage, Fact
-from attrcheck.model.observations import Observation
-from attrcheck.model.scenario import ASSIGN, WRITE, on_sample
+from attrcheck.behaviour.run.hazards import Hazards
+from attrcheck.behaviour.run.runner import Runner
+from attrcheck.behaviour.search import mutations, overloads, sequences
+from attrcheck.behaviour.search.calls import Overload
+from attrcheck.behaviour.search.corpus import Candidate
+from attrcheck.behaviour.search.editor import WRONG_TYPE
+from attrcheck.behaviour.search.loop import Search
+from attrcheck.behaviour.search.random_source import RandomSource
+from attrcheck.behaviour.search.sequences import Openings, Sequences
+from attrcheck.behaviour.verdict import locking, reasons, replay
+from attrcheck.behaviour.verdict.confirm import Confirmation
+from attrcheck.behaviour.verdict.log import VARIES, ResultLog, Unconfirmed, key_of
+from attrcheck.model.finding import Fact, Way
+from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
 from attrcheck.rules import severity
+from attrcheck.worker.execute.messages import RETURNED
+from attrcheck.worker.scenarios.scenario import ASSIGN, READ, Scenario
 
-CONSTRUCTOR = "__init__"
+_MOST_EXAMPLES_READ = 6
 
 
 class Member:
-    def __init__(self, context: Context, guesser: Guesser, shared: Shared) -> None:
+    def __init__(self, context: Context, shared: Shared, stored: Replay) -> None:
+        """`stored` is what the lock holds of it."""
         self.name = shared.name
-        self._context, self._shared = context, shared
-        self._untouched = eligibility.why_untouched(shared, context.outline)
-        self._hazards, self._ledger = Hazards(), Ledger(shared.name, context.kinds.faults)
-        self._explorer = Explorer(context, guesser, shared, self._hazards)
-        self.verdict = Verdict(context, self._ledger, self._hazards, self._explorer.planner_of)
-        self._labels = {each.name: (each.instead_of or each.name).replace("'", "") for each in context.kinds.conditions}
-        self.starts: list[Start] = []
-        self._containers: list[Candidate] = []  # calls that give a plain list, set or dict
+        self.log = ResultLog(shared.name)
+        self.confirmation = Confirmation(self.log, context.inputs)
+        self.openings = Openings()
+        self._context, self._shared, self._stored = context, shared, stored
+        self._hazards = Hazards()
+        self._search = Search(shared.name, [], context.inputs, context.is_between_frameworks)
+        self._why_not = eligibility.why_untouched(shared, context.outline)
+        self._parameters: list[str] = []  # that both twins take
+        self._read_types: set[str] = set()  # of an attribute
+        self._agreeing: tuple[Scenario, ...] = ()
 
     @property
     def is_probed(self) -> bool:
-        return not (self._untouched or self._explorer.why_not)
+        return not self._why_not
 
     @property
-    def has_sightings(self) -> bool:
-        return bool(self._ledger.sightings)
+    def takes_sequences(self) -> bool:
+        only_dies = bool(self._hazards.deaths) and not self.log.agreed
+        return bool(self._search.overloads) and not self._context.twins.are_modules and not only_dies
+
+    @property
+    def has_new_ways(self) -> bool:
+        return bool(self.log.unconfirmed)
 
     @property
     def may_give_a_wrong_answer(self) -> bool:
-        return any(severity.of_way(each[0].way) == severity.WRONG for each in self._ledger.sightings.values())
+        return any(severity.of_way(seen[0].way) == severity.WRONG for seen in self.log.unconfirmed.values())
 
     @property
     def fails_on_the_right(self) -> bool:
         """Whether it works on the left twin, and never on the right."""
-        return bool(self._ledger.returned_on_left and not self._ledger.returned_on_right)
+        return bool(self.log.returned_on_left and not self.log.returned_on_right)
 
     @property
-    def needs_own_process(self) -> bool:
+    def may_have_met_leaked_state(self) -> bool:
         """Whether it showed a difference that did not repeat, or never returned at all."""
-        is_silent = not (self._ledger.returned_on_either or self.name == CONSTRUCTOR)
-        return self.is_probed and not self._hazards.deaths and (self.verdict.has_unconfirmed or is_silent)
+        is_suspect = bool(self.confirmation.pending) or not self.log.returned_on_either
+        return self.is_probed and is_suspect and not self._hazards.deaths
 
-    @property
-    def takes_second_steps(self) -> bool:
-        only_dies = self._hazards.deaths and not self._ledger.agreed
-        return self.is_probed and not (self._context.is_of_modules or self.name == CONSTRUCTOR or only_dies)
+    # The stages, in their order
 
     def run_own_calls(self, runner: Runner, turn: int) -> None:
-        if self.name == CONSTRUCTOR:
-            self._construct(runner)
-            return
-        calls = self._explorer.own_calls(runner, Draws(self.name, turn))
-        results = [each.glimpse for each in calls if each.is_accepted]
-        if any(each.is_erased for each in results) and all(each.sort == "None" for each in results):
-            message = f"the function in SETTLE makes None of every result of {self.name}. Is a `return` missing?"
-            raise runner.ranks.error(message, "SETTLE")
+        """A greater effort has more turns. Each depends only on those before it."""
+        if turn == 0:
+            self.confirmation.take_replay(replay.run(self._stored, self._context, runner, self._hazards))
+            self._find_overloads(runner)
+        self._search.random = RandomSource(self.name, turn)
+        budget = self._context.inputs.budget
+        self._search.wanted = budget.arguments.accepted * (turn + 1)
+        chosen = self._explore(runner, mutations.of_one_call(budget), self._hazards)
+        self._refuse_erased_results(runner, chosen)
         # Though the search was given up, the calls that it found safe are still compared.
-        self._run(runner, calls, self._hazards.renewed() if self._hazards.exhausted else self._hazards)
-        # A member in SETTLE cannot start a chain: its results agree only once settled. Nor can one that varies.
+        self._compare(runner, chosen, self._hazards.renewed() if self._hazards.exhausted else self._hazards)
+        # Results that agree only once settled, or that vary, can start no longer scenario.
         is_settled = any(matches(key, name) for key in self._context.outline.settled for name in self._shared.names)
-        if is_settled or self._ledger.doubts[Fact("varies")]:
-            return
-        agreed = [(each, effect) for each, effect in self._ledger.agreed if effect and self._may_start(each)]
-        # A next step such as `floor` or `reciprocal` would make a difference of this one's rounding.
-        self.starts = second_steps.starts_of((each for each in agreed if each[1].is_exact), self._context.samples)
-        self._containers = [each for each, effect in agreed if effect.result_is == "container"]
+        if not is_settled and not self.log.reasons[VARIES]:
+            fair = (pair for pair in self.log.agreed if self._is_fair_start(pair[0]))
+            self.openings = sequences.openings(fair, self._context.inputs)
 
-    def run_second_steps(self, runner: Runner, turn: int, starts: Starts) -> None:
-        draws = Draws(self.name, turn, "second steps")
-        chains = self._explorer.second_steps(runner, draws, starts, self.starts, self._containers)
-        self._run(runner, chains, self._hazards)
+    def run_sequences(self, runner: Runner, turn: int, others: Mapping[str, Openings]) -> None:
+        hazards = self._hazards.renewed(hangs=1)
+        plan = mutations.of_several_calls(Sequences(self.openings, others, turn))
+        self._compare(runner, self._explore(runner, plan, hazards), hazards)
+
+    def shrink(self, runner: Runner) -> None:
+        self.confirmation.take_unconfirmed(runner, self._best_examples)
+
+    def confirm(self, runner: Runner) -> None:
+        self.confirmation.confirm(runner)
+
+    def confirm_in_haste(self, runner: Runner) -> None:
+        self.confirmation.confirm_in_haste(runner, self._best_examples)
+
+    def choose_for_the_lock(self, runner: Runner, count: int) -> None:
+        confirmation = self.confirmation
+        for fact, way in list(confirmation.ways.items()):
+            confirmation.ways[fact] = locking.with_answers(runner, self.log, confirmation, way)
+        self._agreeing = locking.agreeing(runner, self.log, confirmation, count)
 
     def observation(self) -> Observation:
-        if not self.is_probed:
-            return Observation(self.name, doubt=self._untouched or self._explorer.why_not)
-        observation = self.verdict.observation(self._explorer.untried)
-        if self.name != CONSTRUCTOR:
-            return observation
-        is_seen = len(self._context.view.unlike_samples) < len(self._context.samples)
-        doubt = Fact("varies") if all(self._ledger.varying) else None if is_seen else Fact("no-visible-effect")
-        doubt = Fact("left-out", values=(", ".join(left_out),)) if (left_out := self._context.kinds.left_out) else doubt
-        kinds = self._context.kinds
-        coverage = Coverage(tuple(sorted(each.name for each in kinds.conditions)), refused=kinds.untried)
-        return observation._replace(doubt=doubt, returned=(len(self._context.samples),) * 2, coverage=coverage)
+        log, confirmation = self.log, self.confirmation
+        if self._why_not and not confirmation.ways:
+            return Observation(self.name, doubt=self._why_not)
+        ways = [
+            way._replace(conditions=self._conditions_of(way)) for way in confirmation.ways.values() if self._counts(way)
+        ]
+        return Observation(
+            member=self.name,
+            ways=tuple(ways),
+            doubt=reasons.for_no_verdict(log, self._context, bool(confirmation.pending), self._hazards.exhausted),
+            returned=(log.returned_on_left, log.returned_on_either),
+            agreeing=self._agreeing if ways else (),
+            lost=confirmation.replayed.lost,
+            barred=confirmation.replayed.barred,
+            coverage=log.coverage.total(confirmation.ways, self._untried()),
+        )
 
-    def _run(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards) -> None:
-        trials = runner.compare([each.scenario for each in candidates], hazards)
-        for candidate, trial in zip(candidates, trials, strict=True):
-            is_write = trial and trial.disagreements and candidate.scenario.steps[-1].action == WRITE
-            if trial and (not is_write or shrink.starts_alike(candidate.scenario, runner)):
-                self._ledger.add(candidate, trial, self._conditions(candidate))
+    # The search
 
-    def _conditions(self, candidate: Candidate) -> tuple[str, ...]:
-        """A condition that stands in for another goes by that one's name."""
-        return tuple(sorted(self._labels[each] for each in candidate.start if each in self._labels))
+    def _find_overloads(self, runner: Runner) -> None:
+        context, shared, editor = self._context, self._shared, self._search.editor
+        listed = overloads.of_member(context.twins, shared, context.outline, lambda: runner.constants(shared))
+        named = (each.name for form in shared.left.signatures for each in form.parameters)
+        withheld = [name for name in named if context.outline.arguments.get(name) == []]
+        self._parameters = list(dict.fromkeys([*(each.name for one in listed for each in one.parameters), *withheld]))
 
-    def _may_start(self, candidate: Candidate) -> bool:
+        def unfilled(overload: Overload) -> list[str]:
+            samples = context.inputs.samples
+            return [
+                each.name for each in overload.required if not any(editor.guesses(each, sample) for sample in samples)
+            ]
+
+        self._search.overloads = [overload for overload in listed if not unfilled(overload)]
+        if not self._search.overloads:
+            self._why_not = Fact("no-value", values=(unfilled(listed[0])[0],)) if listed else Fact("no-call")
+        elif listed[0].action == READ and overloads.is_assigned(context.twins, shared):
+            # What the attribute holds tells what to assign to it.
+            reads = [editor.bare(listed[0], sample)[0].alone() for sample in context.inputs.samples]
+            read = [
+                each
+                for each in runner.baselines(reads, self._hazards, wants_text=True)
+                if each and each.status == RETURNED
+            ]
+            self._read_types = {each.result_type for each in read}
+            examples = tuple(dict.fromkeys(each.literal for each in read if each.literal))[:_MOST_EXAMPLES_READ]
+            assignment = overloads.assignment(shared, examples)
+            self._search.overloads += [] if unfilled(assignment) else [assignment]
+
+    def _explore(self, runner: Runner, plan: mutations.Plan, hazards: Hazards) -> list[Candidate]:
+        run_left = functools.partial(runner.baselines, hazards=hazards)
+        return [each for mutation, share in plan for each in self._search.run(mutation, share, run_left)]
+
+    def _compare(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards) -> None:
+        known = frozenset(map(key_of, self.confirmation.ways))
+        # What the probe states has the first claim to be an example, and then what is plainest.
+        candidates = sorted(
+            candidates, key=lambda each: (not self._is_stated(each), len(each.conditions), len(each.call.arguments))
+        )
+        comparisons = runner.compare([candidate.scenario for candidate in candidates], hazards, known=known)
+        for candidate, comparison in zip(candidates, comparisons, strict=True):
+            if comparison:
+                self.log.add(candidate, comparison)
+
+    def _refuse_erased_results(self, runner: Runner, candidates: Sequence[Candidate]) -> None:
+        baselines = [each.baseline for each in candidates if each.is_accepted and each.is_plain_call]
+        if any(each.is_erased for each in baselines) and all(each.result_type == "None" for each in baselines):
+            message = f"the function in SETTLE makes None of every result of {self.name}. Is a `return` missing?"
+            raise runner.processes.error(message, "SETTLE")
+
+    def _is_fair_start(self, candidate: Candidate) -> bool:
         """What is assigned without a check can be anything, so only a value of the usual type is a fair start."""
-        is_usual = not self._explorer.read_sorts.isdisjoint([candidate.glimpse.sort, "None"])
-        return not candidate.start and (candidate.call.form.action != ASSIGN or is_usual)
+        is_usual = not self._read_types.isdisjoint([candidate.baseline.result_type, "None"])
+        return candidate.call.overload.action != ASSIGN or is_usual
 
-    def _construct(self, runner: Runner) -> None:
-        """A constructor is given only what the factories give it."""
-        scenarios = [*self._context.kinds.faults] or [on_sample(sample) for sample in self._context.samples]
-        for pair in zip(scenarios, runner.compare(scenarios), strict=True):
-            for way in self._ledger.ways(*pair):
-                self._ledger.sightings.setdefault(way.fact, []).append(Sighting(way))
+    def _is_stated(self, candidate: Candidate) -> bool:
+        """Whether the probe's own CALLS or ARGUMENTS give all of it."""
+        call, own = candidate.call, self._context.outline.own_keys
+        if not candidate.is_plain_call or not call.guesses or (call.stated and own.isdisjoint(self._shared.names)):
+            return False
+        return all(guess.origin == STATED and parameter.name in own for parameter, guess in call.arguments)
+
+    def _untried(self) -> list[str]:
+        """Return the parameters for which the left twin has accepted no value."""
+        calls = [candidate.call for candidate in self._search.accepted()]
+        calls += (candidate.call for candidate, _ in self.log.agreed if candidate.is_accepted)
+        given = {
+            name for call in calls for name in (*call.overload.stated_names, *(each.name for each, _ in call.arguments))
+        }
+        return [name for name in self._parameters if name not in given]
+
+    # The verdict
+
+    def _best_examples(self, fact: Fact) -> list[Way]:
+        """Return the scenarios that have shown a way, from the best example to the worst."""
+        found = [each for each in self.log.unconfirmed[fact] if not self._is_noise(each)]
+        ways = [
+            each.way._replace(is_stated=self._is_stated(each.candidate)) if each.candidate else each.way
+            for each in found
+        ]
+
+        def priority(position: int) -> tuple[object, ...]:
+            way, candidate = ways[position], found[position].candidate
+            steps, arguments, _ = way.scenario.complexity
+            wild_guesses = sum(guess.is_wild for guess in candidate.call.guesses) if candidate else 0
+            return not way.is_stated, steps, arguments, wild_guesses, position
+
+        return [ways[position] for position in sorted(range(len(ways)), key=priority)]
+
+    def _is_noise(self, unconfirmed: Unconfirmed) -> bool:
+        """Whether it comes of a guess of the wrong type, which twins need not refuse alike."""
+        way, candidate = unconfirmed
+        if not candidate or way.rule != "error":
+            return False
+        # With one message, though, they mean to.
+        if len({seen.text.partition(": ")[2] for seen in way.sides}) == 1:
+            return False
+        editor = self._search.editor
+        ill_typed = editor.ill_typed(candidate.call)
+        is_about_a_type = not set(WRONG_TYPE).isdisjoint(way.fact.values)
+        return bool(ill_typed) if is_about_a_type else any(map(editor.has_accepted, ill_typed))
+
+    def _counts(self, way: Way) -> bool:
+        ways, varying = self.confirmation.ways.values(), self.log.varying
+        # What varies on one twin here, and on the other elsewhere, varies by nature.
+        if way.varies is not None and not varying[0].isdisjoint(varying[1]):
+            return False
+        if way.rule != "error" or way.fact in self.confirmation.shown_alone:
+            return True
+        # An error that one twin raises for good calls too needs no new finding for bad ones.
+        raised = {(other.fact.side, other.fact.values[0]) for other in ways if other.rule == "raises"}
+        return raised.isdisjoint(enumerate(way.fact.values))
+
+    def _conditions_of(self, way: Way) -> tuple[str, ...]:
+        """Return the fewest conditions under which the search has seen it."""
+        candidates = (each.candidate for each in self.log.unconfirmed.get(way.fact, ()) if each.candidate)
+        return min((tuple(sorted(one.label for one in each.conditions)) for each in candidates), key=len, default=())

@@ -5,9 +5,9 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import locations
-from attrcheck.allowlist.lock import enforce, facts
+from attrcheck.allowlist.lock import enforce, facts, history
 from attrcheck.allowlist.lock.scenarios import replays
-from attrcheck.behaviour import history, sweep
+from attrcheck.behaviour import sweep
 from attrcheck.behaviour.script import write
 from attrcheck.cli import destinations, options, output
 from attrcheck.errors import CheckError, did_you_mean
@@ -80,9 +80,9 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
     twins, name = members[member]
-    differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ())).get(name, Replay())
+    differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ()))(name)
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
     # One way's scenario may show another way too, and the first that does becomes its example.
-    plainest_first = sorted(recent, key=lambda each: each.size)
+    plainest_first = sorted(recent, key=lambda each: each.complexity)
     known = Replay((*differing, *(Example(None, each) for each in plainest_first)), agreeing)
     return sweep.examine(twins, name, settings.timeout, settings.progress, known)

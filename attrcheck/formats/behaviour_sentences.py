@@ -29,11 +29,12 @@ TEMPLATES = {
     "call-crashed": "no call that was tried returns on either twin; {0} kills the process",
     "call-hung": "no call that was tried returns on either twin; {0} outlasts the timeout",
     "unlike-results": "its results cannot be compared ({0}); the probe's `settle` can make them plain data",
+    "too-large": "a result has more items than are read, so its end cannot be compared; `SETTLE` can cut it short",
     "no-visible-effect": (
         "it returns nothing, and no effect of it can be seen; the probe's `settle` can show an instance's state"
     ),
     "varies": "its result varies between runs, on both twins",
     "does-not-repeat": "it differed once, and not again in a new process, so it varies or depends on earlier calls",
     "stopped": "the run was stopped before it was probed in full",
-    "cut-short": "its scenarios were cut short: too many were {0}",
+    "cut-short": "its scenarios were cut short: too many {0}",
 }

@@ -58,7 +58,7 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     total = " · ".join(totals.of([result]))
     coverage = wording.behaviour_coverage(result)
     note = totals.other_twins(result)
-    if result.ok and not (verbose and (result.findings or result.uncompared)):
+    if result.ok and not (verbose and (result.findings or result.uncompared or wording.agreeing_in_part(result))):
         yield from _newly_uncompared(result)
         yield from ([(note[0], "")], [(f"  {note[1]}", "cyan")]) if note else ()
         yield [_verdict([result]), title, (f"  {total}" + f" · {coverage}" * bool(coverage), "dim")]
@@ -102,6 +102,7 @@ def _body(result: PairResult, verbose: bool, heirs: Heirs) -> Iterator[Line]:
     if verbose:
         yield from _allowed(result)
         yield from _uncompared(result)
+        yield from _untried(result)
     yield from [[]] if wording.newly_uncompared(result) else ()
     yield from _newly_uncompared(result)
 
@@ -160,9 +161,14 @@ def _behaviour(result: PairResult, findings: list[Finding], column: int, verbose
     folded = [group for group in by_cause if len({finding.member for finding, _ in group}) > _MOST_IN_FULL]
     shown = {id(difference) for group in folded for _, difference in group}
     singles, blocks = [], []
-    for finding, difference in (way for way in ways if id(way[1]) not in shown):
+    # One call may show several ways, such as another dtype and another value. It is printed once.
+    apart = [way for way in ways if id(way[1]) not in shown]
+    for group in grouped(apart, lambda way: (way[0].member, way[1].scenario)):
+        finding, first = group[0]
         name = (f"  {wording.subject(result, finding):<{column}}", "yellow")
-        singles += [[name, (f"  {scenarios.call(difference)}", "")], *_outcomes(labels, difference)]
+        singles.append([name, (f"  {scenarios.call(first)}", "")])
+        for difference in {scenarios.outcomes(way): way for _, way in group}.values():
+            singles += _outcomes(labels, difference)
     for group in sorted(folded, key=len, reverse=True):
         members, example = dict.fromkeys(wording.subject(result, finding) for finding, _ in group), group[0][1]
         blocks += [[(f"  {len(members)} members", "bold"), (f"  {scenarios.cause(example, labels)}", "")]]
@@ -202,6 +208,14 @@ def _uncompared(result: PairResult) -> Iterator[Line]:
         for same in grouped(group, lambda each: sentences.why(result.pair, each)):
             yield [("  why: ", "dim"), (sentences.why(result.pair, same[0]), "")]
             yield from _wrapped((each.member for each in same), "blue")
+
+
+def _untried(result: PairResult) -> Iterator[Line]:
+    if members := wording.agreeing_in_part(result):
+        advice = ": the left twin accepted no value that was tried; the probe's ARGUMENTS can supply one"
+        yield from ([], [("untried parameters", "bold blue"), (advice, "")])
+        for member, parameters in members.items():
+            yield [(f"    {member}", "blue"), (f"  {', '.join(parameters)}", "")]
 
 
 def _wrapped(names: Iterable[str], style: str) -> Iterator[Line]:

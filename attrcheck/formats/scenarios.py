@@ -2,9 +2,11 @@
 
 import re
 
-from attrcheck.model.finding import Seen, Way
-from attrcheck.model.scenario import INSTANCE, RESULT, readable, variables_in
-from attrcheck.worker.execute.messages import DECLARED
+from attrcheck.model.finding import Way
+from attrcheck.worker.execute.messages import DECLARED_PART, GRADIENT_PART, RESULT_PART, THE_RESULT, Seen
+from attrcheck.worker.scenarios import source
+from attrcheck.worker.scenarios.scenario import INSTANCE, RESULT, Step
+from attrcheck.worker.scenarios.values import for_people
 
 _VERBS = {"raised": "raises", "crashed": "kills the process:", "hung": "is still running"}
 _CAUSE_WORDS, _MAX_CAUSE, _MAX_SAMPLE = 6, 90, 240
@@ -12,19 +14,22 @@ _CAUSE_WORDS, _MAX_CAUSE, _MAX_SAMPLE = 6, 90, 240
 
 def call(way: Way) -> str:
     """Return the scenario on one line, as in `x.close(); x.read() with x = [1, 2]`."""
-    scenario = way.scenario
-    uses, statements = scenario.steps, scenario.statements()
-    if len(uses) == 2 and uses[1].on == RESULT and uses[1].name and not way.part:
-        statements = [uses[0].spell() + uses[1].spell().removeprefix(RESULT)]
-    makes, text = scenario.instances, "; ".join(statements) or INSTANCE
-    if way.is_of_modules:
-        is_passed = INSTANCE in variables_in(" ".join(value for step in uses for value in step.values))
-        makes, text = makes if is_passed or not uses else makes[1:], text.replace(f"{INSTANCE}.", "", 1)
+    scenario, steps = way.scenario, way.scenario.steps
+    statements = source.statements(scenario, _written)
+    if len(steps) == 2 and steps[1].on == RESULT and steps[1].name and way.part == THE_RESULT:
+        statements = [_written(steps[0]) + _written(steps[1]).removeprefix(RESULT)]
+    used = {name for step in steps for name in step.variables} or {INSTANCE}
     by_sample: dict[str, list[str]] = {}
-    for variable, sample in makes:
-        by_sample.setdefault(sample, []).append(variable)
-    made = ", ".join(" = ".join([*names, _abridged(readable(sample))]) for sample, names in by_sample.items())
-    return readable(text + f" with {made}" * bool(made))
+    for variable, sample in zip(scenario.variables, scenario.samples, strict=True):
+        if variable in used:
+            by_sample.setdefault(sample.spell(for_people), []).append(variable)
+    made = ", ".join(" = ".join([*names, _abridged(sample)]) for sample, names in by_sample.items())
+    text = "; ".join(statements) or INSTANCE
+    return f"{text} with {made}" if made else text
+
+
+def _written(step: Step) -> str:
+    return source.of_step(step, lambda value: value.spell(for_people), module="")
 
 
 def aspect(way: Way) -> str | None:
@@ -72,14 +77,19 @@ def _outcome(way: Way, seen: Seen) -> str:
     ranks = ", ".join(map(str, seen.ranks))
     if seen.status != "returned":
         return f"{_VERBS[seen.status]} {seen.text}" + f" (on rank {ranks} only)" * bool(ranks)
-    if not way.part:
-        return f"returns {seen.text}" + f" on rank {ranks}" * bool(ranks)
-    if way.part == DECLARED:
-        return f"declares its result as {seen.text}" + f" on rank {ranks}" * bool(ranks)
-    is_only_instance = way.part == INSTANCE and way.fact.kind == "state"
-    part = "the instance" if is_only_instance else readable(way.part)
-    part = f"the argument {part}" if way.fact.kind == "argument" else part
-    return f"leaves {part} as {seen.text}" + f" on rank {ranks}" * bool(ranks)
+    where = f" on rank {ranks}" if ranks else ""
+    kind, name = way.part
+    if kind == RESULT_PART:
+        return f"returns {seen.text}{where}"
+    if kind == DECLARED_PART:
+        return f"declares its result as {seen.text}{where}"
+    if kind == GRADIENT_PART:
+        name += ".grad"
+    elif way.fact.kind == "argument":
+        name = f"the argument {name}"
+    elif name == INSTANCE and way.fact.kind == "state":
+        name = "the instance"
+    return f"leaves {name} as {seen.text}{where}"
 
 
 def _without_particulars(error: str) -> str:

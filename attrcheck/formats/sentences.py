@@ -3,7 +3,6 @@
 from attrcheck.formats import behaviour_sentences, scenarios, signature_sentences
 from attrcheck.model.finding import Fact, Finding, Locked, Uncompared
 from attrcheck.model.pair import Pair, Subject
-from attrcheck.model.scenario import readable
 from attrcheck.rules.catalogue import STALE, UNCHECKED
 
 _MAX_NAMED = 3
@@ -87,7 +86,7 @@ def _locked_way(pair: Pair, finding: Finding, locked: Locked) -> str:
     except LookupError:  # The lock was edited by hand.
         said = " ".join([fact.kind, *fact.values])
     subject = Subject(finding.member, locked.parameter)
-    return f"{subject} {said}" + f" in `{readable(locked.scenario)}`" * bool(locked.scenario)
+    return f"{subject} {said} in `{locked.scenario}`" if locked.scenario else f"{subject} {said}"
 
 
 def near_name(pair: Pair, finding: Finding) -> str:

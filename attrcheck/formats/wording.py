@@ -55,6 +55,11 @@ def title(result: PairResult) -> str:
         return f"twins in {' and '.join(packages)}"
     if not pair.left:
         return pair.allowlist or ""
+    if pair.left == pair.right and pair.runtime.probe:
+        # One module or class is both twins, and only the probe sets them apart.
+        if pair.labels == ("left", "right"):
+            return f"{pair.left}, without and with {pair.runtime.probe.module}"
+        return f"{pair.left}: {' vs '.join(pair.labels)}"
     left, right = (
         target + (f" ({label})" if label != side else "")
         for target, label, side in zip((pair.left, pair.right), pair.labels, ("left", "right"), strict=True)
@@ -117,7 +122,20 @@ def coverage(result: PairResult, check: str) -> str:
 
 
 def behaviour_coverage(result: PairResult) -> str | None:
-    return f"behaviour: {coverage(result, 'behaviour')}" if "behaviour" in result.compared else None
+    if "behaviour" not in result.compared:
+        return None
+    said = f"behaviour: {coverage(result, 'behaviour')}"
+    if untried := agreeing_in_part(result):
+        said += f"; {len(untried)} agreeing with a parameter untried"
+    return said
+
+
+def agreeing_in_part(result: PairResult) -> dict[str, tuple[str, ...]]:
+    """Return the members that show no difference, with their parameters that never got an accepted value."""
+    others = {each.member for each in result.uncompared if each.check == "behaviour"}
+    others.update(finding.member for finding in result.differences if finding.ways)
+    untried = {name: probed.coverage.untried for name, probed in result.probed.items() if name not in others}
+    return {name: parameters for name, parameters in untried.items() if parameters}
 
 
 def call(finding: Finding) -> str | None:

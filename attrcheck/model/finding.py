@@ -1,9 +1,12 @@
 """Differences and doubts as facts. `formats/sentences.py` words them."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.model.pair import Subject
-from attrcheck.model.scenario import Scenario
+
+if TYPE_CHECKING:  # A run with no behaviour check need not load these.
+    from attrcheck.worker.execute.messages import Look, Part, Seen
+    from attrcheck.worker.scenarios.scenario import Scenario
 
 
 class Fact(NamedTuple):
@@ -16,32 +19,24 @@ class Fact(NamedTuple):
     field: str = ""  # where in a result it lies, as in `['n']`
 
 
-class Seen(NamedTuple):
-    """What one twin did in a scenario."""
-
-    status: str  # returned, raised, crashed or hung
-    text: str  # the value, or the error
-    ranks: tuple[int, ...] = ()  # where it was not on every rank
-
-
 class Way(NamedTuple):
     """One way in which a member's behaviour differs, with the shortest scenario that shows it."""
 
     rule: str
     fact: Fact
-    scenario: Scenario
-    sides: tuple[Seen, Seen]
-    part: str = ""  # what differs, if not the result: a variable or an argument
-    look: tuple[str, ...] = ()  # for a script: a check on what differs, then the steps that lead to it
+    scenario: "Scenario"
+    sides: "tuple[Seen, Seen]"
+    part: "Part"  # what differs: the result, an instance, an argument or a gradient
+    look: "Look"  # how a script sees it
     varies: int | None = None  # the twin on which it varies between runs, if on one
-    is_of_modules: bool = False  # both twins are modules, so `x` stands for the module
+    is_stated: bool = False  # the probe states this very call, so it is shown as it is
     once_agreed: bool = False  # the lock has this scenario as agreeing
     is_of_containers: bool = False  # what differs is only the class that holds the values
     is_steady: bool = True  # no part of either outcome varies between runs
     conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
     answer: str = ""  # what the right twin has where it differs, if that is steady
     has_new_answer: bool = False  # the lock has another answer for this scenario
-    further: tuple[tuple[Scenario, str], ...] = ()  # other scenarios that show it, each with its answer
+    further: "tuple[tuple[Scenario, str], ...]" = ()  # other scenarios that show it, each with its answer
 
     @property
     def has_changed(self) -> bool:
@@ -109,7 +104,7 @@ class Probed(NamedTuple):
 
     member: str
     scenarios: int  # that returned on at least one twin
-    agreeing: tuple[Scenario, ...] = ()  # a varied few for the lock, if the member differs in others
+    agreeing: "tuple[Scenario, ...]" = ()  # a varied few for the lock, if the member differs in others
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
     coverage: Coverage = Coverage()

@@ -1,9 +1,11 @@
 """What probing saw, as plain data."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.model.finding import Coverage, Fact, Way
-from attrcheck.model.scenario import Scenario
+
+if TYPE_CHECKING:
+    from attrcheck.worker.scenarios.scenario import Scenario
 
 
 class Observation(NamedTuple):
@@ -13,7 +15,7 @@ class Observation(NamedTuple):
     ways: tuple[Way, ...] = ()
     doubt: Fact | None = None  # why it cannot be said to agree
     returned: tuple[int, int] = (0, 0)  # scenarios that returned on the left twin, and on either twin
-    agreeing: tuple[Scenario, ...] = ()  # a varied few, for the lock
+    agreeing: "tuple[Scenario, ...]" = ()  # a varied few, for the lock
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
     coverage: Coverage = Coverage()
@@ -23,7 +25,7 @@ class Example(NamedTuple):
     """A scenario that has shown a way of differing."""
 
     fact: Fact | None
-    scenario: Scenario
+    scenario: "Scenario"
     answer: str = ""
     is_further: bool = False  # the way has another as its main example
 
@@ -32,4 +34,4 @@ class Replay(NamedTuple):
     """The scenarios that a lock holds for one member."""
 
     differing: tuple[Example, ...] = ()
-    agreeing: tuple[Scenario, ...] = ()
+    agreeing: "tuple[Scenario, ...]" = ()

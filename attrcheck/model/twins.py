@@ -43,6 +43,10 @@ class Twins(NamedTuple):
     # In a package, each left twin and its right twin, by the module that defines it and its qualified name.
     counterparts: Mapping[str, str] = MappingProxyType({})
 
+    @property
+    def are_modules(self) -> bool:
+        return self.left.kind == self.right.kind == "module"
+
 
 class Lead(NamedTuple):
     """A shared member that gives one class on the left twin and another on the right: two more twins."""

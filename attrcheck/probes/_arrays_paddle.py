@@ -1,4 +1,4 @@
-"""What a probe with `wrap` is told of Paddle. In the templates, `@` is the contents or the array."""
+"""What a probe with `wrap` is told of Paddle. In the templates, `{0}` is the contents or the array."""
 
 from __future__ import annotations
 
@@ -8,19 +8,22 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy
 import paddle
 
 seed = paddle.seed
 
 CLASS = paddle.Tensor, paddle.pir.Value
 DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905
-ARRAY, EMPTY = "paddle.to_tensor(@, dtype='DTYPE')", "paddle.zeros(@, dtype='DTYPE')"
+ARRAY, EMPTY = "paddle.to_tensor({0}, dtype='{dtype}')", "paddle.zeros({0}, dtype='{dtype}')"
+DTYPE = "paddle.{dtype}"
 LAYOUTS = {
-    "transposed": "@.mT.contiguous().mT",
-    "stepped": "paddle.stack([@, @], -1)[..., 0]",
-    "at an offset": "paddle.concat([paddle.zeros_like(@), @])[len(@) :]",
+    "transposed": "{0}.mT.contiguous().mT",
+    "stepped": "paddle.stack([{0}, {0}], -1)[..., 0]",
+    "at an offset": "paddle.concat([paddle.zeros_like({0}), {0}])[len({0}) :]",
 }
-TRACKING = "tracked(@)", "@.clone()"
+TRACKING, COPYING = "tracked({0})", "{0}.clone()"
+MEMBERS_USED = {"gradient": ["stop_gradient"], "copy": ["clone"], "write": ["add_"]}
 
 
 def tracked(array: Any) -> Any:
@@ -87,5 +90,24 @@ SKIP = {
         "Writes out of bounds for some arguments, which damages the process.",
     ),
 }
-# Which of two equal elements these point to is unspecified, unless the call has this argument.
-TIES = {"argsort": "stable=True", **dict.fromkeys(("topk", "kthvalue", "mode"), "")}
+
+
+def _of_svd(result: Any) -> Any:
+    """Singular vectors have arbitrary signs. Their product with the values has none."""
+    left, values, right = map(numpy.asarray, result)
+    count = values.shape[-1]
+    return [values, (left[..., :count] * values[..., None, :]) @ right[..., :count, :], left.shape, right.shape]
+
+
+# These bring a result into a form that is the same for every right answer.
+CANONICAL = {"svd": _of_svd}
+# For each rule in `worker/execute/unspecified.py`, the members that it holds for.
+UNSPECIFIED = {
+    "indices of ties": "argsort topk kthvalue mode",
+    "order unless sorted": "topk",
+    "winner of a repeated index": "put_along_axis put_along_axis_ scatter scatter_ __setitem__",
+    "shift out of range": "__[lr]shift__ bitwise_*_shift bitwise_*_shift_",
+    "reflected shift out of range": "__r[lr]shift__",
+    "cast out of range": "astype cast cast_ to type_as long int short char byte copy_ fill_ __setitem__",
+    "cast by an option": "*",
+}

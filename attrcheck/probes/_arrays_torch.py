@@ -1,4 +1,4 @@
-"""What a probe with `wrap` is told of PyTorch. In the templates, `@` is the contents or the array."""
+"""What a probe with `wrap` is told of PyTorch. In the templates, `{0}` is the contents or the array."""
 
 from __future__ import annotations
 
@@ -14,14 +14,17 @@ seed = torch.default_generator.manual_seed
 
 CLASS = torch.Tensor
 DTYPES = "float32 float64 float16 bfloat16 complex64 complex128 int64 int32 int16 int8 uint8 bool".split()  # noqa: SIM905
-ARRAY, EMPTY = "torch.tensor(@, dtype=torch.DTYPE)", "torch.zeros(@, dtype=torch.DTYPE)"
+ARRAY, EMPTY = "torch.tensor({0}, dtype=torch.{dtype})", "torch.zeros({0}, dtype=torch.{dtype})"
+DTYPE = "torch.{dtype}"
 LAYOUTS = {
-    "transposed": "@.mT.contiguous().mT",
-    "stepped": "@.repeat_interleave(2, -1)[..., ::2]",
-    "expanded": "@[:1].clone().expand(@.shape)",
-    "at an offset": "torch.cat([torch.zeros_like(@), @])[len(@) :]",
+    "transposed": "{0}.mT.contiguous().mT",
+    "stepped": "{0}.repeat_interleave(2, -1)[..., ::2]",
+    "expanded": "{0}[:1].clone().expand({0}.shape)",
+    "at an offset": "torch.cat([torch.zeros_like({0}), {0}])[len({0}) :]",
 }
-TRACKING = "@.requires_grad_()", "@.clone()"
+TRACKING, COPYING = "{0}.requires_grad_()", "{0}.clone()"
+# A condition is left out if the probe skips a member that it needs.
+MEMBERS_USED = {"gradient": ["requires_grad_"], "copy": ["clone"], "write": ["__iadd__"]}
 
 
 def as_plain(result: Any) -> Any:
@@ -56,8 +59,27 @@ def _floats(*shape: int) -> Any:
     return torch.tensor([((7 * at + 3) % 23 + 1) / 10 * (-1) ** at for at in range(math.prod(shape))]).reshape(shape)
 
 
-def _without_signs(result: Any) -> Any:
-    return [each.abs() for each in result]
+def _of_svd(result: Any) -> Any:
+    """Singular vectors have arbitrary signs. Their product with the values has none."""
+    if not isinstance(result, tuple):
+        return result
+    left, values, right = result
+    # `linalg.svd` gives the conjugate transpose of what `svd` does.
+    right = right if hasattr(result, "Vh") else right.mH
+    count = values.shape[-1]
+    product = (left[..., :count] * values[..., None, :]) @ right[..., :count, :] if left.numel() else left
+    return [values, product, left.shape, right.shape]
+
+
+def _of_qr(result: Any) -> Any:
+    q, r = result
+    return [r.abs(), q @ r if q.numel() else q, q.shape]
+
+
+def _of_eig(result: Any) -> Any:
+    """An eigenvector may have any phase, which leaves the matrix that they all make up as it is."""
+    values, vectors = result
+    return [values, vectors.abs(), (vectors * values[..., None, :]) @ vectors.mH]
 
 
 ARGUMENTS = {
@@ -110,10 +132,15 @@ SKIP = {
     **dict.fromkeys(("data_ptr", "const_data_ptr", "_cdata"), "Returns an address."),
     "index": "It is for first-class dimensions, and never returns on a tensor that has no dimensions.",
 }
-# The signs of these factors are arbitrary.
-SETTLE = dict.fromkeys(("svd", "qr", "eig", "eigh"), _without_signs)
-# Which of two equal elements these point to is unspecified, unless the call has this argument.
-TIES = {
-    **dict.fromkeys(("sort", "argsort"), "stable=True"),
-    **dict.fromkeys(("topk", "kthvalue", "mode", "median", "nanmedian"), ""),
+# These bring a result into a form that is the same for every right answer.
+CANONICAL = {"svd": _of_svd, "qr": _of_qr, "eig": _of_eig, "eigh": _of_eig}
+# For each rule in `worker/execute/unspecified.py`, the members that it holds for.
+UNSPECIFIED = {
+    "indices of ties": "sort argsort topk kthvalue mode median nanmedian",
+    "order unless sorted": "topk",
+    "winner of a repeated index": "index_copy index_copy_ index_put index_put_ put put_ scatter scatter_ __setitem__",
+    "shift out of range": "__[lr]shift__ __i[lr]shift__ bitwise_*_shift bitwise_*_shift_",
+    "reflected shift out of range": "__r[lr]shift__",
+    "cast out of range": "to type type_as long int short char byte copy_ fill_ __setitem__ *_tensor asarray",
+    "cast by an option": "*",
 }

@@ -12,12 +12,11 @@ def check(twins: Twins, observations: Sequence[Observation]) -> Verdict:
     findings: list[Finding] = []
     uncompared = []
     is_one_way = twins.pair.direction == "left-to-right"
-    are_modules = twins.left.kind == twins.right.kind == "module"
     for observation in observations:
         by_rule: dict[str, list[Way]] = {}
         for way in sorted(observation.ways, key=_order):
             if not is_one_way or way.rule == "error" or way.sides[0].status == "returned":
-                by_rule.setdefault(way.rule, []).append(way._replace(is_of_modules=are_modules))
+                by_rule.setdefault(way.rule, []).append(way)
         findings += (_finding(twins, observation.member, ways) for ways in by_rule.values())
         doubt = observation.doubt
         if is_one_way and not doubt and not observation.returned[0]:
@@ -33,7 +32,7 @@ def check(twins: Twins, observations: Sequence[Observation]) -> Verdict:
 
 
 def _order(way: Way) -> tuple[object, ...]:
-    return severity.rank_of_way(way), way.scenario.size, way.fact.values, way.fact.kind
+    return severity.rank_of_way(way), not way.is_stated, way.scenario.complexity, way.fact.values, way.fact.kind
 
 
 def _finding(twins: Twins, member: str, ways: list[Way]) -> Finding:

@@ -127,8 +127,14 @@ def test_a_lock_opens_on_its_wrong_answers_and_keeps_them_when_behaviour_is_not_
     for checks in ("behaviour", "names"):
         project.run("lock", "--checks", checks, exits=0)
         lines = project.read("allowlists/pair.lock").splitlines()[4:]
-        assert [line for line in lines if line][0:4:2] == ["# wrong answer, in key", "# wrong answer: 3 became 4, in total"]
-        assert ([line for line in lines if line][3].endswith("; x.total()"), sum(line.startswith("#") for line in lines)) == (True, 2)
+        assert [line for line in lines if line][0:4:2] == [
+            "# wrong answer, in key",
+            "# wrong answer: 3 became 4, in total",
+        ]
+        assert (
+            [line for line in lines if line][3].endswith("; x.total()"),
+            sum(line.startswith("#") for line in lines),
+        ) == (True, 2)
     assert json.dumps(project.report(exits=0)).count('"changed"') == 0
 
 

@@ -2,90 +2,141 @@
 
 import ast
 import functools
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 
+from attrcheck.allowlist.lock.values import data_of
 from attrcheck.model.lock import AGREES, ANSWERS, Line
 from attrcheck.model.observations import Example, Replay
-from attrcheck.model.scenario import ASSIGN, CALL, CLEAR, INSTANCE, READ, RESULT, WRITE, Scenario, Step, variables_in
-from attrcheck.worker.execute import expressions
+from attrcheck.worker.scenarios import source
+from attrcheck.worker.scenarios.scenario import (
+    ASSIGN,
+    CALL,
+    CLEAR,
+    INSTANCE,
+    MODULE,
+    READ,
+    RESULT,
+    VARIABLES,
+    WRITE,
+    Scenario,
+    Step,
+)
+from attrcheck.worker.scenarios.values import Value
 
-# `v.clear()` would read as a call of the twins' own member.
-_CLEAR = f"clear({RESULT})"
-_MAKE = "make"
+_VARIABLE = re.compile(r"[s-z]\d*")
+_DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*")
 
 
-def spell(scenario: Scenario) -> str:
-    """Return the scenario as Python, or an empty string if that would not read back."""
-    uses = [
-        _CLEAR if step.action == CLEAR else text
-        for step, text in zip(scenario.steps, scenario.statements(), strict=True)
-    ]
-    text = "; ".join([*scenario.makes(), *uses])
+def spell(scenario: Scenario, module: str = MODULE) -> str:
+    """Return the scenario as Python, or an empty string if that would not read back.
+
+    `module` is the left twin's name, for twins that are modules.
+    """
+    if not _DOTTED_NAME.fullmatch(module) or _VARIABLE.fullmatch(module):
+        module = MODULE
+    text = _as_python(scenario, module)
     try:
-        return text if parse(text) == scenario else ""
+        return text if _as_python(parse(text), module) == text else ""
     except ValueError:
         return ""
 
 
+def _as_python(scenario: Scenario, module: str) -> str:
+    def write(step: Step) -> str:
+        # `v.clear()` would read as a call of the twins' own member.
+        return f"clear({RESULT})" if step.action == CLEAR else source.of_step(step, module=module)
+
+    makes = (f"{name} = make({sample.text})" for name, sample in zip(VARIABLES, scenario.samples, strict=False))
+    return "; ".join([*makes, *source.statements(scenario, write)])
+
+
+def first_statement(text: str) -> str:
+    """Return the one that makes the scenario's first instance."""
+    return text.encode()[: ast.parse(text).body[0].end_col_offset].decode()
+
+
 @functools.lru_cache(maxsize=1 << 14)
 def parse(text: str) -> Scenario:
-    """Raises ValueError unless the text only makes instances, and uses their members with plain values."""
+    """Raises ValueError unless the text only makes instances, and uses their members with plain values.
+
+    An array comes back as the tuple that it is written as, since only the probe says that its samples are arrays.
+    """
     try:
-        steps = tuple(_step(statement, text) for statement in ast.parse(text).body)
+        statements = ast.parse(text).body
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError("its scenario is not Python") from None
-    makes = [step for step in steps if step.action == _MAKE]
-    scenario = Scenario(tuple((step.on, step.name) for step in makes), steps[len(makes) :])
-    known = {RESULT, *(step.on for step in makes)}
-    is_in_order = [*steps[: len(makes)]] == makes and [step.on for step in makes[:1]] == [INSTANCE]
-    if not is_in_order or len(known) <= len(makes) or any(step.on not in known for step in scenario.steps):
+    samples: dict[str, Value] = {}
+    while statements and (made := _instance(statements[0])) and made[0] not in (RESULT, *samples):
+        samples[made[0]] = made[1]
+        statements.pop(0)
+    if list(samples)[:1] != [INSTANCE] or any(map(_instance, statements)):
         raise ValueError("its scenario does not start by making its instances")
-    if scenario.steps and (scenario.steps[0].on == RESULT or any(not step.name for step in scenario.steps[:-1])):
+    steps = [_step(statement, [*samples, RESULT]) for statement in statements]
+    if steps and (steps[0].on == RESULT or any(not step.name for step in steps[:-1])):
         raise ValueError("its scenario uses a result that no step has given")
-    for step in scenario.steps:
-        if not variables_in(" ".join(step.values)) <= known:
-            raise ValueError("its scenario uses an instance that it does not make")
-    return scenario
+    names = dict(zip(samples, VARIABLES, strict=False))
+    if any(old != new for old, new in names.items()):
+        steps = [step.renamed(names) for step in steps]
+    return Scenario(tuple(samples.values()), tuple(steps))
 
 
-def replays(lines: Iterable[Line]) -> dict[str, Replay]:
-    """Return the scenarios of a pair's lines, by member."""
-    found: dict[str, tuple[list[Line], list[Line]]] = {}
-    for line in (line for line in lines if line.scenario):
-        found.setdefault(line.member, ([], []))[line.rule == AGREES].append(line)
-    return {
-        member: Replay(
+def replays(lines: Iterable[Line]) -> Callable[[str], Replay]:
+    """Return what gives a member's scenarios among a pair's lines. They are parsed only when it is asked."""
+    by_member: dict[str, list[Line]] = {}
+    for line in lines:
+        if line.scenario:
+            by_member.setdefault(line.member, []).append(line)
+
+    def of_member(member: str) -> Replay:
+        own = by_member.get(member, [])
+        differing = (line for line in own if line.rule != AGREES)
+        return Replay(
             tuple(Example(line.fact, parse(line.scenario), line.answer, line.rule == ANSWERS) for line in differing),
-            tuple(parse(line.scenario) for line in agreeing),
+            tuple(parse(line.scenario) for line in own if line.rule == AGREES),
         )
-        for member, (differing, agreeing) in found.items()
-    }
+
+    return of_member
 
 
-def _step(statement: ast.stmt, text: str) -> Step:
-    def plain(node: ast.expr) -> str:
-        if not expressions.is_plain(node):
-            raise ValueError("its scenario has a value that is not plain")
-        return text.encode()[node.col_offset : node.end_col_offset].decode()
+def _instance(statement: ast.stmt) -> tuple[str, Value] | None:
+    """Return the variable and the sample, if the statement makes an instance."""
+    match statement:
+        case ast.Assign([ast.Name(name)], ast.Call(ast.Name("make"), [sample], [])) if _VARIABLE.fullmatch(name):
+            return name, Value(data_of(sample))
+    return None
+
+
+def _step(statement: ast.stmt, variables: Sequence[str]) -> Step:
+    def value(node: ast.expr) -> Value:
+        return Value(data_of(node, variables))
+
+    def holder(node: ast.expr) -> str:
+        name = node.id if isinstance(node, ast.Name) else ast.unparse(node)
+        if name in variables:
+            return name
+        if _VARIABLE.fullmatch(name):
+            raise ValueError("its scenario does not start by making its instances")
+        if not _DOTTED_NAME.fullmatch(name) or name.partition(".")[0] in variables:
+            raise ValueError("its scenario does more than use the twins' members")
+        return MODULE  # whatever it is called
 
     match statement:
-        case ast.Assign([ast.Name(on)], ast.Call(ast.Name("make"), [sample], [])) if expressions.VARIABLE.fullmatch(on):
-            return Step(_MAKE, on, plain(sample))
-        case ast.Assign([ast.Attribute(ast.Name(on), name)], value):
-            return Step(ASSIGN, on, name, (plain(value),))
+        case ast.Assign([ast.Attribute(on, name)], assigned):
+            return Step(ASSIGN, holder(on), name, (value(assigned),))
         case ast.Expr(ast.Call(ast.Name("clear"), [ast.Name("v")], [])):
             return Step(CLEAR, RESULT)
         case ast.Expr(ast.Call(ast.Name("iadd"), [ast.Name("v"), ast.Constant(1)], [])):
             return Step(WRITE, RESULT)
         case ast.Expr(ast.Call(ast.Name("iadd"), [ast.Subscript(ast.Name("v"), index), ast.Constant(1)], [])):
-            return Step(WRITE, RESULT, "", (plain(index),))
+            return Step(WRITE, RESULT, "", (value(index),))
         case ast.Assign([ast.Name("v")], use) | ast.Expr(use):
             match use:
-                case ast.Attribute(ast.Name(on), name):
-                    return Step(READ, on, name)
-                case ast.Subscript(ast.Name(on), index):
-                    return Step(CALL, on, "__getitem__", (plain(index),))
-                case ast.Call(ast.Attribute(ast.Name(on), name), values, named) if all(each.arg for each in named):
-                    keywords = tuple((each.arg or "", plain(each.value)) for each in named)
-                    return Step(CALL, on, name, tuple(map(plain, values)), keywords)
+                case ast.Attribute(on, name):
+                    return Step(READ, holder(on), name)
+                case ast.Subscript(ast.Name() as on, index):
+                    return Step(CALL, holder(on), "__getitem__", (value(index),))
+                case ast.Call(ast.Attribute(on, name), arguments, named) if all(keyword.arg for keyword in named):
+                    keywords = tuple((keyword.arg or "", value(keyword.value)) for keyword in named)
+                    return Step(CALL, holder(on), name, tuple(map(value, arguments)), keywords)
     raise ValueError("its scenario does more than use the twins' members")

@@ -193,7 +193,7 @@ def _agreements(head: str, texts: Iterable[str]) -> Iterator[str]:
     """Scenarios that start with the same instance share a line."""
     by_instance: dict[str, list[str]] = {}
     for text in texts:
-        first = scenarios.parse(text).makes()[0]
+        first = scenarios.first_statement(text)
         by_instance.setdefault(first, []).append(text.removeprefix(f"{first}; "))
     for first, rests in by_instance.items():
         row = start = f"{head} | {first}"

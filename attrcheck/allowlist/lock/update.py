@@ -97,23 +97,23 @@ def _in_step(old: Lock | None, results: Sequence[PairResult]) -> Lock:
 
 
 def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Line]:
-    cls = facts.class_of(result.pair)
+    cls, module = facts.class_of(result.pair), result.pair.left
     for finding in (each for each in findings if each.rule in ALLOWABLE):
         for line, way in itertools.zip_longest(facts.of_finding(cls, finding), finding.ways):
-            yield from _of_way(line, way) if way else [line]
+            yield from _of_way(line, way, module) if way else [line]
         if finding.fact.kind == awaitable.LOST:
             yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
         for scenario in result.probed[finding.member].agreeing if finding.ways else ():
-            if text := scenarios.spell(scenario):
+            if text := scenarios.spell(scenario, module):
                 yield Line(cls, finding.member, None, AGREES, scenario=text)
 
 
-def _of_way(line: Line, way: Way) -> Iterator[Line]:
+def _of_way(line: Line, way: Way, module: str) -> Iterator[Line]:
     yield line._replace(
-        scenario=scenarios.spell(way.scenario), remark=facts.remark(line.member, way), answer=way.answer
+        scenario=scenarios.spell(way.scenario, module), remark=facts.remark(line.member, way), answer=way.answer
     )
     for scenario, answer in way.further:
-        if text := scenarios.spell(scenario):
+        if text := scenarios.spell(scenario, module):
             yield line._replace(rule=ANSWERS, scenario=text, answer=answer)
 
 

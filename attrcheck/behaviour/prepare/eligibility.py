@@ -1,10 +1,10 @@
 """Which members are never probed, and why."""
 
-from attrcheck.behaviour.prepare.outline import Outline
 from attrcheck.model.finding import Fact
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
 from attrcheck.rules.matching import BOOKKEEPING, is_of_every_object
+from attrcheck.worker.execute.messages import Outline
 
 # These tell of the object or its class, or are Python's own machinery, so twins differ in them by nature.
 _ABOUT_THE_OBJECT = BOOKKEEPING | {

@@ -1,22 +1,23 @@
 """Finds the members that the right twin's class lacks, and that its instances supply through `__getattr__`."""
 
 from attrcheck.behaviour.prepare import eligibility
-from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.runner import Runner
-from attrcheck.model.scenario import INSTANCE, READ, Step, on_sample
+from attrcheck.model.twins import Twins
 from attrcheck.rules import matching
-from attrcheck.worker.execute.messages import RIGHT
+from attrcheck.worker.execute.messages import RIGHT, Outline
+from attrcheck.worker.scenarios.scenario import INSTANCE, READ, Scenario, Step
+from attrcheck.worker.scenarios.values import Sample
 
 
-def names(context: Context, runner: Runner) -> list[str]:
+def names(twins: Twins, outline: Outline, sample: Sample, runner: Runner) -> list[str]:
     """Each name is only read, on the right twin. So nothing that the left twin alone has is ever called."""
-    twins = matching.with_supplied(context.twins, candidates := matching.may_be_supplied(context.twins))
+    missing = matching.may_be_supplied(twins)
+    shared = matching.with_supplied(twins, missing).shared
     # To read a method is not to call it, but to read skipped data is to touch it.
     readable = [
         name
-        for name in candidates
-        if twins.shared[name].left.is_callable or not eligibility.why_untouched(twins.shared[name], context.outline)
+        for name in missing
+        if shared[name].left.is_callable or not eligibility.why_untouched(shared[name], outline)
     ]
-    reads = [on_sample(next(iter(context.samples)), Step(READ, INSTANCE, name)) for name in readable]
-    glimpses = runner.copy(twins, runner.ranks).explore(reads, side=RIGHT)
-    return [name for name, each in zip(readable, glimpses, strict=True) if each and each.error != "AttributeError"]
+    baselines = runner.baselines([Scenario((sample,), (Step(READ, INSTANCE, name),)) for name in readable], side=RIGHT)
+    return [name for name, read in zip(readable, baselines, strict=True) if read and read.error != "AttributeError"]

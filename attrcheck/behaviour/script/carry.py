@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 READY = "attrcheck.probes."
-_MOST_PLAIN_RANKS = 2
 
 
 class Carried(NamedTuple):
@@ -33,16 +32,6 @@ def safety(with_guard: bool) -> list[str]:
     source = Path(__file__).parents[2].joinpath("worker", "execute", "safety.py").read_text("utf-8")
     kinds = (ast.Assign, ast.FunctionDef, ast.ClassDef) if with_guard else (ast.Assign, ast.FunctionDef)
     return [ast.unparse(each) for each in _Bare().visit(ast.parse(source)).body if isinstance(each, kinds)]
-
-
-def plain_form(probe: str, processes: int) -> Carried | None:
-    """Return all of a ready probe's plain form, if it has one for so many ranks."""
-    name = f"plain.{probe.removeprefix(READY)}"
-    if not probe.startswith(READY) or processes > _MOST_PLAIN_RANKS or not _file(name).is_file():
-        return None
-    imports = [each for each in _statements(name) if isinstance(each, ast.Import | ast.ImportFrom)]
-    needed = [text for text in map(ast.unparse, imports) if not text.startswith("from typing ")]
-    return Carried(needed, [ast.unparse(each) for each in _statements(name) if each not in imports])
 
 
 def imported_by(source: str) -> Imported:

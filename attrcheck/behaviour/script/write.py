@@ -3,20 +3,25 @@
 import linecache
 import os
 import re
+import sys
 import textwrap
+from collections.abc import Iterable
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 
-from attrcheck.behaviour.prepare.outline import Outline
 from attrcheck.behaviour.script import arrays, carry, steps
 from attrcheck.behaviour.sweep import Evidence
 from attrcheck.model.finding import Way
+from attrcheck.model.twins import Twins
+from attrcheck.worker.execute.messages import LEFT, RIGHT, Outline
+from attrcheck.worker.execute.validation import LIBRARIES
 
 # What the template, and the values in a scenario, may use.
 _MODULES = """
-asyncio cmath contextlib copy faulthandler inspect itertools os pkgutil runpy shutil subprocess sys tempfile time types
+asyncio cmath contextlib copy faulthandler inspect itertools logging os pkgutil runpy shutil subprocess sys
+tempfile time types warnings
 """
 _NAMES = {"datetime": "date datetime timedelta", "decimal": "Decimal", "fractions": "Fraction", "operator": "iadd"}
 _OF_THE_PROBE = re.compile(r"\b(?:settle|start|SETTLE|SAMPLES|ARGUMENTS|CALLS|VARIANTS)(?=[(\[,])")
@@ -24,87 +29,102 @@ _OF_THE_PROBE = re.compile(r"\b(?:settle|start|SETTLE|SAMPLES|ARGUMENTS|CALLS|VA
 
 def script(evidence: Evidence, way: Way, destination: str | None) -> str:
     """Return a script that shows one way of differing. `destination` is where it will be saved."""
-    (twins, outline, *_), features, observation = evidence
-    probe, pair = twins.pair.runtime.probe, twins.pair
+    twins, outline = evidence.context.twins, evidence.context.outline
+    pair, probe = twins.pair, twins.pair.runtime.probe
     assert probe
-    used = [each for name in way.scenario.members if name in twins.shared for each in twins.shared[name].members]
-    waits = "awaits" in features or bool(pair.async_side) or any(each.is_async for each in used)
+    waits = _waits(evidence, way)
     # A ready probe makes only a framework's arrays, whose operations touch no file.
     is_guarded = not probe.module.startswith(carry.READY)
-    ours, theirs = (steps.body(evidence, way, side, waits, is_guarded) for side in (0, 1))
-    # A ready probe may have a plainer form, which serves for one scenario on its usual number of ranks.
-    plain = carry.plain_form(probe.module, probe.processes) if way.varies is None else None
-    features = features - {"yields"} if plain else features
-    start = ("wait(start())" if waits else "start()") * ("start" in outline.hooks and not plain)
-    code = "\n".join([*ours, *theirs, start, *["wait(make", "drain(" * ("yields" in features)] * waits])
-    adapts = "yields" in features or "wait(make" in code
-    each_own = _each_own(outline, "factory" if adapts else "make")
+    ours, theirs = (steps.Body(evidence, way, side, waits).lines(is_guarded) for side in (LEFT, RIGHT))
+    functions = {"scenario": ours} if ours == theirs else {"on_the_left": ours, "on_the_right": theirs}
+    start = ""
+    if "start" in outline.hooks:
+        start = "wait(start())" if waits else "start()"
+    code = "\n".join([*ours, *theirs, start])
+    each_own = _each_own(outline)
     names = [*dict.fromkeys(name for both in each_own.values() for name in both if name.isidentifier())]
-    names += sorted(set(_OF_THE_PROBE.findall(code)))
-    taken = arrays.of_library(code, outline.library) if outline.library else []
-    imports, definitions = plain or _from_probe(probe.module, outline, [each for each in names if each not in taken])
+    imports, definitions = _from_probe(probe.module, outline, names + sorted(set(_OF_THE_PROBE.findall(code))))
     if outline.library:
-        carried = carry.carry(f"_arrays_{outline.library.name}", taken)
+        carried = carry.carry(f"_arrays_{outline.library.name}", arrays.of_library(code, outline.library))
         imports, definitions = imports + carried.imports, definitions + carried.definitions
         for name in arrays.own_to_each(code, outline.library):
             carried = carry.carry(f"_arrays_{outline.library.other}", [name])
             own = [each.replace(f"def {name}(", f"def right_{name}(") for each in carried.definitions]
             imports, definitions = imports + carried.imports, definitions + own
-            each_own[name] = name, f"right_{name}" if own else name
-    surfaces = enumerate((twins.left, twins.right))
-    modules = {steps.module_name(twins, side): each.target for side, each in surfaces if each.kind != "class"}
-    definitions += (f"{name} = pkgutil.resolve_name({target!r})" for name, target in modules.items())
+            each_own[f"own_{name}"] = name, f"right_{name}" if own else name
+            functions = {
+                key: [line.replace(f"{name}(", f"own_{name}(") for line in body] for key, body in functions.items()
+            }
+        if outline.library.other in LIBRARIES:
+            imports.append(f"import {outline.library.other}")
+    definitions += _modules(twins)
     source = "".join([*definitions, *linecache.getlines(outline.file)])
-    has_ranks = probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source))
+    runs = ("scenario", "scenario") if ours == theirs else tuple(functions)
+    text = _template().render(
+        member=evidence.observation.member,
+        sides=" and ".join(pair.labels if pair.left == pair.right else (pair.left, pair.right)),
+        probe=probe,
+        way=way,
+        folders=_folders([os.curdir] if is_guarded else [], pair.runtime.path, destination),
+        safety=_spaced(carry.safety(with_guard=is_guarded)),
+        definitions=_spaced(definitions),
+        functions=functions,
+        parameters=list(each_own),
+        twins=zip(map(repr, pair.labels), runs, *each_own.values(), strict=True),
+        code=code,
+        start=start,
+        waits=waits,
+        yields="yields" in evidence.script_features,
+        is_guarded=is_guarded,
+        has_ranks=probe.processes > 1 or bool(re.search(r"\b(RANK|WORLD_SIZE|ATTRCHECK_RENDEZVOUS)\b", source)),
+    )
+    return _with_imports(text, imports, _silencing(outline))
+
+
+def _waits(evidence: Evidence, way: Way) -> bool:
+    twins = evidence.context.every
+    used = [member for name in way.scenario.members for member in twins.shared[name].members]
+    return "awaits" in evidence.script_features or bool(twins.pair.async_side) or any(each.is_async for each in used)
+
+
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined
     )
     environment.filters["repr"] = repr
-    template = environment.from_string((resources.files(__package__) / "script.py.jinja").read_text("utf-8"))
-    text = template.render(
-        pair=pair,
-        probe=probe,
-        way=way,
-        member=observation.member,
-        folders=_folders([] if probe.module.startswith(carry.READY) else [os.curdir], pair.runtime.path, destination),
-        definitions=definitions,
-        body=_side_by_side(ours, theirs),
-        code=code,
-        start=start,
-        adapts=adapts,
-        library=outline.library and outline.library.name,
-        other=outline.library and outline.library.other,
-        variables=", ".join(each_own),
-        twins=", ".join(
-            f"({', '.join(each)})" for each in zip(map(repr, pair.labels), *each_own.values(), strict=True)
-        ),
-        check=way.look[0],
-        features=features,
-        safety="\n".join(carry.safety(with_guard=is_guarded)),
-        is_guarded=is_guarded,
-        has_ranks=has_ranks,
-    )
-    return _with_imports(text, imports)
+    return environment.from_string((resources.files(__package__) / "script.py.jinja").read_text("utf-8"))
 
 
-def _each_own(outline: Outline, factory: str) -> dict[str, tuple[str, str]]:
-    """Return the variables of the script's loop, with what each is on the left twin and on the right."""
+def _each_own(outline: Outline) -> dict[str, tuple[str, str]]:
+    """Return the parameters of the scenario's function, with what each is on the left twin and on the right."""
     found = {}
     if not outline.library:
-        found[factory] = "left", "right" if "right" in outline.hooks else "left"
+        found["make"] = "left", "right" if "right" in outline.hooks else "left"
     elif "wrap" in outline.hooks:
-        found[factory] = "lambda array, *variant: array", "wrap"
-    return found | ({"decorate": ("lambda function: function", "mode")} if "mode" in outline.hooks else {})
+        found["make"] = "lambda array, *variant: array", "wrap"
+    if "mode" in outline.hooks:
+        found["decorate"] = "lambda function: function", "mode"
+    return found
 
 
-def _side_by_side(ours: list[str], theirs: list[str]) -> list[str]:
-    """Join the twins' lines. Some are spelt otherwise on each, and the left twin runs first."""
-    lines = []
-    for one, other in zip(ours, theirs, strict=True):
-        indent = one.removesuffix(one.lstrip())
-        either = [f"{indent}if len(outcomes) % 2 == 0:", f"    {one}", f"{indent}else:", f"    {other}"]
-        lines += [one] if one == other else either
-    return lines
+def _modules(twins: Twins) -> list[str]:
+    surfaces = enumerate((twins.left, twins.right))
+    targets = {steps.module_name(twins, side): each.target for side, each in surfaces if each.kind != "class"}
+    return [f"{name} = pkgutil.resolve_name({target!r})" for name, target in targets.items()]
+
+
+def _spaced(statements: Iterable[str]) -> str:
+    """Join statements, with a blank line around each that takes several lines."""
+    text = "\n".join(f"\n{statement}\n" if "\n" in statement else statement for statement in statements)
+    return text.replace("\n\n\n", "\n\n").strip("\n")
+
+
+def _silencing(outline: Outline) -> list[str]:
+    """A library prints warnings and logs of its own, some of them as it is imported."""
+    lines = ['warnings.simplefilter("ignore")']
+    if outline.library and "paddle" in (outline.library.name, outline.library.other):
+        return [*lines, 'os.environ["GLOG_minloglevel"] = "2"']
+    return [*lines, "logging.disable()"] if outline.library else lines
 
 
 def _from_probe(module: str, outline: Outline, names: list[str]) -> carry.Carried:
@@ -147,18 +167,15 @@ def _relative(folder: Path, start: Path) -> str:
     return Path(os.path.relpath(folder, start) if folder.drive == start.drive else folder).as_posix()
 
 
-def _with_imports(text: str, others: list[str]) -> str:
+def _with_imports(text: str, others: list[str], silencing: list[str]) -> str:
+    """The standard library's imports come first, and the others once warnings are silenced."""
     head, _, rest = text.partition("# imports\n")
-    lines = [*(f"import {name}" for name in _MODULES.split() if re.search(rf"(?<![\w.]){name}\.", rest)), *others]
+    code = "\n".join([*silencing, rest])
+    lines = {*others, *(f"import {name}" for name in _MODULES.split() if re.search(rf"(?<![\w.]){name}\.", code))}
     for module, names in _NAMES.items():
-        lines += (
-            f"from {module} import {name}"
-            for name in names.split()
-            if re.search(rf"(?<![\w.]){name}\(", rest) and f"def {name}(" not in rest
-        )
-    joined: dict[str, list[str]] = {}
-    for start, _, name in (line.rpartition("import ") for line in dict.fromkeys(lines)):
-        joined.setdefault(start, []).append(name)
-    return (
-        head + "".join(f"{start}import {', '.join(sorted(names))}\n" for start, names in sorted(joined.items())) + rest
-    )
+        used = (name for name in names.split() if re.search(rf"(?<![\w.]){name}\(", code))
+        lines.update(f"from {module} import {name}" for name in used if f"def {name}(" not in code)
+    ordered = sorted(lines, key=lambda line: (line.startswith("from"), line))
+    standard = [line for line in ordered if line.split()[1].partition(".")[0] in sys.stdlib_module_names]
+    groups = standard, silencing, [line for line in ordered if line not in standard]
+    return head + "\n\n".join("\n".join(group) for group in groups if group) + "\n" + rest

@@ -3,31 +3,56 @@
 from __future__ import annotations
 
 import cmath
+import itertools
 import re
 import time
 import zlib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from . import compare
 from .compare import Mismatch
-from .spelling import spell, spell_key
+from .data import NUMBER_DTYPES, Data, Entries, Items, Record, as_numbers, type_name
+from .printing import show, show_key
 
 _UNSTEADY = "?"
-_MOST_WRITTEN = 6
+_MOST_WRITTEN, _MOST_READ = 6, 10_000
 _ADDRESSES = range(2**40, 2**48)
 # Floats count as one answer within this share of the gap to the left twin's, since processors round otherwise.
 _SHARE_OF_THE_GAP = 0.05
 
 
+class _Word(NamedTuple):
+    """A shape, a dtype or a type, which is written as it is."""
+
+    text: str
+
+
 def of(mismatches: Sequence[Mismatch]) -> str:
     """Return the right twin's values, one word each. Past the first few, one word stands for all the rest."""
-    words = [_word(mismatch) for mismatch in mismatches[:_MOST_WRITTEN]]
-    if rest := mismatches[_MOST_WRITTEN:]:
-        numbers = [each for each in rest if _is_finite(each.left) and _is_finite(each.right)]
-        gaps = sum(abs(each.right - each.left) for each in numbers)
-        words.append(_of_number(gaps, 0) if numbers else _of_text(" ".join(map(_word, rest))))
+    pairs = list(itertools.islice(_differing_values(mismatches), _MOST_READ))
+    words = [_word(*pair) for pair in pairs[:_MOST_WRITTEN]]
+    if rest := pairs[_MOST_WRITTEN:]:
+        gaps = [abs(right - left) for left, right in rest if _is_finite(left) and _is_finite(right)]
+        words.append(_of_number(sum(gaps), 0) if gaps else _of_text(" ".join(_word(*pair) for pair in rest)))
     return "" if set(words) == {_UNSTEADY} else " ".join(words)
+
+
+def _differing_values(mismatches: Sequence[Mismatch]) -> Iterator[tuple[Data, Data]]:
+    """Yield what the left twin and the right have at each place."""
+    for mismatch in mismatches:
+        numbers = as_numbers(mismatch.right)
+        if mismatch.positions:
+            yield from map(mismatch.elements_at, mismatch.positions)
+        elif mismatch.aspect == compare.VALUE:
+            yield mismatch.left, mismatch.right
+        elif mismatch.aspect == compare.SHAPE and numbers:
+            yield None, _Word(str(list(numbers.shape)).replace(" ", ""))
+        else:
+            yield (
+                None,
+                _Word(numbers.dtype if numbers and mismatch.aspect == compare.DTYPE else type_name(mismatch.right)),
+            )
 
 
 def are_the_same(locked: str, present: str) -> bool:
@@ -45,22 +70,17 @@ def _are_the_same_word(old: str, new: str) -> bool:
         return False
 
 
-def _word(mismatch: Mismatch) -> str:
-    right = mismatch.right
-    if mismatch.aspect == compare.SHAPE:
-        return str(list(right[3])).replace(" ", "")
-    if mismatch.aspect == compare.DTYPE and type(right) is tuple:
-        return str(right[1])
-    if mismatch.aspect != compare.VALUE:
-        return compare.type_name(right)
-    if compare.kind(right) == "number":
-        return _of_number(right, mismatch.left)
-    if compare.kind(right) in ("items", "dict"):
-        contents = " ".join(sorted(right[2])) if compare.kind(right) == "dict" else spell(right)
+def _word(left: Data, right: Data) -> str:
+    if type(right) is _Word:
+        return right.text
+    if type(right) in NUMBER_DTYPES:
+        return _of_number(right, left)
+    if type(right) in (Items, Entries, Record):
+        contents = show(right) if type(right) is Items else " ".join(sorted(right.items))
         # The last digits of floats vary with the processor.
         rounded = re.sub(r"\d+\.\d+", lambda number: f"{float(number[0]):.3g}", contents)
-        return _of_text(f"{right[3] or len(right[2])} {rounded}")
-    return _of_text(spell_key(right))
+        return _of_text(f"{len(right.items)} {rounded}")
+    return _of_text(show_key(right))
 
 
 def _is_finite(value: Any) -> bool:

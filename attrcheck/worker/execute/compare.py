@@ -2,204 +2,250 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from . import floats
-from .floats import Path, Precision
-from .spelling import fingerprint, spell_key
+from .data import (
+    ARRAY,
+    NUMBER_DTYPES,
+    Data,
+    Entries,
+    Items,
+    Key,
+    NoData,
+    Numbers,
+    Outcome,
+    Record,
+    Text,
+    as_numbers,
+    contents,
+    type_name,
+)
+from .floats import Precision
+from .messages import INCOMPARABLE, INSTANCE_PART, RESULT_PART, THE_RESULT, TOO_LARGE, Part, Reason
+from .printing import show_key
 
 VALUE, SHAPE, DTYPE, TYPE = "value", "shape", "dtype", "type"
 STATUS, ERROR = "status", "error"  # one twin raises; both do, and not alike
-DOUBT = "doubt"  # the two cannot be compared; `left` says why
-_NUMBERS = {bool: "bool", int: "int64", float: "float64", complex: "complex128"}
-_NO_DATA = ("object", "text", "opaque")
-
-
-class Failure(NamedTuple):
-    stage: str  # making, set-up, call, settling or backward
-    name: str
-    handlers: list[str]  # the classes whose handlers would catch it, its own first, as both twins would name them
-    text: str
-    is_deliberate: bool
-
-
-class Outcome:
-    """What a scenario came to on one twin."""
-
-    __slots__ = ("failure", "is_erased", "is_whole", "makeup", "parts", "path", "result_is", "returns", "stored")
-
-    def __init__(self, failure: Failure | None = None) -> None:
-        self.failure = failure
-        self.parts: dict[str, Any] = {}  # plain values: the result under "", then the instances and the arguments
-        self.stored: dict[str, str] = {}  # digests of what `x` and a twin result store
-        self.result_is = self.makeup = ""
-        self.returns: str | None = None  # the variable whose instance the result is
-        self.is_whole = True  # whether all of the result could be read
-        self.is_erased = False  # whether SETTLE has made None of it
-        self.path = 0
+UNKNOWN = "unknown"  # the two cannot be compared
+_PRIMITIVES = {type(None), str, *NUMBER_DTYPES}
+_OBJECTS = (Record, Text, NoData)
 
 
 class Mismatch(NamedTuple):
     aspect: str
-    path: Path  # a part of the outcome, then the fields, keys and positions within it
-    left: Any = None
-    right: Any = None
-    array: Path | None = None  # the path of the array that holds it
-    precision: Precision = floats.DOUBLE  # to which two floats were held
+    part: Part = THE_RESULT
+    keys: tuple[Key, ...] = ()  # the fields, keys and positions that lead from the part to what differs
+    left: Data = None
+    right: Data = None
+    positions: Sequence[int] = ()  # of the elements that differ, if both are numbers or arrays
+    precision: Precision = floats.DOUBLE  # to which those were held
+    reason: Reason | None = None  # if the aspect is UNKNOWN
+
+    @property
+    def is_of_a_failure(self) -> bool:
+        return self.aspect in (STATUS, ERROR)
+
+    @property
+    def may_be_rounding(self) -> bool:
+        """Whether its elements are unequal floats, and the probe has no tolerance of its own for them."""
+        if not self.positions or not self.precision.epsilon:
+            return False
+        left, right = self.elements_at(self.positions[0])
+        return {type(left), type(right)} <= {float, complex} and left != right
+
+    def elements_at(self, position: int) -> tuple[Data, Data]:
+        left, right = as_numbers(self.left), as_numbers(self.right)
+        assert left and right
+        return left.element(position), right.element(position)
 
 
-def outcomes(
-    left: Outcome, right: Outcome, tolerance: Precision | None = None, minds_signed_zeros: bool = False
-) -> list[Mismatch]:
-    """`tolerance` is the probe's own for this member."""
-    if left.failure and right.failure:
-        return [] if left.failure.handlers[0] in right.failure.handlers else [Mismatch(ERROR, ())]
-    if left.failure or right.failure:
-        return [Mismatch(STATUS, ())]
-    if left.is_whole and fingerprint(left.parts) == fingerprint(right.parts):
-        return []
-    precision, found = coarsest(left), []
-    # A result that is the instance would show each difference twice.
-    for part in (part for part in left.parts if part in right.parts and not part == left.returns == right.returns):
-        is_twin = part or left.result_is == right.result_is == "twin"
-        comparer = Comparer(tolerance, precision, minds_signed_zeros and not part)
-        for each in comparer.values(left.parts[part], right.parts[part], (part,)):
-            # Each twin may be read in its own way, as an array on one and through its members on the other.
-            is_own_form = is_twin and each.aspect == TYPE and not each.path[1:] and kind(each.left) != kind(each.right)
-            is_own_form = is_own_form and not {kind(each.left), kind(each.right)}.isdisjoint(_NO_DATA)
-            found.append(Mismatch(DOUBT, each.path, _against(each.left, each.right)) if is_own_form else each)
-    return found
+def same_name(left: type, right: type) -> bool:
+    return left.__name__ == right.__name__
 
 
-def coarsest(outcome: Outcome) -> Precision:
-    """Return the precision of the coarsest array among an outcome's parts. Python's floats may have come from it."""
-    dtypes = (dtype for part in outcome.parts.values() for dtype in _dtypes(part))
-    return max(floats.PRECISIONS.get(each, floats.DOUBLE) for each in {"float64", *dtypes})
-
-
-def _dtypes(value: Any) -> Iterator[str]:
-    if kind(value) in ("array", "scalar"):
-        yield value[1]
-    elif kind(value) in ("items", "dict", "object"):
-        for item in value[2] if value[0] == "items" else value[2].values():
-            yield from _dtypes(item) if type(item) is tuple else ()
-
-
-def array_in(value: Any) -> Any:
-    """Return the value if it is an array, or the array that `settle` has put in a dict beside its metadata."""
-    arrays = [each for each in (value[2].values() if kind(value) == "dict" else [value]) if kind(each) == "array"]
-    return arrays[0] if len(arrays) == 1 else None
-
-
-def kind(value: Any) -> str:
-    return str(value[0]) if type(value) is tuple else "number" if type(value) in _NUMBERS else "plain"
-
-
-def type_name(value: Any) -> str:
-    """Name a value's type in a way that holds for both twins' own classes."""
-    if type(value) is not tuple:
-        return "None" if value is None else type(value).__name__
-    return type_name(value[2][0]) if value[0] == "scalar" else str(value[1] if value[0] == "items" else value[0])
-
-
-class Comparer(NamedTuple):
-    tolerance: Precision | None = None
-    of_python_floats: Precision = floats.DOUBLE
+class Comparator(NamedTuple):
+    tolerance: Precision | None = None  # the probe's own, for this member
     minds_signed_zeros: bool = False
+    correspond: Callable[[type, type], bool] = same_name  # whether two classes are each twin's own version of one
 
-    def values(self, left: Any, right: Any, path: Path = ()) -> Iterator[Mismatch]:
-        kinds = {kind(left), kind(right)}
-        if kinds <= {"number", "scalar", "array"}:
-            yield from self._numbers(left, right, path)
-        elif kinds == {"items", "object"} and None not in (both := (contents(left), contents(right))):
+    def outcomes(self, left: Outcome, right: Outcome) -> list[Mismatch]:
+        if left.failure and right.failure:
+            return [] if left.failure.handlers[0] in right.failure.handlers else [Mismatch(ERROR)]
+        if left.failure or right.failure:
+            return [Mismatch(STATUS)]
+        found: list[Mismatch] = []
+        for part, ours in left.parts.items():
+            # A result that is an instance would show each difference twice.
+            if part not in right.parts or part == left.returns == right.returns:
+                continue
+            theirs = right.parts[part]
+            if self._is_plainly_equal(ours, theirs):
+                continue
+            is_twin = part.kind == INSTANCE_PART or (part == THE_RESULT and left.result_is == right.result_is == "twin")
+            if is_twin and _are_read_in_unlike_ways(ours, theirs):
+                found.append(_unknown(ours, theirs, part, ()))
+            else:
+                found += self.data(ours, theirs, part)
+        return found
+
+    def data(self, left: Data, right: Data, part: Part = THE_RESULT, keys: tuple[Key, ...] = ()) -> Iterator[Mismatch]:
+        kinds = {type(left), type(right)}
+        ours, theirs = as_numbers(left), as_numbers(right)
+        if ours and theirs:
+            yield from self._numbers(Mismatch(VALUE, part, keys, left, right), ours, theirs)
+        elif kinds == {Items, Record} and contents(left) and contents(right):
             # One twin may give a plain list where the other gives one of its own kind.
-            yield from self.values(*both, path)
-        elif _cannot_be_told(left, right, kinds, path):
-            yield Mismatch(DOUBT, path, _against(left, right))
-        elif len(kinds) > 1 or type(left) is not type(right):
-            yield Mismatch(TYPE, path, left, right)
-        elif kinds == {"items"}:
-            yield from self._sequences(left, right, path)
-        elif kinds <= {"dict", "object"}:
-            yield from self._by_key(left, right, path)
-        elif left != right if kinds == {"plain"} else left[2] != right[2] and not (left[3] and left[3] == right[3]):
-            is_alike = kinds == {"plain"} or left[1] == right[1]
-            yield Mismatch(VALUE, path, left, right) if is_alike else Mismatch(DOUBT, path, _against(left, right))
+            yield from self.data(contents(left), contents(right), part, keys)
+        elif _cannot_be_told_apart(left, right, keys):
+            yield _unknown(left, right, part, keys)
+        elif len(kinds) > 1:
+            yield Mismatch(TYPE, part, keys, left, right)
+        elif kinds == {Items}:
+            yield from self._sequences(left, right, part, keys)
+        elif kinds == {Entries}:
+            yield from self._mappings(left, right, part, keys)
+        elif kinds == {Record}:
+            yield from self._records(left, right, part, keys)
+        elif kinds == {Text}:
+            if left.text != right.text and not (left.canonical and left.canonical == right.canonical):
+                yield (
+                    Mismatch(VALUE, part, keys, left, right)
+                    if left.cls == right.cls
+                    else _unknown(left, right, part, keys)
+                )
+        elif left != right:
+            yield Mismatch(VALUE, part, keys, left, right)
 
-    def _numbers(self, left: Any, right: Any, path: Path) -> Iterator[Mismatch]:
+    def _is_plainly_equal(self, left: Data, right: Data) -> bool:
+        """A short cut for what nearly every scenario comes to."""
+        if type(left) is not type(right) or self.minds_signed_zeros:
+            return False
+        if type(left) is Numbers:
+            are_lists = type(left.elements) is type(right.elements) is list
+            return are_lists and left.dtype != "object" and left == right
+        return type(left) in _PRIMITIVES and bool(left == right)
+
+    def _numbers(self, place: Mismatch, left: Numbers, right: Numbers) -> Iterator[Mismatch]:
         """Compare arrays, their scalars and Python's numbers. Another dtype or type hides no value."""
-        (_, dtype, ours, shape), (_, other_dtype, theirs, other_shape) = map(_as_array, (left, right))
-        are_arrays = kind(left) == "array", kind(right) == "array"
-        if are_arrays[0] != are_arrays[1] or (not are_arrays[0] and type(ours[0]) is not type(theirs[0])):
-            yield Mismatch(TYPE, path, left, right)
+        if (left.form == ARRAY) != (right.form == ARRAY):
+            yield place._replace(aspect=TYPE if left.size == right.size else SHAPE)
+        elif left.form != ARRAY and type(left.elements[0]) is not type(right.elements[0]):
+            yield place._replace(aspect=TYPE)
         else:
-            yield from [Mismatch(SHAPE, path, left, right)] * (shape != other_shape)
-            yield from [Mismatch(DTYPE, path, left, right)] * (dtype != other_dtype)
-        if [each for each in shape if each != 1] != [each for each in other_shape if each != 1]:
+            if left.shape != right.shape:
+                yield place._replace(aspect=SHAPE)
+            if left.dtype != right.dtype:
+                yield place._replace(aspect=DTYPE)
+        if _squeezed(left.shape) != _squeezed(right.shape) or len(left.elements) != len(right.elements):
             return
-        precisions = [floats.PRECISIONS.get(each, floats.DOUBLE) for each in (dtype, other_dtype)]
-        precision = self.tolerance or max(*precisions, floats.DOUBLE if all(are_arrays) else self.of_python_floats)
-        for at, (one, other) in enumerate(zip(ours, theirs)):
-            inner = (*path, at) if type(left) is tuple else path
-            if type(one) not in _NUMBERS or type(other) not in _NUMBERS:
-                yield from (each._replace(array=path) for each in self.values(one, other, inner))
-            elif not floats.are_close(one, other, precision) or (
-                self.minds_signed_zeros and floats.are_unlike_zeros(one, other)
-            ):
-                yield Mismatch(VALUE, inner, one, other, path, precision)
-        if math.prod(shape) > len(ours) > 0:
-            yield Mismatch(DOUBT, path, "too many items")
-
-    def _sequences(self, left: Any, right: Any, path: Path) -> Iterator[Mismatch]:
-        types, ours, theirs = {left[1], right[1]}, left[2], right[2]
-        # A drained iterator stands for any sequence or set. Only its first items are known, if it has many.
-        if len(types) > 1 and "iterable" not in types:
-            yield Mismatch(TYPE, path, left, right)
-        if len(ours) != len(theirs) or (left[3] != right[3] and "iterable" not in types):
-            yield Mismatch(VALUE, path, left, right)
+        if not (_holds_only_numbers(left) and _holds_only_numbers(right)):
+            for position in range(len(left.elements)):
+                yield from self.data(
+                    left.element(position), right.element(position), place.part, (*place.keys, position)
+                )
             return
-        if "set" in types:
-            ours, theirs = sorted(ours, key=spell_key), sorted(theirs, key=spell_key)
-        for at, (one, other) in enumerate(zip(ours, theirs)):
-            if type(one) is tuple or type(one) is not type(other) or one != other:
-                yield from self.values(one, other, (*path, at))
-        if left[3] or right[3]:
-            yield Mismatch(DOUBT, path, "too many items")
+        precision = self.tolerance or floats.precision_of(left.dtype, right.dtype)
+        if positions := floats.positions_apart(left.elements, right.elements, precision):
+            yield place._replace(positions=positions, precision=precision)
+        elif self.minds_signed_zeros and place.part.kind == RESULT_PART:
+            pairs = enumerate(zip(left.elements, right.elements))
+            if positions := [position for position, pair in pairs if floats.are_unlike_zeros(*pair)]:
+                yield place._replace(positions=positions)
 
-    def _by_key(self, left: Any, right: Any, path: Path) -> Iterator[Mismatch]:
-        ours, theirs = left[2], right[2]
-        for key in (key for key in ours if key in theirs):
-            yield from self.values(ours[key], theirs[key], (*path, key))
-        is_same = ours.keys() == theirs.keys() and left[3] == right[3]
-        if left[0] == "dict" and not is_same:
-            yield Mismatch(VALUE, path, left, right)
-        elif not is_same or left[3]:
-            yield Mismatch(DOUBT, path, "too many items" if left[3] else _against(left, right))
+    def _sequences(self, left: Items, right: Items, part: Part, keys: tuple[Key, ...]) -> Iterator[Mismatch]:
+        kinds = {left.kind, right.kind}
+        # A view, or a container of the twin's own, stands for any sequence or set.
+        if len(kinds) > 1 and "iterable" not in kinds:
+            yield Mismatch(TYPE, part, keys, left, right)
+        is_renamed = bool(left.names and right.names) and left.names != right.names
+        if is_renamed or _lengths_differ(left, right):
+            yield Mismatch(VALUE, part, keys, left, right)
+            return
+        ours, theirs = left.items, right.items
+        if "set" in kinds:
+            ours, theirs = sorted(ours, key=show_key), sorted(theirs, key=show_key)
+        for position, (one, other) in enumerate(zip(ours, theirs)):
+            if not self._is_plainly_equal(one, other):
+                yield from self.data(one, other, part, (*keys, position))
+        if left.is_cut or right.is_cut:
+            yield Mismatch(UNKNOWN, part, keys, reason=Reason(TOO_LARGE))
+
+    def _mappings(self, left: Entries, right: Entries, part: Part, keys: tuple[Key, ...]) -> Iterator[Mismatch]:
+        yield from self._shared_items(left, right, part, keys)
+        is_reordered = left.is_ordered and right.is_ordered and list(left.items) != list(right.items)
+        if left.is_cut and right.is_cut:
+            yield Mismatch(UNKNOWN, part, keys, reason=Reason(TOO_LARGE))
+        elif is_reordered or left.items.keys() != right.items.keys() or left.is_cut != right.is_cut:
+            yield Mismatch(VALUE, part, keys, left, right)
+
+    def _records(self, left: Record, right: Record, part: Part, keys: tuple[Key, ...]) -> Iterator[Mismatch]:
+        if left.identity and right.identity and self._are_unlike_classes(left.identity, right.identity):
+            yield Mismatch(TYPE, part, keys, left, right)
+            return
+        yield from self._shared_items(left, right, part, keys)
+        if left.items.keys() == right.items.keys():
+            return
+        # Any other object may hold what only its own twin needs, such as an event loop.
+        if left.has_declared_fields and right.has_declared_fields:
+            yield Mismatch(VALUE, part, keys, left, right)
+        else:
+            yield _unknown(left, right, part, keys)
+
+    def _shared_items(self, left: Data, right: Data, part: Part, keys: tuple[Key, ...]) -> Iterator[Mismatch]:
+        for key, item in left.items.items():
+            if key in right.items and not self._is_plainly_equal(item, right.items[key]):
+                yield from self.data(item, right.items[key], part, (*keys, key))
+
+    def _are_unlike_classes(self, left: type, right: type) -> bool:
+        """`Ok` is not `Err`. But a twin whose module has no class of the other's name may name its own freely."""
+        if issubclass(right, left) or issubclass(left, right) or self.correspond(left, right):
+            return False
+        neighbours = vars(sys.modules.get(right.__module__, sys)).values()
+        return any(isinstance(cls, type) and self.correspond(left, cls) for cls in list(neighbours))
 
 
-def _cannot_be_told(left: Any, right: Any, kinds: set[str], path: Path) -> bool:
+def _are_read_in_unlike_ways(left: Data, right: Data) -> bool:
+    """One twin may be read as an array, and the other through its members."""
+    is_one_an_object = type(left) is not type(right) and (type(left) in _OBJECTS or type(right) in _OBJECTS)
+    return is_one_an_object and not (contents(left) and contents(right))
+
+
+def _squeezed(shape: tuple[int, ...]) -> list[int]:
+    return [length for length in shape if length != 1]
+
+
+def _holds_only_numbers(array: Numbers) -> bool:
+    return type(array.elements) is not list or NUMBER_DTYPES.keys() >= set(map(type, array.elements))
+
+
+def _lengths_differ(left: Items, right: Items) -> bool:
+    if not left.is_cut and not right.is_cut:
+        return len(left.items) != len(right.items)
+    if left.is_cut and right.is_cut:
+        return None not in (left.length, right.length) and left.length != right.length
+    cut, whole = (left, right) if left.is_cut else (right, left)
+    return len(whole.items) <= len(cut.items) or cut.length not in (None, len(whole.items))
+
+
+def _cannot_be_told_apart(left: Data, right: Data, keys: tuple[Key, ...]) -> bool:
     """Data against no data is a difference. Two things that are no data may or may not stand for each other."""
-    if "unread" in kinds:
+    kinds = {type(left), type(right)}
+    unreadable = [side for side in (left, right) if type(side) is NoData]
+    if not unreadable:
+        return kinds == {Record, Text}
+    if any(side.may_be_data for side in unreadable):
         return left is not None and right is not None
-    if "opaque" not in kinds:
-        return kinds == {"object", "text"}
-    is_twin = any(type(each) is tuple and each[:2] == ("opaque", "twin") for each in (left, right))
-    is_private = any(type(key) is str and key.startswith("_") for key in path)
-    return kinds.issubset(_NO_DATA) or is_private or (is_twin and not kinds & {"number", "plain"})
+    is_private = any(type(key) is str and key.startswith("_") for key in keys)
+    # A twin that cannot be read may stand for a container or an array, but hardly for a number or a string.
+    may_hold_the_other = any(side.cls == "twin" for side in unreadable) and kinds.isdisjoint(_PRIMITIVES)
+    return kinds.issubset(_OBJECTS) or is_private or may_hold_the_other
 
 
-def _as_array(value: Any) -> Any:
-    return value if type(value) is tuple else ("number", _NUMBERS[type(value)], [value], ())
-
-
-def contents(value: Any) -> Any:
-    """Return the items of a sequence, or of an object that has some."""
-    return value if value[0] == "items" else value[2].get("__iter__")
-
-
-def _against(left: Any, right: Any) -> str:
-    return " against ".join(
-        dict.fromkeys(each[1] if type(each) is tuple else type_name(each) for each in (left, right))
+def _unknown(left: Data, right: Data, part: Part, keys: tuple[Key, ...]) -> Mismatch:
+    names = (side.cls if type(side) in _OBJECTS else type_name(side) for side in (left, right))
+    return Mismatch(
+        UNKNOWN, part, keys, left, right, reason=Reason(INCOMPARABLE, " against ".join(dict.fromkeys(names)))
     )

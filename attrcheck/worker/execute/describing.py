@@ -5,53 +5,87 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ..targets import TargetError
-from . import compare, probe_module
-from .messages import LEFT, RIGHT
-from .running import Case, Executor
+from ..scenarios.scenario import Scenario
+from ..scenarios.values import Sample
+from ..targets import TargetError, explain_failure
+from .compare import Comparator
+from .data import MAKING, Data, Entries, Items, Numbers, Record, Text, array_in, as_numbers
+from .executor import Executor
+from .floats import Precision
+from .messages import LEFT, RIGHT, TOO_LARGE, NewInstances, Outline
+from .observer import FIRST_INSTANCE, UNREADABLE
+from .reader import RAISES
 
 _MAX_LEAVES, _MAX_NUMBER = 64, 2**63
 
 
-def new_instances(executor: Executor, probe: Any, case: Case) -> dict[str, Any]:
-    """Raises TargetError if `settle` fails."""
-    outcomes = executor.run(case, LEFT, blames=True), executor.run(case, RIGHT, blames=True)
-    for factory, outcome in zip(("left", "wrap" if executor.arrays else "right"), outcomes):
-        state: Any = outcome.parts.get("x")
-        if outcome.failure or (compare.kind(state) == "text" and state[1] == "unreadable"):
-            why = outcome.failure.text if outcome.failure else state[3]
-            raise TargetError(f"`settle` failed on what `{factory}` makes: {why}{probe_module.where(probe, 'settle')}")
-    left, right = (each.parts["x"] for each in outcomes)
-    if right is None or left is None:
-        raise probe_module.error(probe, "settle", "`settle` returns None for an instance. Is a `return` missing?")
-    if executor.arrays and compare.kind(right) not in ("array", "scalar", "number"):
+def new_instances(executor: Executor, outline: Outline, scenario: Scenario) -> NewInstances:
+    """Raises TargetError if the probe cannot make, settle or clear away an instance."""
+    left, right = (_state(executor, outline, scenario, side) for side in (LEFT, RIGHT))
+    if outline.library and not as_numbers(right):
         advice = "Define `settle(result)`, to turn one into the left twin's array"
-        raise probe_module.error(probe, "wrap", f"what `wrap` makes cannot be read as an array. {advice}")
-    fields: list[dict[str, Any]] = [
-        each[2] if compare.kind(each) in ("dict", "object") else {} for each in (left, right)
-    ]
-    mismatches = [
-        each for each in compare.Comparer(case.tolerance).values(left, right, ("x",)) if each.left != "too many items"
-    ]
-    left_out = {each.path[1] for each in mismatches if each.path[1:] and fields[0]} | {*fields[0]} ^ {*fields[1]}
-    is_seen = bool(fields[0].keys() - left_out) if all(fields) else not mismatches
-    array, shape = compare.array_in(left), fields[0].get("shape", "")
-    lengths = shape[2] if compare.kind(shape) == "items" and {*map(type, shape[2])} == {int} else None
-    return {
-        "is_seen": is_seen,
-        "left_out": sorted(left_out),
-        "fields": [sorted(each) for each in fields] if compare.kind(left) == "object" else [[], []],
-        "dtype": array[1] if array else "",
-        "shape": array[3] if array else lengths,
-        "length": len(left[2]) if compare.kind(left) in ("items", "dict") else fields[0].get("__len__"),
-        "leaves": list(dict.fromkeys(_leaves(left)))[:_MAX_LEAVES],
-    }
+        raise executor.probe.source.error("wrap", f"what `wrap` makes cannot be read as an array. {advice}")
+    tolerance = executor.probe.entry("TOLERANCE", [scenario.member])
+    comparator = Comparator(tolerance and Precision(*tolerance), correspond=executor.naming.correspond)
+    mismatches = [each for each in comparator.data(left, right) if not (each.reason and each.reason.kind == TOO_LARGE)]
+    ours, theirs = _fields(left), _fields(right)
+    left_out = (ours.keys() ^ theirs.keys()) | {str(each.keys[0]) for each in mismatches if each.keys and ours}
+    array = array_in(left)
+    return NewInstances(
+        are_seen=bool(ours.keys() - left_out) if ours and theirs else not mismatches,
+        left_out=sorted(left_out),
+        has_fields=type(left) is Record,
+        dtype=array.dtype if array else "",
+        shape=array.shape if array else _integers(ours.get("shape")),
+        length=len(left.items) if type(left) in (Items, Entries) else _integer(ours.get("__len__")),
+        leaves=list(dict.fromkeys(_leaves(left)))[:_MAX_LEAVES],
+    )
 
 
-def _leaves(value: Any) -> Iterator[Any]:
-    """Yield the numbers and strings in a plain value."""
-    if type(value) is tuple and type(value[2]) in (list, dict):
-        for item in value[2].values() if type(value[2]) is dict else value[2]:
-            yield from _leaves(item)
-    elif (type(value) is str and value != "(raises)") or (type(value) in (int, float) and abs(value) < _MAX_NUMBER):
-        yield value
+def _state(executor: Executor, outline: Outline, scenario: Scenario, side: int) -> Data:
+    outcome, source = executor.run(scenario, side), executor.probe.source
+    factory = executor.probe.factory_name(side)
+    if error := executor.factory_error:
+        what = f"`{factory}`" if outcome.failure and outcome.failure.stage == MAKING else f"`{factory}`'s teardown"
+        why = explain_failure(error)
+        if outline.library:
+            raise source.error(factory, f"{what} takes no array. For {scenario.samples[0].text}: {why}")
+        place = "" if why.endswith(")") else source.where(factory)
+        raise TargetError(f"{what} failed on SAMPLES[{_position(scenario.samples[0], outline)}]: {why}{place}")
+    state = outcome.parts.get(FIRST_INSTANCE)
+    if outcome.failure or (type(state) is Text and state.cls == UNREADABLE):
+        why = outcome.failure.text if outcome.failure else getattr(state, "canonical", "")
+        raise source.error("settle", f"`settle` failed on what `{factory}` makes: {why}")
+    if state is None and outcome.parts:
+        raise source.error("settle", "`settle` returns None for an instance. Is a `return` missing?")
+    return state
+
+
+def _position(sample: Sample, outline: Outline) -> int:
+    return next(stated.position for stated in outline.samples if stated.value == sample)
+
+
+def _fields(data: Data) -> dict[str, Data]:
+    return data.items if type(data) in (Entries, Record) else {}
+
+
+def _integer(data: Data) -> int | None:
+    return data if type(data) is int else None
+
+
+def _integers(data: Data) -> tuple[int, ...] | None:
+    return tuple(data.items) if type(data) is Items and set(map(type, data.items)) == {int} else None
+
+
+def _leaves(data: Data) -> Iterator[Any]:
+    """Yield the numbers and strings in it."""
+    if type(data) is Numbers:
+        inner = [data.element(position) for position in range(min(len(data.elements), _MAX_LEAVES))]
+    elif type(data) in (Entries, Record):
+        inner = list(data.items.values())
+    else:
+        inner = data.items if type(data) is Items else []
+    for item in inner:
+        yield from _leaves(item)
+    if (type(data) is str and data != RAISES) or (type(data) in (int, float) and abs(data) < _MAX_NUMBER):
+        yield data

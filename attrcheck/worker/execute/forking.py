@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import importlib
 import json
 import os
 import signal
 import sys
+import sysconfig
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -47,6 +49,28 @@ def do_unless_it_holds_more(action: Callable[[], object]) -> None:
         action()
 
 
+class LateImports:
+    """Notes what the twins import on first use. The process that is copied can import it once for all later copies."""
+
+    def __init__(self) -> None:
+        self._known, self._held = set(sys.modules), held()
+        self._installed = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+
+    def new(self) -> list[str]:
+        """Return the installed modules that have been imported since the last call, the outermost import first.
+
+        The user's own are left out, since importing one may change a twin. So is all, once a thread or file is held.
+        """
+        if len(sys.modules) == len(self._known):
+            return []
+        names = [name for name in reversed(list(sys.modules)) if name not in self._known]
+        self._known = set(sys.modules)
+        if not held() <= self._held:
+            return []
+        files = {name: getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "" for name in names}
+        return [name for name, file in files.items() if str(file).startswith(self._installed)]
+
+
 def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
     """Make a copy now and at each `restart`, and pass it the requests. Return, in the copy, what receives them.
 
@@ -82,4 +106,8 @@ def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
                 os.kill(current.pop(), signal.SIGKILL)
         if waits:
             watcher.join()
+        for module in json.loads(line)["imports"]:
+            with contextlib.suppress(Exception):
+                importlib.import_module(module)
+        gc.freeze()
         channel.send({"restarted": True})

@@ -5,20 +5,20 @@ from __future__ import annotations
 import ast
 import builtins
 import cmath
-from typing import Any
 
 from . import compare, floats
-from .compare import Mismatch, Outcome
-from .messages import DECLARED, ITEMS, SETTLE, SETTLE_EACH, Look
-from .plain import HIDDEN_NAME, MAX_ITEMS
+from .compare import Mismatch
+from .data import ARRAY, SETTLING, Data, Entries, Items, Key, Outcome, Record, Text, as_numbers, inside, type_name
+from .messages import DECLARED_PART, ITEMS, SETTLE, SETTLE_EACH, Look
+from .reader import HIDDEN_NAME, MAX_ITEMS
 
 _BUILT_IN = ("bool", "int", "float", "complex", "str", "list", "tuple", "dict", "set")
 
 
 def at_failure(left: Outcome, right: Outcome) -> Look:
-    failures = [each.failure for each in (left, right) if each.failure]
+    failures = [outcome.failure for outcome in (left, right) if outcome.failure]
     # A lazy twin fails only once its result is read.
-    steps = [SETTLE_EACH if any(each.stage == "settling" for each in failures) else SETTLE]
+    steps = (SETTLE_EACH if any(failure.stage == SETTLING for failure in failures) else SETTLE,)
     if len(failures) == 1:
         return Look(steps, "isinstance(actual, BaseException) == isinstance(expected, BaseException)")
     if hasattr(builtins, failures[0].name):
@@ -28,73 +28,101 @@ def at_failure(left: Outcome, right: Outcome) -> Look:
 
 
 def at_mismatch(mismatch: Mismatch, left: Outcome, right: Outcome) -> Look:
-    part, *keys = mismatch.path
-    ours, theirs, steps = left.parts[part], right.parts[part], [SETTLE] * (part != DECLARED)
-    while keys and not _are_numbers(ours, theirs):
-        if not (inwards := _inwards(ours, theirs, key := keys.pop(0))):
-            return Look(steps, "repr(actual) == repr(expected)")
-        ours, theirs = ((compare.contents(each) if type(key) is int else each)[2][key] for each in (ours, theirs))
-        steps += inwards + [SETTLE] * (tuple in (type(ours), type(theirs)))
+    ours, theirs = left.parts[mismatch.part], right.parts[mismatch.part]
+    steps = [] if mismatch.part.kind == DECLARED_PART else [SETTLE]
+    for key in mismatch.keys:
+        inwards = _inwards(ours, theirs, key)
+        if not inwards:
+            return Look(tuple(steps), "repr(actual) == repr(expected)")
+        ours, theirs = inside(ours, key), inside(theirs, key)
+        steps += inwards
+        if isinstance(ours, tuple) or isinstance(theirs, tuple):  # It is one of the records, and no number or string.
+            steps.append(SETTLE)
+    last = _at_the_place(mismatch, ours, theirs)
+    return Look((*steps, *last.steps), last.check)
+
+
+def _at_the_place(mismatch: Mismatch, ours: Data, theirs: Data) -> Look:
     if mismatch.aspect == compare.TYPE:
-        expected, actual = compare.type_name(ours), compare.type_name(theirs)
-        is_own_class = actual in _BUILT_IN and expected not in _BUILT_IN
-        check = f"(type(actual) is {actual}) == (type(expected) is {actual})"
-        return Look(steps, check if is_own_class else "type(actual) is type(expected)")
+        expected, actual = type_name(ours), type_name(theirs)
+        if actual in _BUILT_IN and expected not in _BUILT_IN:
+            return Look((), f"(type(actual) is {actual}) == (type(expected) is {actual})")
+        if expected == actual == "object":
+            return Look((), f"type(actual).__name__ != {theirs.cls!r}")
+        return Look((), "type(actual) is type(expected)")
     if mismatch.aspect == compare.SHAPE:
-        return Look([*steps, "tuple(@.shape)"])
+        return Look(("tuple(getattr({}, 'shape', ()))",))
     if mismatch.aspect == compare.DTYPE:
-        return Look([*steps, "str(getattr(@, 'dtype', 'float64')).rpartition('.')[2].lower()"])
-    last = _at_number(ours, keys[0] if keys else 0, mismatch) if _are_numbers(ours, theirs) else _at_whole(ours, theirs)
-    return Look([*steps, *last.steps], last.check)
+        return Look(("str(getattr({}, 'dtype', 'float64')).rpartition('.')[2].lower()",))
+    return _at_element(mismatch) if mismatch.positions else _at_whole(ours, theirs)
 
 
-def _are_numbers(*values: Any) -> bool:
-    return all(compare.kind(each) in ("number", "scalar", "array") for each in values)
-
-
-def _inwards(ours: Any, theirs: Any, key: Any) -> list[str]:
+def _inwards(ours: Data, theirs: Data, key: Key) -> list[str]:
     """Return no steps where no expression leads further in."""
     if type(key) is int:
-        return [] if "set" in (ours[1], theirs[1]) else [*_listed(ours, theirs), f"@[{key}]"]
-    if ours[0] == "object":
-        return [{"__len__": "len(@)", "__iter__": ITEMS}.get(key, f"@.{key}")] * key.isidentifier()
+        kinds = [side.kind if type(side) is Items else "" for side in (ours, theirs)]
+        return [] if "set" in kinds or as_numbers(ours) else [*_as_lists(ours, theirs), f"{{}}[{key}]"]
+    key = str(key)
+    if type(ours) is Record:
+        return [{"__len__": "len({})", "__iter__": ITEMS}.get(key, f"{{}}.{key}")] if key.isidentifier() else []
     try:
-        return [f"@[{ast.literal_eval(key)!r}]"]
+        return ["{}[" + repr(ast.literal_eval(key)).replace("{", "{{").replace("}", "}}") + "]"]
     except (ValueError, SyntaxError):
         return []
 
 
-def _listed(*values: Any) -> list[str]:
-    if all(each[1] in ("list", "tuple") for each in values):
+def _as_lists(*sides: Data) -> list[str]:
+    if all(type(side) is Items and side.kind in ("list", "tuple") for side in sides):
         return []
-    return [f"itertools.islice(@, {MAX_ITEMS})"] * any(len(each[2]) == MAX_ITEMS for each in values) + [ITEMS]
+    if any(type(side) is Items and side.is_cut for side in sides):
+        return [f"itertools.islice({{}}, {MAX_ITEMS + 1})", ITEMS]
+    return [ITEMS]
 
 
-def _at_number(value: Any, at: int, mismatch: Mismatch) -> Look:
-    index, is_array = "", compare.kind(value) == "array"
-    for length in reversed(value[3]) if is_array else ():
-        at, rest = divmod(at, length)
-        index = f"[{rest}]{index}"
-    actual, expected, steps = f"actual{index}", f"expected{index}", ["@.tolist()"] * is_array
-    if not {type(mismatch.left), type(mismatch.right)} & {float, complex}:
+def _at_element(mismatch: Mismatch) -> Look:
+    position = mismatch.positions[0]
+    left, right = mismatch.elements_at(position)
+    expected, actual = _element("expected", mismatch.left, position), _element("actual", mismatch.right, position)
+    sides = [as_numbers(mismatch.left), as_numbers(mismatch.right)]
+    are_arrays = [side is not None and side.form == ARRAY for side in sides]
+    steps: tuple[str, ...] = ()
+    if any(are_arrays):
+        steps = ("{}.tolist()",) if all(are_arrays) else ("getattr({0}, 'tolist', lambda: {0})()",)
+    if not {type(left), type(right)} & {float, complex}:
         return Look(steps, f"{actual} == {expected}")
-    if mismatch.left == mismatch.right:
-        return Look(steps, f"repr({actual}) == repr({expected})")
-    if mismatch.left != mismatch.left:
+    if left == right:
+        return Look(steps, f"repr({actual}) == repr({expected})")  # They are zeros of unlike signs.
+    if left != left:
         return Look(steps, f"cmath.isnan({actual}) == cmath.isnan({expected})")
-    relative, absolute, epsilon = mismatch.precision
-    # Some doubles are held to more than their usual tolerance, and the script has to tell them apart too.
-    is_usual = not cmath.isclose(mismatch.left, mismatch.right, rel_tol=relative)
-    limits = f"rel_tol={relative if is_usual else floats.EXACT_DOUBLE}" + f", abs_tol={absolute}" * (not epsilon)
+    precision = mismatch.precision
+    limits = f"rel_tol={precision.relative}"
+    if not precision.epsilon:
+        limits += f", abs_tol={precision.absolute}"
+    elif cmath.isclose(left, right, rel_tol=precision.relative):
+        limits = f"rel_tol=0, abs_tol={floats.tolerance(abs(left), precision)}"
     return Look(steps, f"cmath.isclose({actual}, {expected}, {limits})")
 
 
-def _at_whole(ours: Any, theirs: Any) -> Look:
-    """Look at two containers of unlike lengths or keys, or at two texts."""
-    if compare.kind(ours) == "dict":
-        return Look([], "set(actual) == set(expected)")
-    if compare.kind(ours) in ("items", "object"):
-        return Look(_listed(ours, theirs), "len(actual) == len(expected)")
-    if compare.kind(ours) == "text":
-        return Look([{"enum": "@.name", "bytes": "bytes(@)"}.get(ours[1], "repr(@)")])
-    return Look(["@.replace(type(x).__name__, '')"] * (HIDDEN_NAME in f"{ours}{theirs}"))
+def _element(name: str, data: Data, position: int) -> str:
+    numbers, index = as_numbers(data), ""
+    for length in reversed(numbers.shape if numbers else ()):
+        position, coordinate = divmod(position, length)
+        index = f"[{coordinate}]{index}"
+    return name + index
+
+
+def _at_whole(ours: Data, theirs: Data) -> Look:
+    """Look at two containers of unlike lengths, keys or fields, or at two texts."""
+    if type(ours) is Entries:
+        return Look((), "list(actual) == list(expected)" if ours.is_ordered else "set(actual) == set(expected)")
+    if type(ours) is Record and ours.has_declared_fields:
+        return Look((), "set(dir(actual)) == set(dir(expected))")
+    if type(ours) is type(theirs) is Items and ours.names != theirs.names and ours.names and theirs.names:
+        return Look((), "actual._fields == expected._fields")
+    if type(ours) in (Items, Record):
+        return Look(tuple(_as_lists(ours, theirs)), "len(actual) == len(expected)")
+    if type(ours) is Text:
+        return Look(({"enum": "{}.name", "bytes": "bytes({})"}.get(ours.cls, "repr({})"),))
+    if HIDDEN_NAME in f"{ours}{theirs}":
+        return Look(("{}.replace(type(x).__name__, '')",))
+    return Look()

@@ -1,29 +1,20 @@
-"""What the checker and the executing worker say to each other about scenarios. It crosses as JSON lists."""
+"""The records that the checker and the executing worker exchange. `wire.py` carries them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..scenarios.scenario import Scenario
+from ..scenarios.source import Spelling
+from ..scenarios.values import Value
+
 LEFT, RIGHT = 0, 1
 RETURNED, RAISED, CRASHED, HUNG = "returned", "raised", "crashed", "hung"
 ASPECTS = ("value", "shape", "dtype", "view", "type", "gradient")
-DECLINED = "declined"  # the probe's `mode` has left the scenario out
-PROTECTED = "touches-files"  # the scenario would have cost the user a file
-# Parts of an outcome, beside the result and the variables: a gradient's ending, and what a lazy result says of itself.
-GRAD, DECLARED = ".grad", "declared"
-# The steps of a Look that a script spells to suit its probe.
-SETTLE, SETTLE_EACH, ITEMS = "settle(@)", "settle each(@)", "list(@)"
 
 
-class Program(NamedTuple):
-    """A scenario's steps as a Python function, which scenarios on other samples and with other values share."""
-
-    sources: Sequence[str]  # in each twin's spelling
-    instances: Sequence[str]  # the function's first parameters
-    earlier_values: int  # its other parameters are the steps' values, and so many belong to steps before the last
-    names: Sequence[str]  # of the last step's member, on each twin
-    receiver: str  # the variable that the last step is taken on, or empty if that step writes to a result
+# What is known before any member is probed
 
 
 class Interface(NamedTuple):
@@ -41,84 +32,220 @@ class Library(NamedTuple):
     """What the checker knows of an array probe's library. `probes/_arrays_torch.py` shows the templates."""
 
     name: str
-    dtypes: Sequence[str]
-    making: Sequence[str]  # the templates for an array and for an empty one
-    layouts: dict[str, str]
-    tracking: Sequence[str]  # empty if the library has no gradients
-    ties: dict[str, str]
-    settled: Sequence[str]  # the keys of SETTLE that the library gave
-    variants: Sequence[str]  # the probe's own, as expressions
-    writers: Sequence[str]  # the members through which a result is written to
     other: str  # the right twin's framework, if it is another one
+    dtypes: Sequence[str]
+    array: str  # the template that makes an array
+    empty: str  # and an empty one
+    dtype: tuple[str, str]  # and a dtype, on each twin
+    layouts: dict[str, str]
+    tracking: str  # the template that asks for an array's gradient; empty if the twins have none
+    copying: str
+    members_used: dict[str, Sequence[str]]  # the twins' members that `gradient`, `copy` and `write` call
+    companions: dict[str, dict[str, str]]  # by member: a parameter that means nothing without another
+    canonical: Sequence[str]  # the members whose results the library brings into one form
+    variants: Sequence[Value]  # the probe's own
+
+
+class StatedCall(NamedTuple):
+    """A call in the probe's CALLS."""
+
+    arguments: tuple[Value, ...] = ()
+    keywords: tuple[tuple[str, Value], ...] = ()
+
+
+class StatedSample(NamedTuple):
+    value: Value
+    position: int  # in SAMPLES
+    first_items: tuple[Any, ...]  # of a list or tuple that is no literal as a whole
+
+
+class Outline(NamedTuple):
+    """A probe's tables and settings."""
+
+    samples: list[StatedSample]
+    arguments: dict[str, list[Value]]
+    calls: dict[str, list[StatedCall | None]]  # None stands for the guessed calls
+    own_keys: frozenset[str]  # of those two, the keys that the probe's author wrote, and not the library's module
+    skip: dict[str, str]
+    settled: list[str]  # the keys of SETTLE
+    scenarios: int | None
+    hooks: list[str]  # which of `wrap` or `right`, `settle`, `start` and `mode` it has
+    aspects: list[str]
+    file: str
+    places: dict[str, str]  # for the name of each value that is no literal, an expression for it in the probe
+    sightings: dict[str, list[tuple[str, str]]]  # for each such name, every place and the bare text of the value
+    lines: dict[str, str]  # the file and line of some of its names
+    library: Library | None  # if it is a probe of arrays
+    forks: str = ""  # when its processes are copied: `before start`, `after start`, or never
+    restarts_quickly: bool = False
+
+
+class ShownMember(NamedTuple):
+    """A member through which an instance is seen."""
+
+    names: tuple[str, str]
+    is_called: bool
 
 
 class View(NamedTuple):
     """How instances are seen where `settle` leaves them as they are."""
 
-    members: Sequence[Sequence[Any]] = ()  # each one's name on the left twin and on the right, and whether it is called
+    members: tuple[ShownMember, ...] = ()
     has_private_attributes: bool = False
-    left_out: Sequence[str] = ()  # the fields that already differ between new instances
-    unlike_samples: Sequence[str] = ()  # those whose new instances differ as a whole
+    left_out: tuple[str, ...] = ()  # the fields that already differ between new instances
+    unlike_samples: tuple[Any, ...] = ()  # those whose new instances differ as a whole
 
 
-class Glimpse(NamedTuple):
-    """What a scenario does on one twin alone."""
+class NewInstances(NamedTuple):
+    """What the two instances of one sample are like before any step."""
+
+    are_seen: bool  # something of them can be compared, and that agrees
+    left_out: list[str]  # the fields that differ
+    has_fields: bool  # they are seen through their members or attributes
+    dtype: str  # empty unless it is an array
+    shape: tuple[int, ...] | None
+    length: int | None
+    leaves: list[Any]  # the first numbers and strings that it holds
+
+
+# One twin's run
+
+
+class Baseline(NamedTuple):
+    """What a scenario does on one twin alone, in as much detail as the search needs."""
 
     status: str
-    error: str = ""  # the exception's class
     is_reached: bool = True  # whether it got as far as the last step
-    is_deliberate: bool = False  # a `raise` statement raised the exception
     path: int = 0  # a digest of the lines of the twin's code that ran
-    outcome: int = 0  # a digest of the result and the instance's state
-    state: int = 0  # a digest of the instance's state
-    sort: str = ""  # the result's type, or its dtype and shape
     text: str = ""  # the result or the exception, if that was asked for
-    cause: int = 0  # a digest of how the exception's message opens
+    # If it raised:
+    error: str = ""  # the exception's class
+    cause: int = 0  # a digest of how its message opens
+    is_deliberate: bool = False  # a `raise` statement raised it
+    # If it returned:
+    result: int = 0  # a digest of the result
+    state: int = 0  # a digest of what can be seen of the first instance
+    stored: str = ""  # a digest of what that instance stores
+    state_shape: tuple[int, ...] | None = None  # if the instance is an array
+    result_is: str = ""  # `twin`, `container` for a plain list, set or dict, `value`, or empty for None
+    result_type: str = ""  # an array's dtype, or else the name of a type
+    result_shape: tuple[int, ...] | None = None
+    literal: Value | None = None  # the result, if that was asked for and can be written down
     is_erased: bool = False  # the member's function in SETTLE has made None of a result
+    holds_an_operand: bool = False  # a further instance, or its text, has become an element
+
+
+# Both twins' runs
+
+AGREES, DIFFERS, FLAKY, NO_VERDICT = "agrees", "differs", "flaky", "no verdict"
+# Why there is no verdict. `formats/behaviour_sentences.py` has a sentence for each.
+DECLINED = "declined"  # the probe's `mode` has left the scenario out
+PROTECTED = "touches-files"  # it would have cost the user a file
+INCOMPARABLE = "unlike-results"
+TOO_LARGE = "too-large"
+ABOUT_THE_OBJECT = "about-the-object"
+SETTLING_RAISES = "settling-raises"
+
+
+class Reason(NamedTuple):
+    kind: str
+    detail: str = ""
+
+
+RESULT_PART, INSTANCE_PART, ARGUMENT_PART = "result", "instance", "argument"
+GRADIENT_PART, DECLARED_PART = "gradient", "declared"
+
+
+class Part(NamedTuple):
+    """What is looked at after a scenario: the result, an instance, an argument or an instance's gradient.
+
+    The `declared` part is what a lazy result says of its own shape and dtype.
+    """
+
+    kind: str
+    name: str = ""  # a variable, or an argument as people read it
+
+
+THE_RESULT = Part(RESULT_PART)
+
+
+class WayKey(NamedTuple):
+    """Tells one way of differing from another. It is what the lock holds of a way."""
+
+    kind: str
+    side: int | None = None  # the twin that fails, if just one does
+    values: tuple[str, ...] = ()  # such as the aspect, or the exceptions' classes
+    field: str = ""  # where in the result it lies, as in `['n']`
+
+
+class Seen(NamedTuple):
+    """What one twin did in a scenario."""
+
+    status: str
+    text: str  # the value, or the error
+    ranks: tuple[int, ...] = ()  # where it was not on every rank
+
+
+# The steps of a Look that a script spells to suit its probe.
+SETTLE, SETTLE_EACH, ITEMS = "settle({})", "settle each({})", "list({})"
 
 
 class Look(NamedTuple):
-    """How a script sees a disagreement."""
+    """How a script sees a difference."""
 
-    steps: Sequence[str] = ()  # expressions that lead from an outcome to what differs; `@` is the one before
+    steps: tuple[str, ...] = ()  # templates that lead from an outcome to what differs
     check: str = "actual == expected"  # true once the twins agree there
 
 
-class Disagreement(NamedTuple):
-    """One way in which two outcomes differ."""
+class Difference(NamedTuple):
+    """One way in which the twins differ in one scenario."""
 
     rule: str
-    kind: str  # with `side` and `values`, what the lock holds of it
-    side: int | None
-    values: Sequence[str]
-    seen: Sequence[Sequence[Any]]  # each twin's status, what it gave or raised, and the ranks if not all
-    part: str = ""  # what differs, if not the result: a variable or an argument
+    key: WayKey
+    seen: tuple[Seen, Seen]
+    part: Part = THE_RESULT
     look: Look = Look()
+    answer: str = ""  # what the right twin has where it differs
     varies: int | None = None  # the twin on which it varies between runs, if on one
     is_of_containers: bool = False  # only the class that holds the values differs
-    field: str = ""  # where in the result it lies, as in `['n']`
-    answer: str = ""  # what the right twin has there
 
 
-class Effect(NamedTuple):
-    """What a scenario that agreed leaves for a next step."""
-
-    state: int  # a digest of what can be seen of the instance
-    stored: Sequence[str]  # a digest of what it stores, on each twin
-    array: Sequence[Any] | None  # its dtype and shape
-    result_is: str  # `twin`, `container` for a plain list, set or dict, `value`, or empty for None
-    result_array: Sequence[Any] | None
-    makeup: str  # the classes that the right twin's result is built from
-    stored_unlike: str  # a variable in which the twins store unlike things, though no step has shown that
-    is_exact: bool  # the result and the instance, where they are arrays, are the same to the last bit
-
-
-class Trial(NamedTuple):
+class Comparison(NamedTuple):
     """What a scenario comes to on both twins."""
 
-    returned: Sequence[bool]
-    disagreements: Sequence[Disagreement] = ()
-    agrees: bool = False
-    doubt: Sequence[str] = ()  # why the results could not be compared: a kind of fact, then its values
-    varying: Sequence[Sequence[str]] = ((), ())  # on each twin, the places that varied between runs
-    effect: Effect | None = None
+    status: str
+    returned: tuple[bool, bool] = (False, False)
+    differences: tuple[Difference, ...] = ()  # empty though it differs, where each is of a way that is known already
+    reason: Reason | None = None  # why it has no verdict, or why a part of it has none
+    varying: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())  # on each twin, the places that vary
+    stores_alike: bool = True  # nothing shows that the twins store unlike things after it
+    is_exact: bool = True  # the result and the instance, where they are arrays, are the same to the last bit
+
+
+# Requests
+
+BASELINE, COMPARE, DESCRIBE, CONSTANTS = "baseline", "compare", "describe", "constants"
+
+
+class Settings(NamedTuple):
+    """How the twins are called and seen. A process is told once."""
+
+    view: View
+    spellings: tuple[dict[str, Spelling], dict[str, Spelling]]
+    async_side: int | None
+
+
+class Request(NamedTuple):
+    task: str
+    scenarios: Sequence[Scenario] = ()
+    settings: Settings | None = None
+    # For `baseline`:
+    side: int = LEFT
+    wants_text: bool = False
+    # For `compare`:
+    repeats: int = 0  # run each scenario so many more times, whatever it shows
+    is_thorough: bool = False  # look into every difference, and not only into the first few of each way
+    known: frozenset[WayKey] = frozenset()  # ways that need no further example
+    until: WayKey | None = None  # stop at the first scenario that shows this way
+    # For `constants`:
+    names: tuple[str, str] = ("", "")

@@ -13,16 +13,16 @@ from typing import Any
 _numbers = itertools.count()
 
 
-def new_function(source: str, names: dict[str, Any]) -> Any:
-    """Define a scenario's function anew, in a file of its own that `inspect` can read.
+def new_function(lines: list[str], names: dict[str, Any]) -> Any:
+    """Define the function `steps` anew, in a file of its own that `inspect` can read.
 
     Compilers keep their graphs, and count their recompilations, by code object or by file and line.
     """
-    file = f"<scenario {next(_numbers)}>"
-    linecache.cache[file] = len(source), None, f"{source}\n".splitlines(keepends=True), file
+    file, source = f"<scenario {next(_numbers)}>", "".join(f"{line}\n" for line in lines)
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     scope = {**names, "__name__": "scenario"}
     exec(compile(source, file, "exec"), scope)
-    return scope["scenario"]
+    return scope["steps"]
 
 
 def warm_up(mode: Callable[..., Any], arrays: list[Any]) -> None:

@@ -6,12 +6,12 @@ import collections
 import contextlib
 import functools
 import itertools
+import marshal
 import types
 import zlib
 from typing import Any
 
-from ..static import is_a, mro, names, namespace
-from .spelling import fingerprint
+from ..static import is_a, mro, namespace
 
 _SCALARS = {type(None), bool, int, float, str, bytes}
 _NUMBERS = _SCALARS - {str, bytes}
@@ -37,24 +37,18 @@ class Walk:
     """One pass over the first levels of what a value stores."""
 
     def __init__(self, value: object) -> None:
-        self._classes: set[type] = set()
         self._left = _MAX_NODES
         self._is_partial = False
         self.contents = self._of(value, 0)
 
     def digest(self) -> str:
         """Equal for values that store the same. It ends in `?` if some of what is stored cannot be read."""
-        return f"{zlib.crc32(fingerprint(self.contents)):x}" + "?" * self._is_partial
-
-    def makeup(self) -> str:
-        """The classes of which the value is built."""
-        return " ".join(sorted(name for module, name in map(names, self._classes) if module != "builtins"))
+        return f"{zlib.crc32(marshal.dumps(self.contents, 2)):x}" + "?" * self._is_partial
 
     def _of(self, value: Any, depth: int) -> Any:
         cls: Any = type(value)
         if cls in _SCALARS:
             return value[:_MAX_TEXT] if cls in (str, bytes) else value
-        self._classes.add(cls)
         self._left -= 1
         if issubclass(cls, _CODE):
             return None

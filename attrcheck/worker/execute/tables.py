@@ -1,4 +1,4 @@
-"""A probe's samples and arguments as expressions, which a scenario and a lock can hold."""
+"""A probe's samples and arguments as typed values, which a scenario and a lock can hold."""
 
 from __future__ import annotations
 
@@ -7,113 +7,108 @@ import copy
 import re
 import sys
 import zlib
-from collections.abc import Mapping
-from types import ModuleType
 from typing import Any
 
+from ..scenarios.values import Given, NewInstance, Value
 from ..static import ADDRESS, full_name
-from . import arrays, expressions, stored
-from .probe_module import hooks, where
-from .validation import aspects
+from . import stored
+from .messages import Outline, StatedCall, StatedSample
+from .probe import Probe
 
-# In an expression, stands for an instance that the planner has yet to choose and name.
-OPERAND = "\0"
-_MAX_TEXT, _MAX_PARTS = 200, 6
+_MAX_TEXT, _FIRST_ITEMS = 200, 6
+_SHOWS_A_PATH = re.compile(r"Path\b|['\"]([/~]|\.\.|[A-Za-z]:[/\\])")
 
 
 class Tables:
-    """A value that is no literal becomes `given('its text')`, with a digest of its contents if the text hides them."""
+    """A value that is no literal becomes a `Given`. Its name is its text, with a digest if that hides its contents."""
 
-    def __init__(self, probe: ModuleType, project: str, scratch: str) -> None:
-        self._probe, self._arrays = probe, arrays.of(probe)
-        self._own_folders = [each for each in (project, scratch, sys.prefix) if len(each) > 3]
-        self._names = {**expressions.NAMES, "given": self.given}
+    def __init__(self, probe: Probe, project: str, scratch: str) -> None:
+        self._probe = probe
+        self._own_folders = [folder for folder in (project, scratch, sys.prefix) if len(folder) > 3]
         self._given: dict[str, Any] = {}
         self._places: dict[str, str] = {}
-        self._aliases: dict[str, list[tuple[str, str]]] = {}
-        self.samples: dict[str, int] = {}  # each one's position in SAMPLES
-        skip = getattr(probe, "SKIP", {})
-        variants = enumerate(getattr(probe, "VARIANTS", ()) if self._arrays else ())
-        self.outline: dict[str, Any] = {
-            "samples": self._samples(),
-            "arguments": {
-                name: [self._value(value, f"ARGUMENTS[{name!r}][{at}]") for at, value in enumerate(values)]
-                for name, values in getattr(probe, "ARGUMENTS", {}).items()
+        self._sightings: dict[str, list[tuple[str, str]]] = {}
+        module, source = probe.module, probe.source
+        variants = enumerate(getattr(module, "VARIANTS", ()) if not hasattr(module, "SAMPLES") else ())
+        self.outline = Outline(
+            samples=self._samples(),
+            arguments={
+                name: [self._value(value, f"ARGUMENTS[{name!r}][{row}]") for row, value in enumerate(values)]
+                for name, values in probe.table("ARGUMENTS").items()
             },
-            "calls": {
-                member: [self._call(call, member, row) for row, call in enumerate(listed)]
-                for member, listed in getattr(probe, "CALLS", {}).items()
+            calls={
+                member: [self._call(call, f"CALLS[{member!r}][{row}]") for row, call in enumerate(calls)]
+                for member, calls in probe.table("CALLS").items()
             },
-            "skip": {name: str(skip[name]) if isinstance(skip, Mapping) else "" for name in skip},
-            "settled": list(getattr(probe, "SETTLE", {})),
-            "scenarios": getattr(probe, "SCENARIOS", None),
-            "hooks": hooks(probe),
-            "aspects": aspects(probe),
-            "library": self._arrays
-            and self._arrays.outline([self._spell(each, f"VARIANTS[{at}]") for at, each in variants]),
-            "file": getattr(probe, "__file__", None) or "",
-            "places": self._places,
-            "aliases": self._aliases,
-            "lines": {name: where(probe, name) for name in ("left", "right", "SAMPLES", "SETTLE")},
-        }
+            own_keys=frozenset([*getattr(module, "ARGUMENTS", ()), *getattr(module, "CALLS", ())]),
+            skip={name: str(reason) for name, reason in probe.table("SKIP").items()},
+            settled=list(probe.table("SETTLE")),
+            scenarios=getattr(module, "SCENARIOS", None),
+            hooks=probe.hooks,
+            aspects=probe.aspects,
+            file=source.file,
+            places=self._places,
+            sightings=self._sightings,
+            lines={name: source.where(name) for name in ("left", "right", "wrap", "SETTLE")},
+            library=probe.library([self._value(variant, f"VARIANTS[{row}]") for row, variant in variants]),
+        )
 
-    def given(self, text: str) -> Any:
+    def given(self, name: str) -> Any:
         """Return a copy, so that no call can change a sample or an argument for the next."""
         try:
-            return copy.deepcopy(self._given[text])
+            return copy.deepcopy(self._given[name])
         except Exception:
-            return self._given[text]
+            return self._given[name]
 
-    def value(self, text: str) -> Any:
-        """Return a new value of a sample's or an argument's expression."""
-        return eval(expressions.compiled(text), self._names)
+    def _samples(self) -> list[StatedSample]:
+        found: dict[Value, StatedSample] = {}
+        for position, sample in enumerate(getattr(self._probe.module, "SAMPLES", ())):
+            place = f"SAMPLES[{position}]"
+            value = self._value(sample, place)
+            items = enumerate(sample[:_FIRST_ITEMS]) if type(sample) in (list, tuple) else ()
+            first_items = tuple(self._data(item, f"{place}[{row}]") for row, item in items)
+            found.setdefault(value, StatedSample(value, position, first_items))
+        return list(found.values())
 
-    def _samples(self) -> list[dict[str, Any]]:
-        described = []
-        for at, sample in enumerate(self._probe.SAMPLES):
-            place = f"SAMPLES[{at}]"
-            text = self._spell(sample, place)
-            if text not in self.samples:
-                self.samples[text] = at
-                items = enumerate(sample[:_MAX_PARTS]) if type(sample) in (list, tuple) else ()
-                parts = [self._value(sample, place), *(self._value(item, f"{place}[{row}]") for row, item in items)]
-                described.append({"text": text, "parts": parts, "position": at})
-        return described
-
-    def _call(self, call: Any, member: str, row: int) -> list[dict[str, Any]] | None:
+    def _call(self, call: Any, place: str) -> StatedCall | None:
         """Return None for `...`, which stands for the guessed calls."""
-        place = f"CALLS[{member!r}][{row}]"
         if call is ...:
             return None
         if isinstance(call, tuple):
-            return [self._value(value, f"{place}[{at}]") for at, value in enumerate(call)]
-        return [{**self._value(value, f"{place}[{key!r}]"), "keyword": key} for key, value in call.items()]
+            return StatedCall(tuple(self._value(value, f"{place}[{at}]") for at, value in enumerate(call)))
+        return StatedCall((), tuple((key, self._value(value, f"{place}[{key!r}]")) for key, value in call.items()))
 
-    def _value(self, value: object, place: str) -> dict[str, Any]:
-        kind = "twin" if self._is_instance(value) else full_name(type(value))
-        return {"text": self._spell(value, place), "kind": kind, "operands": self._operands(value)}
+    def _value(self, value: object, place: str) -> Value:
+        return Value(self._data(value, place))
 
-    def _spell(self, value: Any, place: str) -> str:
-        if self._is_instance(value):
-            return OPERAND
-        if self._operands(value):
-            items = ", ".join(self._spell(item, f"{place}[{at}]") for at, item in enumerate(value))
-            return f"[{items}]" if type(value) is list else f"({items}{',' * (len(value) == 1)})"
+    def _data(self, value: Any, place: str) -> Any:
+        is_operand, sample = self._probe.operand_in(value)
+        if is_operand:
+            return NewInstance(sample)
+        if self._holds_an_operand(value):
+            return type(value)(self._data(item, f"{place}[{at}]") for at, item in enumerate(value))
         text = _shorten(value)
         # A lock holds these texts, and must read the same on another machine.
         is_portable = not any(folder in text for folder in self._own_folders)
         if is_portable and _is_literal(value, text):
-            return text
+            return ast.literal_eval(text)
         name = text if is_portable else f"<{type(value).__name__}>"
-        if not is_portable or ADDRESS.search(repr(value)) or text.endswith("..."):
+        is_hidden = not is_portable or text.endswith("...")
+        if is_hidden or ADDRESS.search(repr(value)):
             name += f" #{self._digest(value)}"
         while self._given.setdefault(name, value) is not value:
             name += "'"
-        spelt = f"given({name!r})"
-        is_constant = self._arrays and re.fullmatch(rf"{self._arrays.name}\.\w+", name)
-        self._places.setdefault(spelt, name if is_constant else place)
-        self._aliases.setdefault(spelt, []).append((place, text))
-        return spelt
+        is_of_the_library = re.fullmatch(r"(torch|numpy|paddle)\.\w+", name) and not hasattr(
+            self._probe.module, "SAMPLES"
+        )
+        self._places.setdefault(name, name if is_of_the_library else place)
+        self._sightings.setdefault(name, []).append((place, text))
+        cls = full_name(type(value))
+        return Given(name, cls, is_hidden or bool(_SHOWS_A_PATH.search(f"{cls} {text}")))
+
+    def _holds_an_operand(self, value: Any) -> bool:
+        items = value if type(value) in (list, tuple) else ()
+        return any(self._probe.operand_in(item)[0] or self._holds_an_operand(item) for item in items)
 
     def _digest(self, value: Any) -> str:
         code = getattr(value, "__code__", None)
@@ -121,18 +116,6 @@ class Tables:
         for folder in self._own_folders:
             text = re.sub(rf"{re.escape(folder)}[^'\"]*?(?=[^/\\'\"]*['\"])", "", text)
         return f"{zlib.crc32(text.encode()):08x}"
-
-    def _is_instance(self, value: object) -> bool:
-        """Among arguments, a factory stands for a second instance. So does an array, in a probe of arrays."""
-        if self._arrays:
-            return value is getattr(self._probe, "wrap", self) or self._arrays.is_array(value)
-        return value is self._probe.left or value is getattr(self._probe, "right", self)
-
-    def _operands(self, value: Any) -> list[str]:
-        """Return the sample of each instance in a value, or an empty string where the planner is to choose it."""
-        if self._is_instance(value):
-            return [self._arrays.sample_of(value) if self._arrays and self._arrays.is_array(value) else ""]
-        return [each for item in value for each in self._operands(item)] if type(value) in (list, tuple) else []
 
 
 def _shorten(value: object) -> str:
@@ -143,7 +126,6 @@ def _shorten(value: object) -> str:
 
 def _is_literal(value: object, text: str) -> bool:
     try:
-        expressions.compiled(text)
         parsed = ast.literal_eval(text)
         return type(parsed) is type(value) and repr(parsed) == repr(value) and bool(parsed == value)
     except Exception:

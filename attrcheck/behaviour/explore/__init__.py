@@ -1,1 +1,0 @@
-"""Finds the calls that the left twin accepts, and orders them into a corpus."""

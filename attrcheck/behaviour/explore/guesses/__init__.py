@@ -1,1 +1,0 @@
-"""The values to try for a parameter."""

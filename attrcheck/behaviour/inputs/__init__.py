@@ -1,0 +1,1 @@
+"""Where the values in scenarios come from: the probe's samples, or arrays that attrcheck makes."""

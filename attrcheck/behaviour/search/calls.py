@@ -1,0 +1,117 @@
+"""One use of a member, with a guess for each parameter that it passes, and that use as a step of a scenario."""
+
+import enum
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from attrcheck.behaviour.inputs.guess import Guess, Wanted
+from attrcheck.worker.execute.messages import StatedCall
+from attrcheck.worker.scenarios.scenario import INSTANCE, MODULE, VARIABLES, Scenario, Step
+from attrcheck.worker.scenarios.values import Array, DtypeOf, NewInstance, Sample, Value, Variable
+
+
+class Passing(enum.IntEnum):
+    USUAL = 0  # required parameters by position, and optional ones by keyword
+    BY_POSITION = 1  # as far as both twins allow
+    BY_KEYWORD = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Parameter:
+    """A parameter that the search may fill."""
+
+    name: str
+    wanted: Wanted
+    is_required: bool = True
+    position: int | None = None  # None if it cannot be passed by position to both twins
+    takes_keyword: bool = False
+    companion: str = ""  # another parameter, without which it means nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Overload:
+    """One way to use a member."""
+
+    member: str
+    action: str
+    parameters: tuple[Parameter, ...] = ()
+    stated: StatedCall | None = None  # arguments that the probe's CALLS, or a protocol, gives
+    stated_names: tuple[str, ...] = ()  # the parameters that those fill
+    is_of_a_module: bool = False
+
+    @property
+    def required(self) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if parameter.is_required]
+
+
+class Argument(NamedTuple):
+    parameter: Parameter
+    guess: Guess
+
+
+class StatedArgument(NamedTuple):
+    keyword: str | None
+    guess: Guess
+
+
+class Call(NamedTuple):
+    overload: Overload
+    sample: Sample  # the one that its guesses were made for
+    arguments: tuple[Argument, ...] = ()  # in the order of the overload's parameters
+    stated: tuple[StatedArgument, ...] = ()
+    passing: Passing = Passing.USUAL
+
+    @property
+    def guesses(self) -> list[Guess]:
+        return [guess for _, guess in (*self.stated, *self.arguments)]
+
+    @property
+    def options(self) -> list[Argument]:
+        return [argument for argument in self.arguments if not argument.parameter.is_required]
+
+    def last_position(self) -> int:
+        """Return the place of the last argument that goes by position. All places before it have to be filled."""
+        last = -1
+        for parameter, _ in self.arguments:
+            prefers_keyword = self.passing == Passing.BY_KEYWORD or (
+                self.passing == Passing.USUAL and not parameter.is_required
+            )
+            if parameter.position is not None and not (parameter.takes_keyword and prefers_keyword):
+                last = parameter.position
+        return last
+
+    def keywords(self) -> list[str | None]:
+        """Return the keyword under which each of its arguments is passed, or None."""
+        last = self.last_position()
+        return [each.name if each.position is None or each.position > last else None for each, _ in self.arguments]
+
+    def alone(self) -> Scenario:
+        """Return the scenario that has only this call."""
+        if not self.overload.is_of_a_module:
+            return self.after(Scenario((self.sample,)), INSTANCE)
+        # A function's first array is the first instance. Any other sample is made, though no function is given it.
+        scenario = self.after(Scenario(() if isinstance(self.sample, Array) else (self.sample,)), MODULE)
+        return scenario if scenario.samples else scenario._replace(samples=(self.sample,))
+
+    def after(self, scenario: Scenario, on: str) -> Scenario:
+        """Return the scenario with this call as its last step, and with each further instance that the call takes."""
+        samples = list(scenario.samples)
+
+        def name_instance(leaf: Any) -> Any:
+            if type(leaf) is not NewInstance:
+                return leaf
+            samples.append(leaf.sample or self.sample)
+            variable = VARIABLES[len(samples) - 1]
+            return DtypeOf(variable) if leaf.kind == "dtype" else Variable(variable)
+
+        arguments: list[Value] = []
+        keywords = []
+        guessed = zip(self.keywords(), (guess for _, guess in self.arguments), strict=True)
+        for keyword, guess in (*self.stated, *guessed):
+            values = [value.mapped(name_instance) for value in guess.values] if guess.has_instances else guess.values
+            if keyword:
+                keywords.append((keyword, values[0]))
+            else:
+                arguments += values
+        step = Step(self.overload.action, on, self.overload.member, tuple(arguments), tuple(keywords))
+        return Scenario(tuple(samples), (*scenario.steps, step))

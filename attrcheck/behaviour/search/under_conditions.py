@@ -1,0 +1,117 @@
+"""The mutations that put an accepted call under the provider's conditions: each one alone, and then pairs of them."""
+
+import itertools
+from collections.abc import Hashable, Iterator, Sequence
+
+from attrcheck.behaviour.inputs import conditions
+from attrcheck.behaviour.inputs.conditions import GRADIENT, VIEW, Condition
+from attrcheck.behaviour.inputs.guess import is_sequence
+from attrcheck.behaviour.inputs.provider import USUAL_BUDGET
+from attrcheck.behaviour.search import corpus
+from attrcheck.behaviour.search.corpus import Candidate
+from attrcheck.behaviour.search.loop import Search, Wave, until
+
+_MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 2, 32
+
+
+def each_condition(search: Search) -> Iterator[Wave]:
+    """Each overload may have its own code, as `max()`, `max(dim)` and `max(other)` do, so each meets the conditions."""
+    usual = [condition for condition in search.inputs.conditions if not condition.instead_of]
+    groups = _by_overload(search)[:_MOST_OVERLOADS] if usual else []
+    if not groups:
+        return
+    goals = [
+        _attempts(bases, [condition])
+        for rank, bases in enumerate(groups)
+        for condition in _for_rank(search, usual, rank)
+    ]
+    tried: list[Candidate] = []
+    for wave in until(_is_accepted, goals, _BASES_TRIED):
+        yield wave
+        tried += wave
+    met = {condition.name for candidate in tried if candidate.is_accepted for condition in candidate.conditions}
+    stand_ins = [condition for condition in search.inputs.conditions if condition.instead_of not in ("", *met)]
+    for wave in until(_is_accepted, [_attempts(bases, [each]) for bases in groups for each in stand_ins], _BASES_TRIED):
+        yield wave
+        tried += wave
+    tracked = [each for each in tried if each.is_accepted and each.conditions[0].category == GRADIENT]
+    further = [condition for condition in usual if condition.also_with_gradient]
+    yield [
+        candidate
+        for rank, base in enumerate(tracked)
+        for condition in _for_rank(search, further, rank)
+        if base.parent and (candidate := _under(base.parent, [*base.conditions, condition]))
+    ]
+
+
+def pairs_of_conditions(search: Search) -> Iterator[Wave]:
+    """Put varied calls under two conditions. The categories get equal shares, however many conditions they have."""
+    random, count = search.random, search.inputs.budget.pairs_of_conditions.accepted
+    categories = [list(group) for _, group in itertools.groupby(search.inputs.conditions, lambda each: each.category)]
+    bases = _varied([each for each in search.accepted() if _has_operands(each)]) if categories and count else []
+    wave = []
+    # The left twin will reject some.
+    for base in itertools.islice(itertools.cycle(bases), count * 3 // 2):
+        first, second = random.pick(random.pick(categories)), random.pick(random.pick(categories))
+        go_together = first.category != second.category and {first.category, second.category} != {GRADIENT, VIEW}
+        wave.append((_under(base, [first, second]) if go_together else None) or _under(base, [first]))
+    yield list(filter(None, wave))
+
+
+def _for_rank(search: Search, listed: list[Condition], rank: int) -> list[Condition]:
+    """With a small budget, the overloads after the first meet only a third of the conditions each, and the gradient."""
+    if rank == 0 or search.inputs.budget.scenarios >= USUAL_BUDGET:
+        return listed
+    return [each for at, each in enumerate(listed) if (at + rank) % 3 == 0 or each.category in (GRADIENT, VIEW)]
+
+
+def _by_overload(search: Search) -> list[list[Candidate]]:
+    """Return each overload's calls, the plainest first. A member may take nothing but another dtype, or a gradient."""
+    calls = [each for each in search.accepted() or search.calls if _has_operands(each)]
+    groups: dict[Hashable, list[Candidate]] = {}
+    for candidate in search.plainest(calls):
+        # A function may take one array or a list of them, and a method an array or a number. Those count apart.
+        required = [guess for each, guess in candidate.call.arguments if each.is_required or each.wanted.is_primary]
+        forms = tuple(
+            (guess.has_instances, guess.has_instances and is_sequence(guess.values[0].data)) for guess in required[:2]
+        )
+        groups.setdefault((candidate.call.overload, forms), []).append(candidate)
+    return [_with_unlike_second(group) for group in groups.values()]
+
+
+def _with_unlike_second(calls: list[Candidate]) -> list[Candidate]:
+    """Return the first call, and ones on another shape and dtype for the conditions that do not suit the first."""
+    first = calls[0].scenario.arrays[0]
+    others = [
+        each
+        for each in calls
+        if each.scenario.arrays[0].dtype != first.dtype and not each.scenario.arrays[0].is_complex
+    ]
+    reshaped = [each for each in calls if each.scenario.arrays[0].shape != first.shape]
+    return [calls[0], *reshaped[:1], *others[:1]]
+
+
+def _has_operands(candidate: Candidate) -> bool:
+    call = candidate.call
+    return not call.overload.is_of_a_module or any(guess.has_instances for guess in call.guesses)
+
+
+def _varied(calls: list[Candidate]) -> list[Candidate]:
+    """The conditions make the other dtypes, so a call on integers is a base only if none on floats is."""
+    floating = [each for each in calls if each.scenario.arrays[0].is_floating]
+    return corpus.most_varied([(each, each.features()) for each in floating or calls], _MOST_BASES)
+
+
+def _attempts(bases: Sequence[Candidate], chosen: Sequence[Condition]) -> Iterator[Candidate | None]:
+    """A dtype that the left twin rejects on one call it rejects on all, so that gets one attempt."""
+    attempts = filter(None, (_under(base, chosen) for base in bases))
+    return itertools.islice(attempts, 1) if chosen[0].category == "dtype" else attempts
+
+
+def _under(base: Candidate, chosen: Sequence[Condition]) -> Candidate | None:
+    scenario = conditions.applied(base.scenario, chosen)
+    return scenario and Candidate(scenario, base.call, tuple(chosen), base)
+
+
+def _is_accepted(candidate: Candidate) -> bool:
+    return candidate.is_accepted

@@ -1,0 +1,66 @@
+"""Chooses the scenarios that a lock keeps for a member that differs, besides the example of each way."""
+
+from collections.abc import Sequence
+
+from attrcheck.behaviour.run.hazards import Hazards
+from attrcheck.behaviour.run.runner import Runner
+from attrcheck.behaviour.search import corpus
+from attrcheck.behaviour.verdict.confirm import FEWEST_REPEATS, MOST_REPEATS, Confirmation, steady_answer
+from attrcheck.behaviour.verdict.log import ResultLog
+from attrcheck.behaviour.verdict.reasons import is_mostly_random
+from attrcheck.model.finding import Way
+from attrcheck.worker.execute.messages import AGREES
+from attrcheck.worker.scenarios.scenario import Scenario
+
+# The agreeing scenarios of a new lock: in all, and at the least and at the most for a member.
+_IN_ALL, _FEWEST, _MOST = 1200, 2, 120
+_FURTHER_ANSWERS = 3
+
+
+def share_of_each(differing_members: int) -> int:
+    return min(max(_IN_ALL // max(differing_members, 1), _FEWEST), _MOST)
+
+
+def agreeing(runner: Runner, log: ResultLog, confirmation: Confirmation, count: int) -> tuple[Scenario, ...]:
+    """The lock's scenarios stay for as long as they agree. Others are added only if the member has changed."""
+    replayed = confirmation.replayed
+    kept = replayed.still_agreeing
+    is_as_locked = len(kept) == replayed.agreeing_count and all(map(replayed.example_of, confirmation.ways.values()))
+    if (kept and is_as_locked) or is_mostly_random(log):
+        return tuple(kept)
+    features = {each.scenario: each.features() for each, _ in log.agreed if each.scenario not in kept}
+    # Where some calls vary, others may have agreed by chance.
+    steady = _agreeing_again(runner, list(features), MOST_REPEATS) if any(log.varying) else list(features)
+    chosen = corpus.most_varied([(scenario, features[scenario]) for scenario in steady], max(count - len(kept), 0))
+    return (*kept, *_agreeing_again(runner, chosen, 0))
+
+
+def with_answers(runner: Runner, log: ResultLog, confirmation: Confirmation, way: Way) -> Way:
+    """Give the way its answer, and a few more scenarios with theirs: a change may leave the main one's as it is."""
+    replayed, examples = confirmation.replayed, confirmation.examples.get(way.fact, [])
+    locked = replayed.example_of(way)
+    if locked and locked.answer and not way.has_changed:
+        # The lock's own answers stay, since another processor's last digits should not change it.
+        further = (replayed.example_of(each) for each in examples if each.scenario != way.scenario)
+        kept = dict.fromkeys((each.scenario, each.answer) for each in further if each and each.is_further)
+        return way._replace(answer=locked.answer, further=tuple(kept))
+    if way.sides[0].status != "returned" or way.sides[1].status != "returned":
+        return way
+    first_answers = {each.scenario: each.answer for each in reversed(examples)}
+    others = [scenario for scenario in reversed(first_answers) if scenario != way.scenario][:_FURTHER_ANSWERS]
+    scenarios, steady = [way.scenario, *others], {}
+    for scenario, comparison in zip(
+        scenarios, runner.compare(scenarios, Hazards(), repeats=FEWEST_REPEATS), strict=True
+    ):
+        shown = {each.fact: each for each in log.ways(scenario, comparison)}
+        if way.fact in shown and shown.keys() <= confirmation.ways.keys():
+            steady[scenario] = steady_answer(shown[way.fact], first_answers.get(scenario, way.answer))
+    if not (answer := steady.pop(way.scenario, way.answer)):
+        return way._replace(answer="")
+    return way._replace(answer=answer, further=tuple(pair for pair in steady.items() if pair[1]))
+
+
+def _agreeing_again(runner: Runner, scenarios: Sequence[Scenario], repeats: int) -> list[Scenario]:
+    comparisons = runner.compare(scenarios, Hazards(), repeats=repeats, is_thorough=True)
+    pairs = zip(scenarios, comparisons, strict=True)
+    return [scenario for scenario, each in pairs if each and each.status == AGREES and not any(each.varying)]

@@ -1,3 +1,0 @@
-import torch
-
-mode = torch.compile(backend="aot_eager", fullgraph=True)

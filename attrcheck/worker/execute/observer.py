@@ -1,0 +1,159 @@
+"""Looks at what a run has left: its result, its instances, and the arguments that it could have changed."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..scenarios.scenario import INSTANCE, RESULT, Scenario
+from ..static import is_a, names
+from . import failures
+from .data import Data, Entries, Outcome, Record, Text, is_array
+from .excuses import TEXT_MEMBERS
+from .messages import ARGUMENT_PART, DECLARED_PART, INSTANCE_PART, LEFT, RIGHT, THE_RESULT, Part, Settings
+from .probe import Probe
+from .reader import Lens, Reader, Shown
+from .stored import Walk
+
+CONTAINERS = (list, dict, set, bytearray)
+FIRST_INSTANCE = Part(INSTANCE_PART, INSTANCE)
+UNREADABLE = "unreadable"  # stands for the class of an instance whose reading raised
+
+
+class Observer:
+    def __init__(self, twins: list[Any], probe: Probe, wait: Callable[[Any], Any], has_other_ranks: bool) -> None:
+        self._probe, self._wait, self._has_other_ranks = probe, wait, has_other_ranks
+        self.classes: list[type | None] = [twin if is_a(twin, type) else None for twin in twins]
+        if probe.makes_the_right_twin not in probe.hooks:
+            self.classes[RIGHT] = self.classes[LEFT]  # The right twin's instances exist only within the mode.
+        self._hidden_names = _pattern_of_names([cls for cls in self.classes if cls])
+        self._own_settle = functools.cache(self._own_settle_of)
+
+    def configure(self, settings: Settings) -> None:
+        self._settings, self._view = settings, settings.view
+        self._readers = [self._reader(side) for side in (LEFT, RIGHT)]
+
+    def names_of(self, member: str) -> tuple[str, str]:
+        spelling = self._settings.spellings[RIGHT].get(member)
+        return member, spelling.name if spelling else member
+
+    def is_twin(self, value: object, side: int, first_instance: object) -> bool:
+        """Where one twin subclasses the other, its instances count for it alone."""
+        own, other = self.classes[side], self.classes[1 - side]
+        if type(value) is own:
+            return True
+        if not own:  # It is a module, whose functions may face the other twin's methods.
+            return bool(other) and type(value) is type(first_instance)
+        is_the_others = other is not None and other is not own and issubclass(other, own) and is_a(value, other)
+        return is_a(value, own) and not is_the_others
+
+    def has_own_form(self, member: str) -> bool:
+        """Whether the probe's SETTLE, or the library, brings the member's results into another form."""
+        return bool(self._own_settle(member) or self._probe.canonical_form(member))
+
+    def read(self, value: Any, side: int) -> Data:
+        return self._readers[side].result(value)
+
+    def observe(
+        self,
+        outcome: Outcome,
+        scenario: Scenario,
+        side: int,
+        result: Any,
+        variables: dict[str, Any],
+        arguments: dict[str, Any],
+    ) -> None:
+        """Fill in the outcome. `arguments` are by their labels."""
+        reader, first = self._readers[side], variables[INSTANCE]
+        if not any(self.classes) and reader.lens.twin is not type(first):
+            reader.lens = reader.lens._replace(twin=type(first))
+        reader.operands = [value for name, value in variables.items() if name not in (INSTANCE, RESULT)]
+        reader.has_met_an_operand = False
+        reader.hidden_names = self._hidden_names if reader.operands or scenario.member in TEXT_MEMBERS else None
+        own_settle = self._form_of_the_result(scenario)
+        outcome.result_is = self._what_is(result, side, first)
+        data = reader.result(result, own_settle)
+        outcome.is_whole = reader.is_whole
+        outcome.is_erased = own_settle is not None and data is None and result is not None
+        outcome.parts[THE_RESULT] = self._without_left_out(data) if outcome.result_is == "twin" else data
+        self._observe_instances(outcome, scenario, reader, None if own_settle else result, variables)
+        for label, value in arguments.items():
+            outcome.parts[Part(ARGUMENT_PART, label)] = self._state(reader, value)
+        outcome.holds_an_operand = reader.has_met_an_operand
+        state = outcome.parts.get(FIRST_INSTANCE)
+        if declared := self._probe.declared(result, data, first, state):
+            outcome.parts[Part(DECLARED_PART)] = declared
+        if not is_array(state):
+            outcome.stored[FIRST_INSTANCE] = Walk(first).digest()
+            if outcome.result_is == "twin":
+                outcome.stored[THE_RESULT] = Walk(result).digest()
+
+    def _observe_instances(
+        self, outcome: Outcome, scenario: Scenario, reader: Reader, result: Any, variables: dict[str, Any]
+    ) -> None:
+        unlike = [
+            name for name, sample in zip(scenario.variables, scenario.samples) if sample in self._view.unlike_samples
+        ]
+        for name, instance in variables.items():
+            part = Part(INSTANCE_PART, name)
+            if instance is result:
+                outcome.returns = part
+            if name in unlike:
+                continue
+            if instance is result and is_array(outcome.result):
+                outcome.parts[part] = outcome.result
+            else:
+                outcome.parts[part] = self._without_left_out(self._state(reader, instance))
+
+    def _form_of_the_result(self, scenario: Scenario) -> Callable[[Any], Any] | None:
+        if not scenario.steps or not scenario.steps[-1].name:
+            return None
+        return self._probe.canonical_form(scenario.member) or self._own_settle(scenario.member)
+
+    def _own_settle_of(self, member: str) -> Any:
+        return self._probe.entry("SETTLE", self.names_of(member))
+
+    def _what_is(self, result: Any, side: int, first: Any) -> str:
+        if self.is_twin(result, side, first):
+            return "twin"
+        if type(result) in CONTAINERS and result:
+            return "container"
+        return "" if result is None else "value"
+
+    def _state(self, reader: Reader, value: Any) -> Data:
+        try:
+            return reader.state(value) if is_a(value, reader.lens.twin) else reader.result(value)
+        except Exception as error:
+            if self._has_other_ranks:
+                raise  # They may be waiting for this one.
+            return Text(UNREADABLE, "<cannot be read>", failures.describe(error))
+
+    def _without_left_out(self, state: Data) -> Data:
+        if not self._view.left_out or type(state) not in (Entries, Record):
+            return state
+        return state._replace(items={key: item for key, item in state.items.items() if key not in self._view.left_out})
+
+    def _reader(self, side: int) -> Reader:
+        probe, wait = self._probe, self._wait
+        lens = Lens(
+            twin=self.classes[side] or self.classes[1 - side] or type(None),
+            members=tuple(Shown(each.names[LEFT], each.names[side], each.is_called) for each in self._view.members),
+            has_private_attributes=self._view.has_private_attributes,
+            skipped=tuple(probe.table("SKIP")),
+            reads_values=not {"value", "view", "gradient"}.isdisjoint(probe.aspects),
+        )
+        # Only the probe's own `settle` may be a coroutine function.
+        return Reader(
+            (lambda value: wait(probe.settle(value))) if "settle" in probe.hooks else probe.settle, wait, lens
+        )
+
+
+def _pattern_of_names(classes: list[type]) -> re.Pattern[str] | None:
+    """Match the twins' own names, with or without their modules, also as `masked_array` for `MaskedArray`."""
+    spelt = sorted({names(cls) for cls in classes})
+    choices = (
+        rf"(?:{re.escape(module)}\.)?{'_?'.join(failures.words(name)) or re.escape(name)}" for module, name in spelt
+    )
+    return re.compile(rf"\b(?:{'|'.join(choices)})\b", re.IGNORECASE) if len(spelt) == 2 else None
