@@ -16,7 +16,7 @@ from attrcheck.behaviour.search.loop import Search
 from attrcheck.behaviour.search.random_source import RandomSource
 from attrcheck.behaviour.search.sequences import Openings, Sequences
 from attrcheck.behaviour.verdict import locking, reasons, replay
-from attrcheck.behaviour.verdict.confirm import Confirmation
+from attrcheck.behaviour.verdict.confirm import MOST_REPEATS, Confirmation
 from attrcheck.behaviour.verdict.log import VARIES, ResultLog, Unconfirmed, key_of
 from attrcheck.model.finding import Fact, Way
 from attrcheck.model.observations import Observation, Replay
@@ -85,7 +85,9 @@ class Member:
         chosen = self._explore(runner, mutations.of_one_call(budget), self._hazards)
         self._refuse_erased_results(runner, chosen)
         # Though the search was given up, the calls that it found safe are still compared.
-        self._compare(runner, chosen, self._hazards.renewed() if self._hazards.exhausted else self._hazards)
+        hazards = self._hazards.renewed() if self._hazards.exhausted else self._hazards
+        # A member with few scenarios runs each several times, lest a twin that is random agree by chance.
+        self._compare(runner, chosen, hazards, repeats=min(budget.fewest_runs // (len(chosen) + 1), MOST_REPEATS))
         # Results that agree only once settled, or that vary, can start no longer scenario.
         is_settled = any(matches(key, name) for key in self._context.outline.settled for name in self._shared.names)
         if not is_settled and not self.log.reasons[VARIES]:
@@ -165,13 +167,13 @@ class Member:
         run_left = functools.partial(runner.baselines, hazards=hazards)
         return [each for mutation, share in plan for each in self._search.run(mutation, share, run_left)]
 
-    def _compare(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards) -> None:
+    def _compare(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards, repeats: int = 0) -> None:
         known = frozenset(map(key_of, self.confirmation.ways))
         # What the probe states has the first claim to be an example, and then what is plainest.
         candidates = sorted(
             candidates, key=lambda each: (not self._is_stated(each), len(each.conditions), len(each.call.arguments))
         )
-        comparisons = runner.compare([candidate.scenario for candidate in candidates], hazards, known=known)
+        comparisons = runner.compare([each.scenario for each in candidates], hazards, known=known, repeats=repeats)
         for candidate, comparison in zip(candidates, comparisons, strict=True):
             if comparison:
                 self.log.add(candidate, comparison)

@@ -40,13 +40,13 @@ def test_each_rule_and_its_near_misses(project):
     set_up(project, left, right, "def start(): random.seed(1)", settings="timeout: 2")
     pair = project.report(exits=1)
     assert failing(pair) == [
-        *("raises fails", "raises on_empty", "result reverse", "result wrong"),
+        *("raises fails", "raises on_empty", "result lazy", "result reverse", "result wrong"),
         *("crash dies", "crash exits", "hang stalls"),
     ]
     messages = {each["member"]: each["message"] for each in pair["findings"]}
     assert messages["fails"] == "x.fails() with x = [3, 1, 2]: left returns 1; right raises RuntimeError: not here"
     whys = uncompared(pair)
-    assert set(whys) == {"refuses", "noisy", "opaque", "coin"}
+    assert set(whys) == {"refuses", "noisy", "opaque", "coin", "endless"}
     assert "varies" in whys["noisy"]
     assert pair["counts"]["compared"]["behaviour"] + len(whys) == len(left.splitlines()) + len(["__init__", "__iter__"])
 

@@ -35,7 +35,7 @@ def test_like_twins_agree_in_all_of_these(project):
     [
         ("def f(self, n): return n + 1", "def f(self, n): return n.real + 1", ""),
         ("def f(self): raise LookupError", "def f(self): raise KeyError", ""),
-        ("def f(self): return 0.1 + 0.2 - 0.3", "def f(self): return 0.0", "SAMPLES = [[1]]"),
+        ("def f(self): return sum(self._items)", "def f(self): return 0.0", "SAMPLES = [[0.1, 0.2, -0.3]]"),
         ("def f(self): return [2, 1]", "def f(self): return [1, 2]", "SETTLE = {'f': sorted}"),
         ("def f(self, a): return str(a)", "def f(self, a): return str(a)", ""),
         ("def f(self, n: int): return n", "def f(self, n: int): return int(n)", ""),

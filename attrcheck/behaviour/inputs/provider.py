@@ -34,6 +34,7 @@ class Budget(NamedTuple):
     partners: int = 0  # other members whose calls may come first in a longer scenario
     with_each_partner: int = 0  # longer scenarios
     twice: int = 0  # scenarios in which the member is used twice
+    fewest_runs: int = 0  # of the member's own calls, on each twin
 
 
 class Inputs(abc.ABC):
@@ -67,7 +68,15 @@ class SampleInputs(Inputs):
         """Two thirds go to the member's own calls, and each sample gets a place however many there are."""
         own = Share(max(scenarios * 3 // 5, samples, 1), scenarios // 6)
         each_partner = max(scenarios // 25, 1)
-        return Budget(scenarios, None, own, partners=16, with_each_partner=each_partner, twice=each_partner)
+        return Budget(
+            scenarios,
+            None,
+            own,
+            partners=16,
+            with_each_partner=each_partner,
+            twice=each_partner,
+            fewest_runs=scenarios // 10,
+        )
 
     def dullness(self, scenario: Scenario, baseline: Baseline) -> tuple[int, ...]:
         return (self.facts[scenario.samples[0]].length == 0,)

@@ -179,7 +179,7 @@ def _random_changes(search: Search) -> Iterator[Wave]:
     """Go on until the share is filled, changes give nothing new, or too many have been rejected."""
     wanted = int(search.wanted * _SPARE)
     uses: Counter[object] = Counter()
-    for _ in range(0, 3 * wanted, _WAVE):
+    for _ in range(0, wanted, _WAVE):
         overloads = [overload for overload in search.bases if overload.parameters]
         if not overloads or len(search.accepted()) >= wanted:
             return
@@ -194,6 +194,9 @@ def _next_change(search: Search, overload: Overload, uses: Counter[object]) -> C
     """Each kind's guesses take turns, so that all of them are soon tried."""
     editor, random = search.editor, search.random
     base = random.pick(search.bases[overload])
+    # Changing only the bases would never combine two new values.
+    if (other := random.pick(search.calls)).is_accepted and other.call.overload is overload and random.happens(0.5):
+        base = other
     if random.happens(0.15):
         call = editor.moved(base.call, random.pick(search.inputs.samples))
         return call and Candidate.of(call)

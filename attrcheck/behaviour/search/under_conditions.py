@@ -51,7 +51,7 @@ def pairs_of_conditions(search: Search) -> Iterator[Wave]:
     bases = _varied([each for each in search.accepted() if _has_operands(each)]) if categories and count else []
     wave = []
     # The left twin will reject some.
-    for base in itertools.islice(itertools.cycle(bases), count * 3 // 2):
+    for base in itertools.islice(itertools.cycle(bases), count * 5 // 4):
         first, second = random.pick(random.pick(categories)), random.pick(random.pick(categories))
         go_together = first.category != second.category and {first.category, second.category} != {GRADIENT, VIEW}
         wave.append((_under(base, [first, second]) if go_together else None) or _under(base, [first]))

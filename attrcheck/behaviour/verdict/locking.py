@@ -48,10 +48,9 @@ def with_answers(runner: Runner, log: ResultLog, confirmation: Confirmation, way
         return way
     first_answers = {each.scenario: each.answer for each in reversed(examples)}
     others = [scenario for scenario in reversed(first_answers) if scenario != way.scenario][:_FURTHER_ANSWERS]
+    repeats = MOST_REPEATS if any(log.varying) else FEWEST_REPEATS
     scenarios, steady = [way.scenario, *others], {}
-    for scenario, comparison in zip(
-        scenarios, runner.compare(scenarios, Hazards(), repeats=FEWEST_REPEATS), strict=True
-    ):
+    for scenario, comparison in zip(scenarios, runner.compare(scenarios, Hazards(), repeats=repeats), strict=True):
         shown = {each.fact: each for each in log.ways(scenario, comparison)}
         if way.fact in shown and shown.keys() <= confirmation.ways.keys():
             steady[scenario] = steady_answer(shown[way.fact], first_answers.get(scenario, way.answer))

@@ -92,7 +92,7 @@ class ArrayProbe(Probe):
 
     def plain_array(self, array: Array) -> Any:
         template = self._left.ARRAY if array.size else self._left.EMPTY
-        made = self._function(template, array.dtype)(array.rows)
+        made = self._function(template, array.dtype)(_rows(array))
         return self._function(self._left.LAYOUTS[array.layout])(made) if array.layout else made
 
     def wrap(self, array: Any, *variant: Any) -> Any:
@@ -190,6 +190,11 @@ class ArrayProbe(Probe):
     def _function(self, template: str, dtype: str = "") -> Any:
         """Return one of the library's templates as a function. Scripts print the same templates."""
         return eval(f"lambda given: {template.format('given', dtype=dtype)}", vars(self._left))
+
+
+@functools.lru_cache(maxsize=1024)
+def _rows(array: Array) -> Any:
+    return array.rows
 
 
 def _ready_module(library: str) -> Any:

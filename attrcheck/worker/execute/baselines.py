@@ -12,6 +12,7 @@ from .observer import FIRST_INSTANCE
 from .printing import show
 
 _WORDS_OF_A_CAUSE = 5
+_WORD = re.compile(r"\b[a-z_]+\b")
 _LONGEST_LITERAL = 6
 
 
@@ -39,7 +40,7 @@ def of(outcome: Outcome, wants_text: bool) -> Baseline:
 
 def _of_failure(failure: Failure, path: int, wants_text: bool) -> Baseline:
     # A message opens with what is wrong, and goes on to the sizes and dtypes at hand.
-    opening = " ".join(re.findall(r"\b[a-z_]+\b", failure.text[:200])[:_WORDS_OF_A_CAUSE])
+    opening = " ".join(_WORD.findall(failure.text[:200])[:_WORDS_OF_A_CAUSE])
     return Baseline(
         RAISED,
         is_reached=failure.stage not in (MAKING, SET_UP),

@@ -92,6 +92,7 @@ class Evidence(NamedTuple):
     near: Sequence[Any]  # with the inputs moved by up to one step of precision
     far: Sequence[Any]  # with the inputs moved by many steps
     wide: Any = None  # in double precision, if there was such a run
+    scaled: Any = None  # with huge inputs made small
 
     def movement(self, runs: Sequence[Any]) -> float:
         return max((_distance(number, self.value) for number in runs if _is_finite(number)), default=0.0)
@@ -118,7 +119,7 @@ def is_explained(other: Any, evidence: Evidence, precision: Precision) -> bool:
         gap = _distance(other, evidence.value) if _is_finite(other) else math.inf
         return gap <= slack(evidence, precision)
     if not _is_finite(evidence.wide):
-        return False
+        return cmath.isnan(evidence.value) and _is_finite(evidence.scaled)
     # The left twin has overflowed. The order of a sum then decides between an infinity and NaN, and NaN says nothing.
     return cmath.isnan(evidence.value) or not _is_finite(other) or are_close(other, evidence.wide, precision)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import importlib
+import itertools
 import json
 import os
 import signal
@@ -18,6 +19,8 @@ from ..channel import Channel
 
 # Elsewhere a process that has loaded system libraries is not safe to fork.
 IS_POSSIBLE = sys.platform == "linux"
+_MADV_COLLAPSE = 25
+_FORKS_WORTH_LARGE_PAGES = 40  # Moving to them takes about as long as so many forks.
 
 
 def held() -> set[str]:
@@ -53,19 +56,20 @@ class LateImports:
     """Notes what the twins import on first use. The process that is copied can import it once for all later copies."""
 
     def __init__(self) -> None:
-        self._known, self._held = set(sys.modules), held()
+        self._count, self._held = len(sys.modules), held()
         self._installed = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
+
+    def begin(self) -> None:
+        self._count = len(sys.modules)
 
     def new(self) -> list[str]:
         """Return the installed modules that have been imported since the last call, the outermost import first.
 
         The user's own are left out, since importing one may change a twin. So is all, once a thread or file is held.
         """
-        if len(sys.modules) == len(self._known):
-            return []
-        names = [name for name in reversed(list(sys.modules)) if name not in self._known]
-        self._known = set(sys.modules)
-        if not held() <= self._held:
+        names = list(itertools.islice(reversed(sys.modules), max(len(sys.modules) - self._count, 0)))
+        self.begin()
+        if not names or not held() <= {*self._held, str(os.getpid())}:
             return []
         files = {name: getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "" for name in names}
         return [name for name, file in files.items() if str(file).startswith(self._installed)]
@@ -87,7 +91,11 @@ def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
                 current.clear()
                 channel.send({"ended": os.waitstatus_to_exitcode(status)})
 
+    count = 0
     while True:
+        count += 1
+        if count == _FORKS_WORTH_LARGE_PAGES:
+            _use_large_pages()
         reading, writing = os.pipe()
         if not (copy := os.fork()):
             os.close(writing)
@@ -111,3 +119,15 @@ def return_in_each_copy(channel: Channel, waits: bool) -> Callable[[], Any]:
                 importlib.import_module(module)
         gc.freeze()
         channel.send({"restarted": True})
+
+
+def _use_large_pages() -> None:
+    """A fork copies an entry for each page of memory. With Linux's large pages, it takes a third of the time."""
+    with contextlib.suppress(ImportError, OSError), open("/proc/self/maps") as maps:
+        import ctypes
+
+        advise = ctypes.CDLL(None).madvise
+        for span, access, _, _, _, *name in map(str.split, maps.readlines()):
+            if access == "rw-p" and name in ([], ["[heap]"]):
+                start, end = (int(address, 16) for address in span.split("-"))
+                advise(ctypes.c_size_t(start), ctypes.c_size_t(end - start), _MADV_COLLAPSE)

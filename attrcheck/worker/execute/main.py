@@ -73,14 +73,17 @@ class _Process:
         safety.limit_memory()
         outline = tables.outline._replace(forks=forks, restarts_quickly=restarts_quickly)
         self._channel.send({"outline": wire.to_text(outline)} if places["wants_outline"] else {})
+        sandbox.begin_runs()
+        votes = Votes(places["votes"], set_up["rank"], set_up["ranks"])
+        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard)
+        server = Server(Executor(twins, probe, tables, surroundings), outline, surroundings)
         if forks == "after start":
             state = random.getstate()
             self.receive = forking.return_in_each_copy(self._channel, waits=False)
             random.setstate(state)  # Python seeds each copy anew, and runs should repeat.
-        sandbox.begin_runs()
-        votes = Votes(places["votes"], set_up["rank"], set_up["ranks"])
-        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard)
-        return Server(Executor(twins, probe, tables, surroundings), outline, surroundings)
+            sandbox.enter_copy()
+        server.late_imports.begin()
+        return server
 
 
 def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, will_fork: bool) -> None:

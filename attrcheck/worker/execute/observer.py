@@ -29,7 +29,7 @@ class Observer:
         if probe.makes_the_right_twin not in probe.hooks:
             self.classes[RIGHT] = self.classes[LEFT]  # The right twin's instances exist only within the mode.
         self._hidden_names = _pattern_of_names([cls for cls in self.classes if cls])
-        self._own_settle = functools.cache(self._own_settle_of)
+        self._own_form = functools.cache(self._own_form_of)
 
     def configure(self, settings: Settings) -> None:
         self._settings, self._view = settings, settings.view
@@ -51,7 +51,7 @@ class Observer:
 
     def has_own_form(self, member: str) -> bool:
         """Whether the probe's SETTLE, or the library, brings the member's results into another form."""
-        return bool(self._own_settle(member) or self._probe.canonical_form(member))
+        return bool(self._own_form(member))
 
     def read(self, value: Any, side: int) -> Data:
         return self._readers[side].result(value)
@@ -110,10 +110,10 @@ class Observer:
     def _form_of_the_result(self, scenario: Scenario) -> Callable[[Any], Any] | None:
         if not scenario.steps or not scenario.steps[-1].name:
             return None
-        return self._probe.canonical_form(scenario.member) or self._own_settle(scenario.member)
+        return self._own_form(scenario.member)
 
-    def _own_settle_of(self, member: str) -> Any:
-        return self._probe.entry("SETTLE", self.names_of(member))
+    def _own_form_of(self, member: str) -> Callable[[Any], Any] | None:
+        return self._probe.canonical_form(member) or self._probe.entry("SETTLE", self.names_of(member))
 
     def _what_is(self, result: Any, side: int, first: Any) -> str:
         if self.is_twin(result, side, first):

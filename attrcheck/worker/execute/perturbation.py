@@ -11,6 +11,7 @@ from ..scenarios.values import Array, leaves, map_leaves
 from .floats import DOUBLE, SINGLE, Precision
 
 _FLOAT_DTYPES = {DOUBLE: "float64", SINGLE: "float32"}
+_ROOT_OF_THE_LARGEST = 2.0**512
 
 
 class Perturbation:
@@ -64,3 +65,14 @@ class Perturbation:
             return number
         share = self._random.uniform(-1, 1) if self._number else 0.75
         return number + abs(number) * self._size * share
+
+
+class ScalingDown(Perturbation):
+    """Makes small each number whose square would overflow. Doubles have no wider run to show an overflow."""
+
+    def __init__(self) -> None:
+        super().__init__(DOUBLE, 0, 0)
+
+    def _of_float(self, number: Any) -> Any:
+        is_huge = type(number) is float and abs(number) > _ROOT_OF_THE_LARGEST
+        return number / _ROOT_OF_THE_LARGEST if is_huge else number

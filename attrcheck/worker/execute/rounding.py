@@ -9,7 +9,7 @@ from . import floats
 from .compare import Mismatch
 from .data import Outcome, as_numbers
 from .floats import Evidence, Precision
-from .perturbation import Perturbation
+from .perturbation import Perturbation, ScalingDown
 
 _FAR_STEPS = 16
 _FAR_RUNS, _FIRST_NEAR_RUNS, _MOST_NEAR_RUNS = 2, 2, 32
@@ -27,6 +27,7 @@ class Rounding:
     ) -> None:
         self._run_perturbed, self._run_wide, self._on_any_rank = run_perturbed, run_wide, on_any_rank
         self._wide: Outcome | None = None
+        self._scaled: Outcome | None = None
         self._near: list[Outcome] = []
         self._far: list[Outcome] = []
 
@@ -36,6 +37,9 @@ class Rounding:
         if not self._on_any_rank(any(mismatch.may_be_rounding for mismatch in remaining)):
             return remaining
         self._wide = self._run_wide()
+        lefts = (each.elements_at(each.positions[0])[0] for each in remaining if each.may_be_rounding)
+        if self._on_any_rank(any(number != number for number in lefts)):
+            self._scaled = self._run_perturbed(ScalingDown())
         for precision in floats.FINEST_FIRST:
             own = [mismatch for mismatch in remaining if mismatch.may_be_rounding and mismatch.precision is precision]
             if self._on_any_rank(bool(own)):
@@ -84,10 +88,10 @@ class Rounding:
         """Yield the right twin's number for each element that differs, with what is known of the left twin's."""
         for mismatch in mismatches:
             near, far = ([_same_place(run, mismatch) for run in runs] for runs in (self._near, self._far))
-            wide = _same_place(self._wide, mismatch)
+            wide, scaled = _same_place(self._wide, mismatch), _same_place(self._scaled, mismatch)
             for at in mismatch.positions:
                 left, right = mismatch.elements_at(at)
-                yield right, Evidence(left, [run(at) for run in near], [run(at) for run in far], wide(at))
+                yield right, Evidence(left, [run(at) for run in near], [run(at) for run in far], wide(at), scaled(at))
 
 
 def _same_place(outcome: Outcome | None, mismatch: Mismatch) -> Callable[[int], object]:

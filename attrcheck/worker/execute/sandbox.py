@@ -51,6 +51,15 @@ class Sandbox:
         self._variables: Any = os.environ._data  # type: ignore[attr-defined]  # Far quicker to compare.
         self._environment, self._first_variables = dict(os.environ), dict(self._variables)
 
+    def enter_copy(self) -> None:
+        """Go on in a fork. The one before it may have been killed in the middle of a run."""
+        self._process = os.getpid()
+        try:
+            os.chdir(self._folder)
+        except OSError:
+            self.renew_files()
+        self.restore()
+
     def restore(self) -> None:
         if os.getpid() != self._process:
             os._exit(0)  # The run forked, and this is the child.

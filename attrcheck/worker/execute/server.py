@@ -25,7 +25,7 @@ class Server:
     def __init__(self, executor: Executor, outline: Outline, surroundings: Surroundings) -> None:
         self._executor, self._outline, self._surroundings = executor, outline, surroundings
         self._searched: OrderedDict[Scenario, Outcome] = OrderedDict()
-        self._late_imports = LateImports()
+        self.late_imports = LateImports()
         # Unlike the import, calls leave garbage, which may hold threads or connections.
         gc.freeze()
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 10, 10)
@@ -48,7 +48,7 @@ class Server:
             "is_deadlocked": votes.is_deadlocked,
             "is_corrupted": is_corrupted,
             "script_features": [*features, "awaits"] if waiter.has_awaited else features,
-            "imports": self._late_imports.new(),
+            "imports": self.late_imports.new(),
         }
 
     def _run_batch(self, request: Request) -> bool:
