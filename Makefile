@@ -20,6 +20,7 @@ sweep-whole: .venv/.dev .tools/.installed
 	WHOLE_SWEEP=1 $(BIN)/pytest tests/sweeps
 
 accuracy: .venv/.dev
+	$(BIN)/python benchmarks/ports.py
 	$(BIN)/python benchmarks/tensors.py
 	$(BIN)/python benchmarks/torch_samples.py
 	$(BIN)/python benchmarks/backends.py
