@@ -38,16 +38,16 @@ def primary_operands(sample: SampleFacts, samples: Samples) -> list[Any]:
     """Return the values for a function's first parameter: the sample, alone or with other operands."""
     own, others = NewInstance(sample.sample), _operands(sample, samples)
     pairs = [[own, other] for other in others[:8]]
-    return [own, pairs[0], [own, others[0], own], *pairs[1:], (own, others[0]), [own]]
+    return [own, pairs[0], [own, others[0], own], *pairs[1:], (own, others[0]), [own], [], 2, -1.5]
 
 
 def common(sample: SampleFacts, samples: Samples) -> list[Any]:
     """Return all that an annotation may choose from."""
     alike = [operand for operand in _operands(sample, samples) if operand.kind == _ALIKE]
-    groups = [build(group) for group in (alike[:2], alike[-1:]) for build in (list, tuple)]
+    groups = [build(group) for group in (alike[:2], alike[-1:], (alike * 3)[:3]) for build in (list, tuple)]
     sequences = [data for data in (*_shapes(sample, samples), *_axes(sample, samples)) if not isinstance(data, int)]
     dtypes = [dtype for dtype in _dtypes(sample, samples) if not isinstance(dtype, str)]
-    return [*operands_and_numbers(sample, samples), *groups, *sequences, *dtypes, True, False]
+    return [*operands_and_numbers(sample, samples), *groups, *sequences, *dtypes, True, False, None]
 
 
 @functools.cache
@@ -154,7 +154,7 @@ def _dtypes(sample: SampleFacts, samples: Samples) -> list[Any]:
 def _counts(sample: SampleFacts, samples: Samples) -> list[Any]:
     length = (_shape(sample) or (1,))[-1]
     as_arrays = [NewInstance(other.sample, "count") for other in samples if "int" in other.dtype and not other.shape]
-    return [1, 2, 0, -1, length, length + 1, *as_arrays]
+    return [1, 2, 5, 0, -1, length, length + 1, *as_arrays]
 
 
 def _flags(*_: object) -> list[Any]:

@@ -116,6 +116,8 @@ def of_library(library: Library) -> list[Condition]:
     found += _of_dtypes(library)
     for name, numbers in _VALUES.items():
         found.append(Condition("values", name, _with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
+    found.append(Condition("values", "nan in each", _with_nan_first))
+    found.append(Condition("values", "complex zero", _with_complex_zero, needs=("complex64",)))
     found.append(Condition("values", "the limits of the dtype", _at_the_limits))
     found += (Condition("layout", layout, _with_layout(layout)) for layout in library.layouts)
     found += _of_variants(library.variants)
@@ -227,6 +229,20 @@ def _with_numbers(new_numbers: Callable[[Numbers], Numbers]) -> Change:
         return array.replace(numbers=tuple(numbers))
 
     return change
+
+
+def _with_nan_first(operand: Operand) -> Array:
+    """Unlike `nan`, it puts them in the same place, so that they meet each other."""
+    array = operand.array
+    return array.replace(numbers=(math.nan, *array.numbers[1:])) if "float" in array.dtype and array.size else array
+
+
+def _with_complex_zero(operand: Operand) -> Array:
+    array = operand.array
+    if array.dtype != operand.primary.dtype or not array.is_floating or array.size < 2:
+        return array
+    array = cast(array, "complex64")
+    return array.replace(numbers=(0j, 1 + 0j, *array.numbers[2:]))
 
 
 def _fits_every_integer(number: float, dtype: str) -> bool:

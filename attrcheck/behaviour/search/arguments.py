@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.behaviour.search.calls import Call, Overload, Parameter, Passing
 from attrcheck.behaviour.search.corpus import Candidate
@@ -85,7 +85,8 @@ def _nearer_to_accepted(search: Search, overload: Overload) -> Iterator[Call | N
         if not rejected or random.happens(0.5):
             yield editor.drawn(overload, random.pick(search.inputs.samples), random)
         else:
-            yield _changed_at_random(search, random.weighted(rejected, weights).call, overload.required)
+            call = random.weighted(rejected, weights).call
+            yield _changed_at_random(search, call, overload.parameters if random.happens(0.3) else overload.required)
 
 
 def _bases(search: Search, overload: Overload) -> list[Candidate]:
@@ -214,7 +215,7 @@ def _next_change(search: Search, overload: Overload, uses: Counter[object]) -> C
     return call and Candidate.of(call, base)
 
 
-def _changed_at_random(search: Search, call: Call, parameters: list[Parameter]) -> Call | None:
+def _changed_at_random(search: Search, call: Call, parameters: Sequence[Parameter]) -> Call | None:
     editor, random = search.editor, search.random
     if random.happens(0.2):
         return editor.moved(call, random.pick(search.inputs.samples))

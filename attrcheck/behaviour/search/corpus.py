@@ -51,7 +51,11 @@ class Candidate:
         call = self.call
         if self.conditions:
             # Under a compiler, one condition stands for its whole category.
-            return {tuple(each.name if each_condition else each.category for each in self.conditions)}
+            names = tuple(each.name if each_condition else each.category for each in self.conditions)
+            if not (self.parent and self.parent.conditions):
+                return {names}
+            # It is there for the sake of an option, and so counts only if that has an effect.
+            return {tuple(guess.values for _, guess in call.options)} if self.has_effect else set()
         found: Features = {call.overload}
         for (parameter, guess), keyword in zip(call.arguments, call.keywords(), strict=True):
             found.add((parameter.name, "by keyword" if keyword else "by position", self.has_effect))

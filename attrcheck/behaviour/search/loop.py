@@ -47,6 +47,11 @@ class Search:
     def is_new(self, candidate: Candidate) -> bool:
         return candidate.scenario not in self._baselines
 
+    def recall(self, candidate: Candidate) -> bool:
+        """Give it its baseline if it has been run. Return whether it was accepted."""
+        candidate.baseline = self._baselines.get(candidate.scenario, NOT_RUN)
+        return candidate.is_accepted
+
     def accepted(self, overload: Overload | None = None) -> list[Candidate]:
         """Return the plain calls that the left twin has accepted."""
         return [

@@ -15,6 +15,7 @@ def of_one_call(budget: Budget) -> Plan:
         (arguments.stated_calls, budget.stated),
         (arguments.other_arguments, budget.arguments),
         (under_conditions.each_condition, budget.conditions),
+        (under_conditions.idle_options, Share(0)),
         (under_conditions.pairs_of_conditions, budget.pairs_of_conditions),
     ]
 

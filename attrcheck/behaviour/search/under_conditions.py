@@ -12,6 +12,7 @@ from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave, until
 
 _MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 2, 32
+_MOST_IDLE_OPTIONS = 3
 
 
 def each_condition(search: Search) -> Iterator[Wave]:
@@ -42,6 +43,32 @@ def each_condition(search: Search) -> Iterator[Wave]:
         for condition in _for_rank(search, further, rank)
         if base.parent and (candidate := _under(base.parent, [*base.conditions, condition]))
     ]
+
+
+def idle_options(search: Search) -> Iterator[Wave]:
+    """An option that changes nothing on the usual arrays, as `equal_nan` does, is put under conditions until it does."""
+    telling = [condition for condition in search.inputs.conditions if condition.category in ("values", "shape")]
+    idle: dict[Hashable, Candidate] = {}
+    effective = set()
+    for candidate in search.accepted() if telling else ():
+        for parameter, guess in candidate.call.options:
+            is_its_change = candidate.parent and (parameter, guess) not in candidate.parent.call.arguments
+            if is_its_change and guess.is_required and guess.values != (parameter.wanted.default,):
+                if candidate.has_effect:
+                    effective.add((parameter.name, guess.values))
+                else:
+                    idle.setdefault((parameter.name, guess.values), candidate)
+
+    def attempts(candidate: Candidate) -> Iterator[Candidate]:
+        assert candidate.parent
+        for condition in telling:
+            without, with_it = _under(candidate.parent, [condition]), _under(candidate, [condition])
+            if without and with_it and search.recall(without):
+                with_it.parent = without
+                yield with_it
+
+    waiting = [candidate for key, candidate in idle.items() if key not in effective]
+    yield [attempt for candidate in waiting[:_MOST_IDLE_OPTIONS] for attempt in attempts(candidate)]
 
 
 def pairs_of_conditions(search: Search) -> Iterator[Wave]:

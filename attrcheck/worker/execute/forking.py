@@ -56,11 +56,10 @@ class LateImports:
     """Notes what the twins import on first use. The process that is copied can import it once for all later copies."""
 
     def __init__(self) -> None:
-        self._count, self._held = len(sys.modules), held()
         self._installed = tuple(sysconfig.get_path(name) + os.sep for name in ("stdlib", "purelib", "platlib"))
 
     def begin(self) -> None:
-        self._count = len(sys.modules)
+        self._count, self._held = len(sys.modules), held()
 
     def new(self) -> list[str]:
         """Return the installed modules that have been imported since the last call, the outermost import first.
@@ -68,8 +67,8 @@ class LateImports:
         The user's own are left out, since importing one may change a twin. So is all, once a thread or file is held.
         """
         names = list(itertools.islice(reversed(sys.modules), max(len(sys.modules) - self._count, 0)))
-        self.begin()
-        if not names or not held() <= {*self._held, str(os.getpid())}:
+        self._count = len(sys.modules)
+        if not names or not held() <= self._held:
             return []
         files = {name: getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or "" for name in names}
         return [name for name, file in files.items() if str(file).startswith(self._installed)]
