@@ -7,37 +7,32 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from attrcheck.allowlist.lock import scenarios
-from attrcheck.behaviour.arrays import array, conditions
-from attrcheck.model.scenario import CALL, Scenario, Step
-from attrcheck.probes import _arrays_numpy as library
-from attrcheck.worker.execute import expressions
-from attrcheck.worker.execute.messages import Library
+from attrcheck.behaviour.inputs import conditions
+from attrcheck.worker.scenarios.scenario import CALL, Scenario, Step
+from attrcheck.worker.scenarios.values import Value, Variable
+from tests.behaviour.inputs import ARRAYS, CONDITIONS, array_inputs
 
-CONDITIONS = conditions.of_library(
-    Library("numpy", library.DTYPES, (), library.LAYOUTS, ("@", "@"), {}, (), ("1", "'a'"), (), "")
-)
-SAMPLES = [each.text for each in array.first_arrays("float32")]
+Y, Z = Value(Variable("y")), Value(Variable("z"))
 
 
 @given(
-    st.sampled_from(SAMPLES),
-    st.sampled_from(SAMPLES),
-    st.lists(st.sampled_from(CONDITIONS), max_size=2, unique_by=lambda each: each.kind),
+    st.sampled_from(ARRAYS),
+    st.sampled_from(ARRAYS),
+    st.lists(st.sampled_from(CONDITIONS), max_size=2, unique_by=lambda condition: condition.category),
 )
 def test_every_array_can_be_made_locked_and_read_back(first, second, chosen):
-    scenario = conditions.applied(Scenario((("x", first), ("y", second)), (Step(CALL, "x", "add", ("y",)),)), chosen)
+    scenario = conditions.applied(Scenario((first, second), (Step(CALL, "x", "add", (Y,)),)), chosen)
     assume(scenario)
-    assert scenarios.parse(scenarios.spell(scenario)) == scenario
-    for _, text in scenario.instances:
-        parsed, (dtype, contents, *_) = array.parse(text), eval(text, dict(expressions.NAMES))
+    locked = scenarios.parse(scenarios.spell(scenario))
+    assert Scenario(tuple(map(array_inputs().from_the_lock, locked.samples)), locked.steps) == scenario
+    for array in scenario.arrays:
         with numpy.errstate(over="ignore"):
-            made = numpy.zeros(contents, dtype) if type(contents) is tuple else numpy.array(contents, dtype)
-        assert (parsed.text, parsed.shape, len(parsed.numbers)) == (text, made.shape, math.prod(made.shape))
+            made = numpy.array(array.rows, array.dtype) if array.size else numpy.zeros(array.rows, array.dtype)
+        assert (array.shape, array.size) == (made.shape, math.prod(made.shape))
 
 
 def test_every_condition_changes_a_plain_call_in_its_own_way():
-    instances = ("x", SAMPLES[0]), ("y", SAMPLES[1]), ("z", SAMPLES[12])
-    plain = Scenario(instances, (Step(CALL, "x", "lerp", ("y", "z")),))
-    changed = {each.name: conditions.applied(plain, [each]) for each in CONDITIONS}
-    assert [name for name, each in changed.items() if not each] == ["float32", "the limits of the dtype"]
+    plain = Scenario((ARRAYS[0], ARRAYS[1], ARRAYS[12]), (Step(CALL, "x", "lerp", (Y, Z)),))
+    changed = {condition.name: conditions.applied(plain, [condition]) for condition in CONDITIONS}
+    assert [name for name, scenario in changed.items() if not scenario] == ["float32", "the limits of the dtype"]
     assert len(set(changed.values())) == len(changed) - 1

@@ -5,11 +5,12 @@ from attrcheck.allowlist.lock import scenarios, text
 from attrcheck.errors import CheckError
 from attrcheck.model.finding import Fact
 from attrcheck.model.lock import AGREES, Line, Lock
-from attrcheck.model.scenario import Scenario, Step
+from attrcheck.worker.scenarios.scenario import Scenario, Step
+from attrcheck.worker.scenarios.values import Value
 
 NAMES = st.sampled_from(["f", "__add__", "größe", "version", "a b"])
 VALUES = st.recursive(st.integers() | st.text(max_size=4) | st.none(), lambda inner: st.lists(inner, max_size=2)).map(
-    repr
+    Value
 )
 USES = st.builds(
     lambda name, arguments, keywords: Step("call", "x", name, tuple(arguments), tuple(keywords.items())),
@@ -18,10 +19,10 @@ USES = st.builds(
     st.dictionaries(st.sampled_from("ab"), VALUES),
 )
 SCENARIOS = st.builds(
-    lambda sample, uses, last: Scenario((("x", sample),), (*uses, *last)),
+    lambda sample, uses, last: Scenario((sample,), (*uses, *last)),
     VALUES,
     st.lists(USES, min_size=1, max_size=2),
-    st.sampled_from([(), (Step("clear", "v"),), (Step("read", "v", "g"),), (Step("assign", "x", "g", ("1",)),)]),
+    st.sampled_from([(), (Step("clear", "v"),), (Step("read", "v", "g"),), (Step("assign", "x", "g", (Value(1),)),)]),
 )
 FACTS = st.builds(
     Fact,

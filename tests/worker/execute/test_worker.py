@@ -1,8 +1,11 @@
 """The executing worker, on whichever Python inspects the twins."""
 
+import ast
+
 import pytest
 
-from attrcheck.worker.execute import expressions
+from attrcheck.allowlist.lock.values import data_of
+from attrcheck.worker.scenarios.values import Value
 from tests.behaviour.cases import CASES
 from tests.behaviour.twins import set_up
 
@@ -17,12 +20,12 @@ def test_it_probes_on_this_python(project, name):
 
 @pytest.mark.parametrize("text", ["-1", "[y, (2, None)]", "slice(1, None)", "y.dtype", "given('a')", "lambda a: a"])
 def test_plain_values(text):
-    assert expressions.compiled(text)
+    assert Value(data_of(ast.parse(text, mode="eval").body, ["y"])).text == text
 
 
 @pytest.mark.parametrize(
     "text", ["open('a')", "y.close()", "y.__class__", "2 ** 99", "lambda: exit()", "[a for a in y]", "f'{y}'", "{**y}"]
 )
 def test_anything_else_is_refused(text):
-    with pytest.raises(ValueError, match="not a plain value"):
-        expressions.compiled(text)
+    with pytest.raises(ValueError, match="a value that is not plain"):
+        data_of(ast.parse(text, mode="eval").body, ["y"])
