@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import cmath
+import math
 import random
 from typing import Any
 
 from ..scenarios.scenario import Scenario
 from ..scenarios.values import Array, leaves, map_leaves
-from .floats import DOUBLE, SINGLE, Precision
+from .floats import DOUBLE, SINGLE, Precision, precision_of
 
 _FLOAT_DTYPES = {DOUBLE: "float64", SINGLE: "float32"}
 
@@ -55,7 +56,9 @@ class Perturbation:
         return array.replace(dtype=_FLOAT_DTYPES[self._precision], numbers=tuple(map(float, array.numbers)))
 
     def _of_array(self, array: Array) -> Array:
-        return array.replace(numbers=tuple(map(self._of_float, array.numbers)))
+        """Start from the numbers as the dtype holds them, or rounding could turn a move of one step into two."""
+        precision = precision_of(array.dtype)
+        return array.replace(numbers=tuple(self._of_float(_rounded(number, precision)) for number in array.numbers))
 
     def _of_float(self, number: Any) -> Any:
         if type(number) is complex:
@@ -64,3 +67,12 @@ class Perturbation:
             return number
         share = self._random.uniform(-1, 1) if self._number else 0.75
         return number + abs(number) * self._size * share
+
+
+def _rounded(number: Any, precision: Precision) -> Any:
+    if type(number) is complex:
+        return complex(_rounded(number.real, precision), _rounded(number.imag, precision))
+    if type(number) is not float or not number or not math.isfinite(number) or precision is DOUBLE:
+        return number
+    step = math.ldexp(precision.epsilon, math.frexp(number)[1] - 1)
+    return round(number / step) * step if step else number
