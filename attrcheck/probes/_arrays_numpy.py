@@ -45,7 +45,9 @@ SKIP = {
 }
 # Without `out`, the elements that `where` leaves out are uninitialised.
 _UFUNCS = [name for name, member in vars(numpy).items() if isinstance(member, numpy.ufunc)]
-COMPANIONS = {name: {"where": "out"} for name in (*_UFUNCS, "clip")}
+COMPANIONS = {name: {"where": "out"} for name in _UFUNCS}
+# `clip` refuses one of these bounds without the other.
+COMPANIONS["clip"] = {"where": "out", "a_min": "a_max", "a_max": "a_min"}
 
 
 def _of_svd(result: Any) -> Any:

@@ -175,4 +175,6 @@ _ROLES: dict[str, Callable[[SampleFacts, Samples], list[Any]]] = {
     r"(.*_)?dtype": _dtypes,
     r"n|k|offset|diagonal|decimals|ddof|count|start|stop|end|steps?|length|chunks|sections|shifts?": _counts,
     r"out": _outputs,
+    # A comparison takes any object as its second operand, which is no sign that it ignores it.
+    r"[ax]2": operands_and_numbers,
 }
