@@ -142,7 +142,8 @@ def test_a_function_is_shown_on_a_few_numbers(project):
 
 
 def test_a_function_is_locked_under_its_module_s_name(project):
-    set_up(project, "numpy", "twin", "from numpy import sqrt", AS_THEY_ARE)
+    set_up(project, "numpy", "twin", "import numpy\ndef sqrt(x, /): return -numpy.sqrt(x)", AS_THEY_ARE)
+    project.write(LIST, project.read(LIST) + "\nallow: {result: sqrt}")
     project.run("lock", exits=0)
     lock = project.read("allowlists/pair.lock")
     assert ("numpy.sqrt(x)" in lock, "x.sqrt(" in lock) == (True, False)
