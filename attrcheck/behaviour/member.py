@@ -27,6 +27,7 @@ from attrcheck.worker.execute.messages import RETURNED
 from attrcheck.worker.scenarios.scenario import ASSIGN, READ, Scenario
 
 _MOST_EXAMPLES_READ = 6
+_NOTICEABLY_LONGER = 6  # characters in a call's arguments
 
 
 class Member:
@@ -219,7 +220,8 @@ class Member:
             way, candidate = ways[position], found[position].candidate
             steps, arguments, _ = way.scenario.complexity
             wild_guesses = sum(guess.is_wild for guess in candidate.call.guesses) if candidate else 0
-            return not way.is_stated, steps, arguments, wild_guesses, position
+            length = sum(len(value.text) for step in way.scenario.steps for value in step.values)
+            return not way.is_stated, steps, arguments, wild_guesses, length // _NOTICEABLY_LONGER, position
 
         return [ways[position] for position in sorted(range(len(ways)), key=priority)]
 

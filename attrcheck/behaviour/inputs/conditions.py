@@ -16,6 +16,7 @@ from attrcheck.worker.scenarios.scenario import RESULT, WRITE, Scenario, Step
 from attrcheck.worker.scenarios.values import OF_A_COPY, Array, Value, for_people
 
 VARIANT, GRADIENT, VIEW = "variant", "gradient", "view"
+TIES = "ties"
 # Two conditions are of two of these categories, and are applied in this order.
 CATEGORIES = ("shape", "dtype", "values", "layout", VARIANT, GRADIENT, VIEW)
 
@@ -89,7 +90,7 @@ _VALUES: dict[str, Callable[[Numbers], Numbers]] = {
     "negative": _each(lambda number: -abs(number)),
     "zero": lambda numbers: (0, *numbers[1:-1], -0.0)[: len(numbers)],
     "all zero": _repeating(0),
-    "ties": _repeating(2, -1, 2, -1, -1, 2, 1),
+    TIES: _repeating(2, -1, 2, -1, -1, 2, 1),
     "all equal": _repeating(1),
     "halves": _each(lambda number: math.floor(number) + 0.5),
     "within 0 and 1": _each(lambda number: round(abs(number) / (1 + abs(number)), 2)),
@@ -102,7 +103,7 @@ _VALUES: dict[str, Callable[[Numbers], Numbers]] = {
     "infinity": lambda numbers: (math.inf, *numbers[1:-1], -math.inf)[: len(numbers)],
     "infinity last": lambda numbers: (*numbers[:-1], math.inf),
 }
-_AT_KINKS = ("zero", "ties", "all equal")  # where a function may have no one derivative
+_AT_KINKS = ("zero", TIES, "all equal")  # where a function may have no one derivative
 _UNLIKE_DTYPES = ("float64", "float16", "int64", "bool")
 # Each framework has its own rules for these pairs.
 _PROMOTED = ("float32", "int64"), ("float16", "int32"), ("int8", "uint8"), ("float64", "complex64"), ("int32", "int64")

@@ -17,6 +17,7 @@ class Wanted(NamedTuple):
     types: tuple[Type, ...] = ()  # each twin's annotation, where it says something
     default: Value | None = None  # if it is a literal
     is_variadic: bool = False
+    is_required: bool = False
     examples: tuple[Value, ...] = ()  # the constants in the member's code, or what reading an attribute gave
     is_primary: bool = False  # it is the first of a function of arrays, and so takes the sample itself
 

@@ -28,6 +28,7 @@ class Guesser:
     def __init__(self, twins: Twins, arguments: Mapping[str, list[Value]], samples: Sequence[SampleFacts]) -> None:
         """`arguments` is the probe's ARGUMENTS."""
         self._arguments, self._samples = arguments, list(samples)
+        self.first_sample = samples[0].sample
         self._positions = {facts.sample: position for position, facts in enumerate(samples)}
         self._admitter = annotations.Admitter(_names_of_twin_classes(twins))
         self._known: dict[tuple[Wanted, Sample], Guesses] = {}
@@ -80,7 +81,9 @@ class Guesser:
         found = [Guess.of(data, UNTYPED, is_likely=True) for data in likely] + [
             Guess.of(data, UNTYPED) for data in common
         ]
-        return _like_the_default(found, wanted.default, may_be_ignored=sample.is_array and not likely)
+        return _like_the_default(
+            found, wanted.default, may_be_ignored=sample.is_array and not (likely or wanted.is_required)
+        )
 
     def _primary_operands(self, wanted: Wanted, near: list[SampleFacts]) -> list[Any]:
         # A library may have its own protocol for a list of arrays.

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from attrcheck.behaviour.inputs.conditions import Condition
+from attrcheck.behaviour.inputs.conditions import TIES, Condition
 from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
@@ -54,8 +54,11 @@ class Candidate:
             names = tuple(each.name if each_condition else each.category for each in self.conditions)
             if not (self.parent and self.parent.conditions):
                 return {names}
-            # It is there for the sake of an option, and so counts only if that has an effect.
-            return {tuple(guess.values for _, guess in call.options)} if self.has_effect else set()
+            # It is there for the sake of an option. With no effect on the left twin, that may yet promise an order.
+            options = tuple(guess.values for _, guess in call.options)
+            if self.conditions[0].name == TIES:
+                return {(options, TIES)}
+            return {options} if self.has_effect and self.parent.is_accepted else set()
         found: Features = {call.overload}
         for (parameter, guess), keyword in zip(call.arguments, call.keywords(), strict=True):
             found.add((parameter.name, "by keyword" if keyword else "by position", self.has_effect))

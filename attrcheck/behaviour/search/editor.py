@@ -7,7 +7,7 @@ from attrcheck.behaviour.inputs.guesser import Guesser, Guesses
 from attrcheck.behaviour.search.calls import Argument, Call, Overload, Parameter, Passing, StatedArgument
 from attrcheck.behaviour.search.random_source import RandomSource
 from attrcheck.worker.execute.messages import RETURNED, Baseline
-from attrcheck.worker.scenarios.values import Sample
+from attrcheck.worker.scenarios.values import Array, Sample
 
 WRONG_TYPE = ("TypeError", "AttributeError")
 _MOST_WRONG_TYPES = 3  # after which a kind of guess that was never accepted is given up
@@ -33,9 +33,7 @@ class Editor:
     def learn(self, call: Call, baseline: Baseline) -> None:
         kinds = [(parameter.name, guess.kind) for parameter, guess in call.arguments]
         if baseline.status == RETURNED:
-            # Python's `==` takes anything, which is no sign that its operand is ignored.
-            if SENSELESS not in call.guesses or call.overload.member not in ("__eq__", "__ne__"):
-                self._accepted.update(kinds)
+            self._accepted.update(kinds)
         elif baseline.error in WRONG_TYPE:
             untried = [kind for kind in kinds if not self._accepted[kind]]
             # With several new kinds in one call, it is not known which was wrong.
@@ -161,7 +159,15 @@ class Editor:
         filled = {parameter: guess for parameter, guess in gaps.items() if guess}
         if len(filled) < len(gaps):
             return None
-        return self.with_arguments(call, chosen | filled) if filled else call
+        if filled:
+            return self.with_arguments(call, chosen | filled)
+        # A function that is given no array would else be called once for each sample, to no purpose.
+        is_given_no_array = isinstance(call.sample, Array) and not any(guess.has_instances for guess in call.guesses)
+        return (
+            call._replace(sample=self._guesser.first_sample)
+            if call.overload.is_of_a_module and is_given_no_array
+            else call
+        )
 
     def _first_guess(self, parameter: Parameter, sample: Sample) -> Guess | None:
         """Prefer a kind that has been accepted."""

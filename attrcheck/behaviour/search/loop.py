@@ -47,10 +47,10 @@ class Search:
     def is_new(self, candidate: Candidate) -> bool:
         return candidate.scenario not in self._baselines
 
-    def recall(self, candidate: Candidate) -> bool:
-        """Give it its baseline if it has been run. Return whether it was accepted."""
+    def recall(self, candidate: Candidate) -> Candidate:
+        """Give it its baseline, if it has been run."""
         candidate.baseline = self._baselines.get(candidate.scenario, NOT_RUN)
-        return candidate.is_accepted
+        return candidate
 
     def accepted(self, overload: Overload | None = None) -> list[Candidate]:
         """Return the plain calls that the left twin has accepted."""
@@ -73,8 +73,10 @@ class Search:
 
     def _try(self, wave: Wave, run_left: RunLeft) -> list[Candidate]:
         """Give each candidate its baseline. Return those that were new, and got as far as their last step."""
-        new = {candidate.scenario: candidate for candidate in reversed(wave) if self.is_new(candidate)}
-        scenarios = list(reversed(new))
+        new: dict[Scenario, Candidate] = {}
+        for candidate in filter(self.is_new, wave):
+            new.setdefault(candidate.scenario, candidate)
+        scenarios = list(new)
         for scenario, baseline in zip(scenarios, run_left(scenarios), strict=True):
             self._baselines[scenario] = baseline or NOT_RUN
         for candidate in wave:

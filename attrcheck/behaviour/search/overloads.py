@@ -176,6 +176,7 @@ class _SignatureReader:
             types=tuple(sorted(types)),
             default=annotations.literal(declared.default.text) if declared.default else None,
             is_variadic=declared.is_variadic,
+            is_required=declared.is_required,
             examples=self._constants,
             is_primary=self._is_of_array_functions and at == 0,
         )

@@ -12,7 +12,7 @@ from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave, until
 
 _MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 2, 32
-_MOST_IDLE_OPTIONS = 3
+_MOST_IDLE_OPTIONS = 6
 
 
 def each_condition(search: Search) -> Iterator[Wave]:
@@ -47,7 +47,7 @@ def each_condition(search: Search) -> Iterator[Wave]:
 
 def idle_options(search: Search) -> Iterator[Wave]:
     """An option that changes nothing on the usual arrays, as `equal_nan` does, is put under conditions until it does."""
-    telling = [condition for condition in search.inputs.conditions if condition.category in ("values", "shape")]
+    telling = [condition for condition in search.inputs.conditions if condition.category == "values"]
     idle: dict[Hashable, Candidate] = {}
     effective = set()
     for candidate in search.accepted() if telling else ():
@@ -63,8 +63,8 @@ def idle_options(search: Search) -> Iterator[Wave]:
         assert candidate.parent
         for condition in telling:
             without, with_it = _under(candidate.parent, [condition]), _under(candidate, [condition])
-            if without and with_it and search.recall(without):
-                with_it.parent = without
+            if without and with_it:
+                with_it.parent = search.recall(without)
                 yield with_it
 
     waiting = [candidate for key, candidate in idle.items() if key not in effective]
