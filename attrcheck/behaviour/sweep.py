@@ -32,7 +32,7 @@ from attrcheck.worker.scenarios.scenario import CONSTRUCTOR
 _MOST_JOBS_UNASKED = 4  # More would wait for the search, which is one process.
 _SECONDS_TO_WIND_UP = 4  # CI systems kill a job about ten seconds after they ask it to stop.
 # What `wrap` gets wrong is the constructor's, though the twins may be modules or inherit it from `object`.
-_WRAP = Shared(CONSTRUCTOR, CONSTRUCTOR, surface.Member("method"), surface.Member("method"))
+_WRAP_AS_CONSTRUCTOR = Shared(CONSTRUCTOR, CONSTRUCTOR, surface.Member("method"), surface.Member("method"))
 Stored = Callable[[str], Replay]  # gives what the lock holds of a member
 
 
@@ -169,7 +169,7 @@ class _Sweep:
         if name != CONSTRUCTOR:
             return Member(context, context.twins.shared[name], self._stored(name))
         return Constructor(
-            context, _WRAP if context.outline.library else context.twins.shared[name], self._stored(name)
+            context, _WRAP_AS_CONSTRUCTOR if context.outline.library else context.twins.shared[name], self._stored(name)
         )
 
     def _probe(self, members: list[Member]) -> None:

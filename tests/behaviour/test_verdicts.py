@@ -25,7 +25,7 @@ DIFFER = {
     "__str__": ("str(self._items)", "'anything'", "result"),
 }
 AGREE = {
-    "summed": ("sum([self._items[0] / 10, 0.2, -self._items[0] / 10 - 0.2])", "0.0"),
+    "summed": ("sum([sum(self._items) / 60, 0.2, -sum(self._items) / 60 - 0.2, 0.1, -0.1])", "0.0"),
     "half": ("numpy.float16(1)", "numpy.float16(1.001)"),
     "with_an_id": ("[uuid.uuid4().hex, len(self._items)]", "[uuid.uuid4().hex, len(self._items)]"),
     "narrower_error": ("self._items or exec('raise LookupError')", "self._items or [][0]"),

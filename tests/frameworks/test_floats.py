@@ -66,13 +66,13 @@ def test_no_reordered_sum_is_rejected_and_a_rescaled_one_is(project, dtype):
 
 
 def test_a_result_that_is_magnified_rounding_alone_says_nothing():
-    def slack(single, nudged, double):
-        return floats.slack(single, [nudged], double, epsilon=2.0**-23, scale=1)[()]
+    def slack(single, nudged, far, double):
+        return floats.slack(floats.Evidence(single, [nudged], [far], double), floats.SINGLE)
 
     # The gradient of a singular matrix's pseudo-inverse, whose smallest singular value is rounding.
-    assert slack(1.5e14, nudged=3e12, double=0.03) == float("inf")
+    assert slack(1.5e14, nudged=3e12, far=2e11, double=0.03) == float("inf")
     # A jump, as of `round`, is the same in double precision. A dtype's largest number is not moved by a nudge.
-    assert slack(0.0, nudged=1.0, double=0.0) < 1
-    assert slack(3.4e38, nudged=3.4e38, double=1.7e308) == 0
+    assert slack(0.0, nudged=1.0, far=1.0, double=0.0) < 1
+    assert slack(3.4e38, nudged=3.4e38, far=3.4e38, double=1.7e308) == 0
     # What a sum that cancels leaves is small, and so is its slack.
-    assert slack(1e-7, nudged=2e-6, double=0.0) < 1e-5
+    assert slack(1e-7, nudged=2e-6, far=3e-5, double=0.0) < 1e-5

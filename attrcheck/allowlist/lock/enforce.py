@@ -111,7 +111,7 @@ def _held_to(lines: list[Line], finding: Finding, lost: int) -> Finding:
     has_changed = new or any(each.has_changed for each in finding.ways)
     if not (has_changed or lost):
         return finding
-    ways = sorted(finding.ways, key=lambda each: not (each.has_changed or each.fact in new))
+    ways = sorted(finding.ways, key=lambda each: (not each.has_changed, each.fact not in new))
     same_rule = [line for line in lines if line.rule == finding.rule] or lines
     nearest = [line for line in same_rule if line.parameter == finding.parameter] or same_rule
     return finding._replace(

@@ -38,7 +38,7 @@ def primary_operands(sample: SampleFacts, samples: Samples) -> list[Any]:
     """Return the values for a function's first parameter: the sample, alone or with other operands."""
     own, others = NewInstance(sample.sample), _operands(sample, samples)
     pairs = [[own, other] for other in others[:8]]
-    return [own, pairs[0], [own, others[0], own], *pairs[1:], (own, others[0]), [own], [], 2, -1.5]
+    return [own, pairs[0], [own, others[0], own], *pairs[1:], (own, others[0]), [own]]
 
 
 def common(sample: SampleFacts, samples: Samples) -> list[Any]:

@@ -118,6 +118,7 @@ def of_library(library: Library) -> list[Condition]:
     for name, numbers in _VALUES.items():
         found.append(Condition("values", name, _with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
     found.append(Condition("values", "nan in each", _with_nan_first))
+    found.append(Condition("values", "beyond float32", _beyond_float32, needs=("float64",)))
     found.append(Condition("values", "complex zero", _with_complex_zero, needs=("complex64",)))
     found.append(Condition("values", "the limits of the dtype", _at_the_limits))
     found += (Condition("layout", layout, _with_layout(layout)) for layout in library.layouts)
@@ -236,6 +237,15 @@ def _with_nan_first(operand: Operand) -> Array:
     """Unlike `nan`, it puts them in the same place, so that they meet each other."""
     array = operand.array
     return array.replace(numbers=(math.nan, *array.numbers[1:])) if "float" in array.dtype and array.size else array
+
+
+def _beyond_float32(operand: Operand) -> Array:
+    """Doubles that a detour through `float32` would visibly change: one too small for it, and large ones."""
+    array = operand.array
+    if array.dtype != operand.primary.dtype or "float" not in array.dtype or not array.size:
+        return array
+    first, *others = array.numbers
+    return array.replace(dtype="float64", numbers=(float(f"{first:f}e-60"), *(round(n * 31, 2) for n in others)))
 
 
 def _with_complex_zero(operand: Operand) -> Array:

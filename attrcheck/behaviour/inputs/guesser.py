@@ -50,7 +50,10 @@ class Guesser:
         return [guess for value in listed for guess in self.from_table(value, sample)]
 
     def from_table(self, value: Value, sample: Sample) -> list[Guess]:
-        """Instances that the value leaves open come from the same sample, and from the next one of its shape."""
+        """Return the guesses for a value in the probe's ARGUMENTS or CALLS.
+
+        A `NewInstance(None)` in it is filled from this sample and, in a second guess, from the next of its shape.
+        """
         own, *others = self._near(sample)
         choices = [own]
         if NewInstance(None) in value.holds(NewInstance):
@@ -89,6 +92,8 @@ class Guesser:
         # A library may have its own protocol for a list of arrays.
         types = [one for one in wanted.types if not any(each.name.endswith("Sequence") for each in one.alternatives)]
         operands = by_name.primary_operands(near[0], near)
+        if wanted.types:
+            operands += [[], 2, -1.5]
         return [data for data in operands if all(self._admitter.admits(expected, data) for expected in types)]
 
     def _admitted(self, types: Sequence[Type], likely: list[Any], common: list[Any], is_array: bool) -> list[Guess]:

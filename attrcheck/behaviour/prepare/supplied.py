@@ -10,7 +10,7 @@ from attrcheck.worker.scenarios.values import Sample
 
 
 def names(twins: Twins, outline: Outline, sample: Sample, runner: Runner) -> list[str]:
-    """Each name is only read, on the right twin. So nothing that the left twin alone has is ever called."""
+    """Return the missing names that a right instance supplies. Each is only read, so none is ever called."""
     missing = matching.may_be_supplied(twins)
     shared = matching.with_supplied(twins, missing).shared
     # To read a method is not to call it, but to read skipped data is to touch it.

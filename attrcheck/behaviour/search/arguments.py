@@ -92,7 +92,7 @@ def _nearer_to_accepted(search: Search, overload: Overload) -> Iterator[Call | N
 def _bases(search: Search, overload: Overload) -> list[Candidate]:
     """Return a few calls to change, the plainest first. With none accepted, an option may be what they lack."""
     if overload in search.bases:
-        plainest, *others = search.plainest(search.bases[overload])
+        plainest, *others = search.most_telling_first(search.bases[overload])
         # A flag may matter only beside another option, as `keepdim` does beside an axis.
         with_an_option = [each for each in others if each.call.options and each.has_effect]
         return [plainest, *with_an_option[:1], *others][:_BASES_TRIED]

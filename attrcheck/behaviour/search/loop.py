@@ -62,7 +62,7 @@ class Search:
             and not self.editor.is_senseless(candidate.call)
         ]
 
-    def plainest(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+    def most_telling_first(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Sort calls: first by how likely a mistake is to show in them, and then by how few options they have."""
 
         def priority(candidate: Candidate) -> tuple[object, ...]:

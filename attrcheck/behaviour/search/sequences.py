@@ -7,6 +7,7 @@ adding a member to the twins changes only the scenarios that name it.
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from attrcheck.behaviour.inputs.conditions import VIEW
 from attrcheck.behaviour.inputs.provider import Inputs
 from attrcheck.behaviour.search import corpus
 from attrcheck.behaviour.search.calls import Call
@@ -130,7 +131,8 @@ class Sequences:
             wave.append(Candidate(_with_step(candidate.scenario, Step(CLEAR, RESULT)), candidate.call))
         results = [start for start in self._own.starts if start.on == RESULT]
         # The `view` condition writes to an array itself, and needs no partner.
-        for partner in self._writers() if not search.inputs.conditions else ():
+        has_view_condition = any(condition.category == VIEW for condition in search.inputs.conditions)
+        for partner in [] if has_view_condition else self._writers():
             random = RandomSource(search.member, partner, "write", self._turn)
             writes = [start for start in self._others[partner].starts if start.is_write]
             for start in _in_turn(results, 2 * count, random):

@@ -4,15 +4,17 @@ import itertools
 from collections.abc import Hashable, Iterator, Sequence
 
 from attrcheck.behaviour.inputs import conditions
-from attrcheck.behaviour.inputs.conditions import GRADIENT, VIEW, Condition
+from attrcheck.behaviour.inputs.conditions import GRADIENT, TIES, VIEW, Condition
 from attrcheck.behaviour.inputs.guess import is_sequence
 from attrcheck.behaviour.inputs.provider import USUAL_BUDGET
 from attrcheck.behaviour.search import corpus
 from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave, until
 
-_MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 2, 32
-_MOST_IDLE_OPTIONS = 6
+_MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 4, 32
+# A dtype that the left twin rejects on one call it rejects on all. Whether a shape suits depends on the options.
+_ATTEMPTS = {"dtype": 1, "shape": _BASES_TRIED}
+_MOST_IDLE_OPTIONS = 3  # that meet every condition of values. The others meet only ties.
 
 
 def each_condition(search: Search) -> Iterator[Wave]:
@@ -46,7 +48,7 @@ def each_condition(search: Search) -> Iterator[Wave]:
 
 
 def idle_options(search: Search) -> Iterator[Wave]:
-    """An option that changes nothing on the usual arrays, as `equal_nan` does, is put under conditions until it does."""
+    """An option that changes nothing on the usual numbers, as `equal_nan` does, is tried on the special ones."""
     telling = [condition for condition in search.inputs.conditions if condition.category == "values"]
     idle: dict[Hashable, Candidate] = {}
     effective = set()
@@ -59,16 +61,16 @@ def idle_options(search: Search) -> Iterator[Wave]:
                 else:
                     idle.setdefault((parameter.name, guess.values), candidate)
 
-    def attempts(candidate: Candidate) -> Iterator[Candidate]:
+    def attempts(candidate: Candidate, rank: int) -> Iterator[Candidate]:
         assert candidate.parent
-        for condition in telling:
+        for condition in (each for each in telling if rank < _MOST_IDLE_OPTIONS or each.name == TIES):
             without, with_it = _under(candidate.parent, [condition]), _under(candidate, [condition])
             if without and with_it:
                 with_it.parent = search.recall(without)
                 yield with_it
 
     waiting = [candidate for key, candidate in idle.items() if key not in effective]
-    yield [attempt for candidate in waiting[:_MOST_IDLE_OPTIONS] for attempt in attempts(candidate)]
+    yield [attempt for rank, candidate in enumerate(waiting) for attempt in attempts(candidate, rank)]
 
 
 def pairs_of_conditions(search: Search) -> Iterator[Wave]:
@@ -96,7 +98,7 @@ def _by_overload(search: Search) -> list[list[Candidate]]:
     """Return each overload's calls, the plainest first. A member may take nothing but another dtype, or a gradient."""
     calls = [each for each in search.accepted() or search.calls if _has_operands(each)]
     groups: dict[Hashable, list[Candidate]] = {}
-    for candidate in search.plainest(calls):
+    for candidate in search.most_telling_first(calls):
         # A function may take one array or a list of them, and a method an array or a number. Those count apart.
         required = [guess for each, guess in candidate.call.arguments if each.is_required or each.wanted.is_primary]
         forms = tuple(
@@ -107,7 +109,7 @@ def _by_overload(search: Search) -> list[list[Candidate]]:
 
 
 def _with_unlike_second(calls: list[Candidate]) -> list[Candidate]:
-    """Return the first call, and ones on another shape and dtype for the conditions that do not suit the first."""
+    """Return the first call, and ones with an option, another shape or dtype for the conditions that it fails."""
     first = calls[0].scenario.arrays[0]
     others = [
         each
@@ -115,7 +117,8 @@ def _with_unlike_second(calls: list[Candidate]) -> list[Candidate]:
         if each.scenario.arrays[0].dtype != first.dtype and not each.scenario.arrays[0].is_complex
     ]
     reshaped = [each for each in calls if each.scenario.arrays[0].shape != first.shape]
-    return [calls[0], *reshaped[:1], *others[:1]]
+    with_an_option = [each for each in calls if each.call.options and each.parent and each.has_effect]
+    return [calls[0], *with_an_option[:2], *reshaped[:1], *others[:1]]
 
 
 def _has_operands(candidate: Candidate) -> bool:
@@ -130,9 +133,8 @@ def _varied(calls: list[Candidate]) -> list[Candidate]:
 
 
 def _attempts(bases: Sequence[Candidate], chosen: Sequence[Condition]) -> Iterator[Candidate | None]:
-    """A dtype that the left twin rejects on one call it rejects on all, so that gets one attempt."""
     attempts = filter(None, (_under(base, chosen) for base in bases))
-    return itertools.islice(attempts, 1) if chosen[0].category == "dtype" else attempts
+    return itertools.islice(attempts, _ATTEMPTS.get(chosen[0].category, 2))
 
 
 def _under(base: Candidate, chosen: Sequence[Condition]) -> Candidate | None:

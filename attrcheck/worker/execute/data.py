@@ -125,13 +125,14 @@ class Outcome:
         try:
             found = self.parts[part]
             for key in keys:
-                found = inside(found, key)
+                found = child_at(found, key)
         except (LookupError, TypeError, AttributeError):
             return None
         return found
 
 
-def inside(data: Data, key: Key) -> Data:
+def child_at(data: Data, key: Key) -> Data:
+    """Return its element, item or field. A position in an object means one among the items that it iterates over."""
     if type(data) is Numbers:
         return data.elements[key]
     if type(data) is Record and type(key) is int:

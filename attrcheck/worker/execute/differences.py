@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..scenarios.scenario import INSTANCE, RESULT, WRITE, Scenario
 from . import answers, compare, fields, looks
 from .compare import Mismatch
-from .data import BACKWARD, Data, Items, Key, Numbers, Outcome, Record, as_numbers, contents, inside, type_name
+from .data import BACKWARD, Data, Items, Key, Numbers, Outcome, Record, as_numbers, child_at, contents, type_name
 from .messages import (
     DECLARED_PART,
     GRADIENT_PART,
@@ -126,5 +126,5 @@ def _where(data: Data, keys: Sequence[Key]) -> str:
         if type(data) is Record and type(key) is int:
             data = contents(data)
         text += {Record: f".{key}", Numbers: f" item {key}"}.get(type(data), f"[{key}]")
-        data = inside(data, key)
+        data = child_at(data, key)
     return text

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..scenarios.scenario import Scenario
 from ..scenarios.values import Given, leaves
 from .compare import Mismatch
-from .data import Data, Entries, Items, Numbers, Outcome, Record, contents, inside
+from .data import Data, Entries, Items, Numbers, Outcome, Record, child_at, contents
 
 
 def of(mismatch: Mismatch, left: Outcome, scenario: Scenario) -> str:
@@ -21,7 +21,7 @@ def of(mismatch: Mismatch, left: Outcome, scenario: Scenario) -> str:
             field += "" if str(key).startswith("__") else f".{key}"
         elif (type(data) is Entries and _is_a_name(str(key), scenario)) or _is_a_record(data):
             field += f"[{key}]"
-        data = inside(data, key)
+        data = child_at(data, key)
     return field
 
 

@@ -105,6 +105,8 @@ def slack(evidence: Evidence, precision: Precision) -> float:
     error, most_if_well_conditioned = max(moved, lost), _WELL_CONDITIONED_STEPS * precision.epsilon * size
     if error <= most_if_well_conditioned:
         return min(_MULTIPLE_OF_THE_ERROR * error, most_if_well_conditioned)
+    if lost > size > 0 and not evidence.movement(evidence.far):
+        return 0  # It is a constant of the dtype, such as its largest number.
     # Rounding grows with the movement of the inputs. A jump, as of `round` at a half, does not.
     if evidence.movement(evidence.far) >= 2 * moved:
         return _MULTIPLE_OF_THE_ERROR * error

@@ -159,7 +159,7 @@ class Judge:
 
     def _sieve(self, scenario: Scenario) -> Sieve:
         executor, probe, member = self._executor, self._executor.probe, scenario.member
-        # Within one framework a zero's sign follows the order of a sum, and even the path that its kernel takes.
+        # A zero's sign counts only between frameworks. Within one, it follows the order of a sum.
         minds_signed_zeros = probe.is_between_frameworks and _has_negative_zero(scenario)
         comparator = Comparator(self._tolerance(member), minds_signed_zeros, executor.naming.correspond)
         is_one_definition = False

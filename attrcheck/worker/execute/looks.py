@@ -8,7 +8,7 @@ import cmath
 
 from . import compare, floats
 from .compare import Mismatch
-from .data import ARRAY, SETTLING, Data, Entries, Items, Key, Outcome, Record, Text, as_numbers, inside, type_name
+from .data import ARRAY, SETTLING, Data, Entries, Items, Key, Outcome, Record, Text, as_numbers, child_at, type_name
 from .messages import DECLARED_PART, ITEMS, SETTLE, SETTLE_EACH, Look
 from .reader import HIDDEN_NAME, MAX_ITEMS
 
@@ -34,7 +34,7 @@ def at_mismatch(mismatch: Mismatch, left: Outcome, right: Outcome) -> Look:
         inwards = _inwards(ours, theirs, key)
         if not inwards:
             return Look(tuple(steps), "repr(actual) == repr(expected)")
-        ours, theirs = inside(ours, key), inside(theirs, key)
+        ours, theirs = child_at(ours, key), child_at(theirs, key)
         steps += inwards
         if isinstance(ours, tuple) or isinstance(theirs, tuple):  # It is one of the records, and no number or string.
             steps.append(SETTLE)

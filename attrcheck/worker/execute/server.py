@@ -26,7 +26,7 @@ class Server:
         self._executor, self._outline, self._surroundings = executor, outline, surroundings
         self._searched: OrderedDict[Scenario, Outcome] = OrderedDict()
         self.late_imports = LateImports()
-        # Unlike the import, calls leave garbage, which may hold threads or connections.
+        # Never scan what the import made. What calls leave is collected, since it may hold threads or connections.
         gc.freeze()
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, 10, 10)
         surroundings.waiter.keep_tasks()

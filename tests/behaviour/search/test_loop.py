@@ -113,7 +113,7 @@ def test_a_share_goes_to_calls_that_take_other_paths():
 
 def test_a_call_on_an_empty_sample_or_with_a_wild_guess_comes_last():
     candidates = [call(1, sample=()), call("wild", UNTYPED), call(2)]
-    assert arguments(Harness().search.plainest(candidates)) == [2, "wild", 1]
+    assert arguments(Harness().search.most_telling_first(candidates)) == [2, "wild", 1]
 
 
 def test_a_goal_is_tried_until_it_is_met_or_its_attempts_run_out():
