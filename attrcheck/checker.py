@@ -2,7 +2,7 @@
 
 import functools
 import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from attrcheck.allowlist import locations, match
@@ -19,6 +19,7 @@ from attrcheck.model.pair import Overrides, Pair, TwinPattern
 from attrcheck.model.report import Incomplete, PairResult
 from attrcheck.model.surface import Surface
 from attrcheck.model.twins import Twins
+from attrcheck.patterns import matches
 from attrcheck.rules import names, severity
 from attrcheck.rules.catalogue import RULES
 from attrcheck.rules.matching import is_of_every_object, match_up, may_be_supplied, with_supplied
@@ -115,6 +116,7 @@ def check_surfaces(
     pair: Pair, left: Surface, right: Surface, settings: Settings, lock: Lock | None = None, needs_probe: bool = True
 ) -> PairResult:
     twins = match_up(pair, left, right)
+    _refuse_unmatched_members(pair, [left, right])
     if not pair.members and not any(twins.sizes):
         raise CheckError(_NO_MEMBERS)
     locked = enforce.Index(lock)
@@ -123,6 +125,15 @@ def check_surfaces(
     first, last = sorted((left, right), key=lambda surface: surface.is_live)
     [result] = enforce.apply(locked, match.apply(compare, pair.direction, {**first.versions, **last.versions}, locked))
     return _tidied(result)
+
+
+def _refuse_unmatched_members(file: Pair, surfaces: Iterable[Surface]) -> None:
+    """Raises CheckError for a pattern under `members` that matches nothing, which would pass unseen."""
+    known = {name for surface in surfaces for name in surface.members} if file.listed_members else set()
+    for pattern in file.listed_members:
+        if not any(matches(pattern.rpartition(".")[2], name) for name in known):
+            where = f" on line {file.members_line}" if file.allowlist else ""
+            raise CheckError(f"`members` has {pattern}{where}, which matches no member.{did_you_mean(pattern, known)}")
 
 
 def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResult]]:
@@ -173,6 +184,7 @@ def _check_package(
 
     if not package.pairs:
         raise CheckError(_matching_nothing(package.unmatched or whole.patterns, package))
+    _refuse_unmatched_members(whole, package.surfaces.values())
     counterparts, matched, failed = packages.counterparts(package), [], []
     for pair in packages.pairs(whole, package):
         if error := package.errors.get(pair.left) or package.errors.get(pair.right):
@@ -300,7 +312,11 @@ def _refuse_idle_probe(pair: Pair, observations: Sequence[Observation]) -> None:
     from attrcheck.formats import sentences
 
     called = [each for each in observations if each.member != "__init__"]
-    doubts = {each.member: each.doubt for each in called if each.doubt and each.doubt.kind != "no-visible-effect"}
+    doubts = {
+        each.member: each.doubt
+        for each in called
+        if each.doubt and each.doubt.kind != "no-visible-effect" and not each.refusal
+    }
     if pair.runtime.probe and doubts and len(doubts) == len(called) and not any(each.ways for each in observations):
         member = min(doubts, key=lambda name: name.startswith("_"))
         why = sentences.predicate(doubts[member], pair.labels)

@@ -22,6 +22,8 @@ from attrcheck.rules.catalogue import ALLOWABLE
 from attrcheck.system import together
 
 CauseOf = Callable[[Way, tuple[str, str]], str]  # words what a way has in common with others, given the labels
+_Group = tuple[str, str, str | None]  # a rule, a cause and a reason
+_MOST_CAUSES = 20  # that get an entry of their own
 _MAX_WAIT_SECONDS = 60
 _HEADER = "# Known differences between {}. `attrcheck diff` fails on any other, and on a stale entry."
 
@@ -128,6 +130,7 @@ def allow(
         return
     listed = {(entry.rule, entry.subject): entry for entry in results[-1].pair.entries if not entry.when}
     lacking = [each for each in chosen if not each.finding.changed or reason not in (None, each.finding.reason)]
+    lacking = [each for each in lacking if not each.finding.is_only_a_change]
     with _turn_to_write(path):
         document, lock = Document.open(path), lock_file.read(path)
         for (rule, cause, _), found in _by_cause(lacking, cause_of, lambda _: reason).items():
@@ -218,26 +221,46 @@ def _settings(pair: Pair) -> dict[str, write.Value]:
             rights.setdefault(left, []).append(right)
         twins = {write.scalar(left): each if each[1:] else each[0] for left, each in rights.items()}
         settings = {"version": read.VERSION, "twins": twins}
-    for holder, names in ((pair, ("exclude", "checks", "direction", "async_side")), (pair.runtime, ("python", "path"))):
+    for holder, names in (
+        (pair, ("exclude", "members", "checks", "direction", "async_side")),
+        (pair.runtime, ("python", "path")),
+    ):
         for name in names:
             value = getattr(holder, name)
             if value != (default_checks(pair.runtime) if name == "checks" else holder._field_defaults[name]):
                 settings[name.replace("_", "-")] = list(value) if isinstance(value, tuple) else value
     if probe := pair.runtime.probe:
-        chosen = {name: value for name, value in probe._asdict().items() if value != probe._field_defaults.get(name)}
+        chosen = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in probe._asdict().items()
+            if value != probe._field_defaults.get(name)
+        }
         settings["behaviour"] = {"probe": chosen.pop("module"), **chosen}
     return settings
 
 
 def _by_cause(
     found: Iterable[Found], cause_of: CauseOf, reason_of: Callable[[Finding], str | None]
-) -> dict[tuple[str, str, str | None], list[Found]]:
+) -> dict[_Group, list[Found]]:
     """Group the findings by rule, cause and reason, the wrong answers first."""
-    groups: dict[tuple[str, str, str | None], list[Found]] = {}
+    groups: dict[_Group, list[Found]] = {}
     for each in sorted(found, key=lambda each: severity.rank(each.finding)):
         cause = cause_of(each.finding.ways[0], each.pair.labels) if each.finding.ways else ""
         groups.setdefault((each.finding.rule, cause, reason_of(each.finding)), []).append(each)
-    return groups
+    return _with_rare_causes_joined(groups)
+
+
+def _with_rare_causes_joined(groups: dict[_Group, list[Found]]) -> dict[_Group, list[Found]]:
+    """Where there are too many entries to review, the rarest causes of each rule and severity share one."""
+    commonest = sorted(groups, key=lambda key: -len(groups[key]))
+    joined: dict[_Group, list[Found]] = {}
+    for key, found in groups.items():
+        rule, cause, reason = key
+        if cause and key not in commonest[:_MOST_CAUSES]:
+            is_wrong = severity.of(found[0].finding) == severity.WRONG
+            key = rule, "wrong answers with rarer causes" if is_wrong else "rarer causes", reason
+        joined.setdefault(key, []).extend(found)
+    return joined
 
 
 def _subjects(found: Iterable[Found]) -> list[Subject]:

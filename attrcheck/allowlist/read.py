@@ -30,9 +30,9 @@ from attrcheck.system import files
 VERSION = 2
 KEYS = (
     *("version", "left", "right", "labels", "checks", "direction", "async-side", "python", "path", "ignore-stale"),
-    *("twins", "exclude", "rename", "behaviour", "allow"),
+    *("twins", "exclude", "members", "rename", "behaviour", "allow"),
 )
-BEHAVIOUR_KEYS = ("probe", "processes", "effort", "timeout")
+BEHAVIOUR_KEYS = ("probe", "processes", "effort", "timeout", "unsupported")
 GROUP_KEYS = ("names", "reason", "when")
 MAX_TIMEOUT = 86_400
 
@@ -133,6 +133,9 @@ def _settings(fields: Fields, top: dict[str, Node]) -> dict[str, Any]:
         found["async_side"] = fields.choice(node, "async-side", SIDES)
     if node := top.get("ignore-stale"):
         found["ignore_stale"] = fields.flag(node, "ignore-stale")
+    if node := top.get("members"):
+        patterns = tuple(fields.text(item, "a member") for item in fields.listed(node))
+        found |= {"members": patterns, "listed_members": patterns, "members_line": node.line}
     if node := top.get("rename"):
         found["renames"] = _renames(fields, node)
     return {**found, "listed_checks": found["checks"], "has_chosen_checks": "checks" in top}
@@ -174,4 +177,7 @@ def _probe(fields: Fields, node: Node) -> Probe | None:
         probe = probe._replace(effort=int(fields.number(given["effort"], "effort", MAX_EFFORT, whole=True)))
     if "timeout" in given:
         probe = probe._replace(timeout=fields.number(given["timeout"], "timeout", MAX_TIMEOUT))
+    if "unsupported" in given:
+        names = tuple(fields.text(item, "an exception") for item in fields.listed(given["unsupported"]))
+        probe = probe._replace(unsupported=names, unsupported_line=given["unsupported"].line)
     return probe

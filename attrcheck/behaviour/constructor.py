@@ -1,5 +1,6 @@
 """The member `__init__`. A constructor is given only what the factories give it, so its scenarios have no step."""
 
+from attrcheck.behaviour.inputs.conditions import ONE_OPERAND
 from attrcheck.behaviour.member import Member
 from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.runner import Runner
@@ -20,8 +21,14 @@ class _Log(ResultLog):
         super().__init__(CONSTRUCTOR)
         self._kinds = kinds
 
-    def ways(self, scenario: Scenario, comparison: Comparison | None, is_all_its_own: bool = False) -> list[Way]:
-        ways = super().ways(scenario, comparison)
+    def ways(
+        self,
+        scenario: Scenario,
+        comparison: Comparison | None,
+        is_all_its_own: bool = False,
+        with_refusals: bool = False,
+    ) -> list[Way]:
+        ways = super().ways(scenario, comparison, is_all_its_own=True)
         if scenario not in self._kinds:
             return ways
         # Its scenario is not shrunk, since a smaller array would be of another kind.
@@ -49,7 +56,11 @@ class Constructor(Member):
         if turn:
             return
         context = self._context
-        self.confirmation.take_replay(replay.run(self._stored, context, runner, self._hazards))
+        # The survey makes the scenarios that have steps anew, and their members may be outside `--member`.
+        stored = Replay(
+            tuple(each for each in self._stored.differing if not each.scenario.steps), self._stored.agreeing
+        )
+        self.confirmation.take_replay(replay.run(stored, context, runner, self._hazards))
         scenarios = [scenario for scenario, _ in context.survey.faults]
         scenarios = scenarios or [Scenario((sample,)) for sample in context.inputs.samples]
         for scenario, comparison in zip(
@@ -69,8 +80,7 @@ class Constructor(Member):
             doubt = VARIES
         else:
             doubt = None if context.are_instances_seen else Fact("no-visible-effect")
-        coverage = Coverage(
-            tuple(sorted(each.name for each in context.survey.conditions)), refused=context.survey.untried
-        )
+        tried = sorted(each.name for each in context.survey.conditions if each.category != ONE_OPERAND)
+        coverage = Coverage(tuple(tried), refused=context.survey.untried)
         count = len(context.inputs.samples)
         return observation._replace(doubt=doubt, returned=(count, count), coverage=coverage)

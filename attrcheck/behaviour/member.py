@@ -15,10 +15,10 @@ from attrcheck.behaviour.search.editor import WRONG_TYPE
 from attrcheck.behaviour.search.loop import Search
 from attrcheck.behaviour.search.random_source import RandomSource
 from attrcheck.behaviour.search.sequences import Openings, Sequences
-from attrcheck.behaviour.verdict import locking, reasons, replay
+from attrcheck.behaviour.verdict import describing, locking, reasons, replay
 from attrcheck.behaviour.verdict.confirm import MOST_REPEATS, Confirmation
 from attrcheck.behaviour.verdict.log import VARIES, ResultLog, Unconfirmed, key_of
-from attrcheck.model.finding import Fact, Way
+from attrcheck.model.finding import Description, Fact, Way
 from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
@@ -44,6 +44,7 @@ class Member:
         self._parameters: list[str] = []  # that both twins take
         self._read_types: set[str] = set()  # of an attribute
         self._agreeing: tuple[Scenario, ...] = ()
+        self._described: list[Description] = []
 
     @property
     def is_probed(self) -> bool:
@@ -52,7 +53,17 @@ class Member:
     @property
     def takes_sequences(self) -> bool:
         only_dies = bool(self._hazards.deaths) and not self.log.agreed
-        return bool(self._search.overloads) and not self._context.twins.are_modules and not only_dies
+        return bool(self._search.overloads) and not only_dies
+
+    @property
+    def has_scenarios_to_lock(self) -> bool:
+        """A lock holds what still agrees of a member that differs, and what works of each member of a partial twin."""
+        probe = self._context.twins.pair.runtime.probe
+        return bool(self.confirmation.ways or (probe and probe.unsupported and self.log.working))
+
+    @property
+    def has_results_to_describe(self) -> bool:
+        return "describe" in self._context.outline.hooks and bool(self.log.working)
 
     @property
     def has_new_ways(self) -> bool:
@@ -79,6 +90,7 @@ class Member:
         """A greater effort has more turns. Each depends only on those before it."""
         if turn == 0:
             self.confirmation.take_replay(replay.run(self._stored, self._context, runner, self._hazards))
+            self._described = describing.of(runner, [each.scenario for each in self.confirmation.replayed.described])
             self._find_overloads(runner)
         self._search.random = RandomSource(self.name, turn)
         budget = self._context.inputs.budget
@@ -97,7 +109,7 @@ class Member:
 
     def run_sequences(self, runner: Runner, turn: int, others: Mapping[str, Openings]) -> None:
         hazards = self._hazards.renewed(hangs=1)
-        plan = mutations.of_several_calls(Sequences(self.openings, others, turn))
+        plan = mutations.of_several_calls(Sequences(self.openings, others, turn), self._context.twins.are_modules)
         self._compare(runner, self._explore(runner, plan, hazards), hazards)
 
     def shrink(self, runner: Runner) -> None:
@@ -115,6 +127,9 @@ class Member:
             confirmation.ways[fact] = locking.with_answers(runner, self.log, confirmation, way)
         self._agreeing = locking.agreeing(runner, self.log, confirmation, count)
 
+    def describe_for_the_lock(self, runner: Runner) -> None:
+        self._described = self._described or describing.chosen(runner, self.log)
+
     def observation(self) -> Observation:
         log, confirmation = self.log, self.confirmation
         if self._why_not and not confirmation.ways:
@@ -127,7 +142,13 @@ class Member:
             ways=tuple(ways),
             doubt=reasons.for_no_verdict(log, self._context, bool(confirmation.pending), self._hazards.exhausted),
             returned=(log.returned_on_left, log.returned_on_either),
-            agreeing=self._agreeing if ways else (),
+            agreeing=self._agreeing,
+            described=tuple(self._described) if "describe" in self._context.outline.hooks else (),
+            redescribed=tuple(describing.changes(confirmation.replayed.described, self._described)[:1])
+            if confirmation.replayed.described
+            else (),
+            refusal=log.refusals[0] if log.refusals and not log.returned_on_right and not ways else "",
+            has_refused=log.has_refused,
             lost=confirmation.replayed.lost,
             barred=confirmation.replayed.barred,
             coverage=log.coverage.total(confirmation.ways, self._untried()),
@@ -141,6 +162,8 @@ class Member:
         named = (each.name for form in shared.left.signatures for each in form.parameters)
         withheld = [name for name in named if context.outline.arguments.get(name) == []]
         self._parameters = list(dict.fromkeys([*(each.name for one in listed for each in one.parameters), *withheld]))
+
+        self._refuse_unknown_operands(runner, listed)
 
         def unfilled(overload: Overload) -> list[str]:
             samples = context.inputs.samples
@@ -163,6 +186,16 @@ class Member:
             examples = tuple(dict.fromkeys(each.literal for each in read if each.literal))[:_MOST_EXAMPLES_READ]
             assignment = overloads.assignment(shared, examples)
             self._search.overloads += [] if unfilled(assignment) else [assignment]
+
+    def _refuse_unknown_operands(self, runner: Runner, listed: list[Overload]) -> None:
+        """A pattern in OPERANDS may match members that lack its operands. A member's own name may not."""
+        known = {"self", *self._parameters, *(name for overload in listed for name in overload.stated_names)}
+        for name in self._context.outline.operands.get(self.name, ()):
+            if listed and name not in known:
+                listing = ", ".join(sorted(known - {"self"}))
+                raise runner.processes.error(
+                    f"`OPERANDS[{self.name!r}]` has {name!r}, and it takes {listing}", "OPERANDS"
+                )
 
     def _explore(self, runner: Runner, plan: mutations.Plan, hazards: Hazards) -> list[Candidate]:
         run_left = functools.partial(runner.baselines, hazards=hazards)
@@ -200,7 +233,7 @@ class Member:
     def _untried(self) -> list[str]:
         """Return the parameters for which the left twin has accepted no value."""
         calls = [candidate.call for candidate in self._search.accepted()]
-        calls += (candidate.call for candidate, _ in self.log.agreed if candidate.is_accepted)
+        calls += (candidate.call for candidate in self.log.working)
         given = {
             name for call in calls for name in (*call.overload.stated_names, *(each.name for each, _ in call.arguments))
         }
@@ -250,6 +283,9 @@ class Member:
         return raised.isdisjoint(enumerate(way.fact.values))
 
     def _conditions_of(self, way: Way) -> tuple[str, ...]:
-        """Return the fewest conditions under which the search has seen it."""
+        """Return the conditions that every scenario which has shown it is under."""
         candidates = (each.candidate for each in self.log.unconfirmed.get(way.fact, ()) if each.candidate)
-        return min((tuple(sorted(one.label for one in each.conditions)) for each in candidates), key=len, default=())
+        found = {tuple(sorted(one.label for one in each.conditions)) for each in candidates}
+        fewest = min(found, key=lambda labels: (len(labels), labels), default=())
+        # A way that shows under many conditions has none for its cause.
+        return fewest if all(set(fewest) <= set(labels) for labels in found) else ()

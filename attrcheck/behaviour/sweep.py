@@ -42,6 +42,7 @@ class Evidence(NamedTuple):
     context: Context
     script_features: set[str]
     observation: Observation
+    is_inexact: bool = False
 
 
 def observe(
@@ -80,7 +81,12 @@ def examine(twins: Twins, member: str, import_timeout: float, progress: Progress
             found = next((each for each in sweep.observe(names, may_lock=False) if each.member == member), found)
             if found.ways:
                 break
-        return Evidence(context, {each for runner in runners for each in runner.processes.script_features}, found)
+        return Evidence(
+            context,
+            {each for runner in runners for each in runner.processes.script_features},
+            found,
+            runners[0].settings.traits.is_inexact,
+        )
 
 
 @contextlib.contextmanager
@@ -88,7 +94,7 @@ def _runners(twins: Twins, import_timeout: float) -> Iterator[tuple[Context, lis
     """Give runners whose processes start on first use, and end with the `with` block."""
     if not (twins.left.is_live and twins.right.is_live):
         raise CheckError("a snapshot cannot be probed: the behaviour check needs two live targets")
-    every = matching.match_up(twins.pair._replace(members=()), twins.left, twins.right)
+    every = matching.match_up(twins.pair._replace(members=(), listed_members=()), twins.left, twins.right)
     with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
         new_processes = functools.partial(Processes, twins.pair, interface.of(every), scratch, import_timeout)
         runners = [Runner(new_processes(), settings_for(every, View()))]
@@ -131,9 +137,11 @@ class _Sweep:
             self._probe(list(again.values()))
         self._blame_first_steps()
         if may_lock:
-            differing = [member for member in self._members.values() if member.confirmation.ways]
+            differing = [member for member in self._members.values() if member.has_scenarios_to_lock]
             choose = functools.partial(Member.choose_for_the_lock, count=locking.share_of_each(len(differing)))
             self._for_each("Locking", differing, choose, Occasion.NEXT_MEMBER)
+            described = [member for member in self._members.values() if member.has_results_to_describe]
+            self._for_each("Describing", described, Member.describe_for_the_lock, Occasion.NEXT_SEQUENCES)
         # A name that only `__getattr__` supplies stays missing if it never works.
         supplied = matching.supplied(self._context.twins)
         return [

@@ -1,5 +1,6 @@
 import os
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,8 @@ from attrcheck.surfaces import packages
 from attrcheck.system import interpreter
 
 _MOST_LISTED = 12
+_ENTRIES_WORTH_SAVING = 10
+_USUAL_REFUSAL = "NotImplementedError"
 _LEFT_OUT = "Likely twins that were left out, and that a line under `twins` would guard"
 _NO_TWINS = """\
 found no twin classes in {package}, so no file was written.{details}
@@ -40,6 +43,7 @@ For twins that are spelt in some other way, write a pattern in the file yourself
 @click.option("--from", "test", metavar="TEST.py", type=click.Path(), help="A hand-written test. It is read, not run.")
 @click.option("--left-list", metavar="NAME", help="Its variable with the names that only LEFT has.")
 @click.option("--right-list", metavar="NAME", help="Its variable with the names that only RIGHT has.")
+@click.option("--member", "members", metavar="PATTERN", multiple=True, help="Guard only these members.")
 @click.option("--force", is_flag=True, help="Replace FILE if it is an allow-list already.")
 @options.comparing
 def command(left: str, right: str | None, destination: str, test: str | None, force: bool, **given: Any) -> None:
@@ -75,7 +79,7 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
             pair = overrides.applied_to(Pair(parse_target(left), parse_target(right), entries=carried))
         else:
             pair, convention = _whole_package(left.rstrip("/"), overrides, settings)
-        results = checker.check_file(pair, settings)
+        results = _check(pair._replace(listed_members=pair.members), settings)
     adopt.init(destination, results, scenarios.cause)
     if test:
         _say_what_changed(results[-1], test)
@@ -84,6 +88,32 @@ def command(left: str, right: str | None, destination: str, test: str | None, fo
     output.say(f"Wrote {destination}: {count(len(adopt.differences(results)), 'difference')} allowed.")
     output.say(f"Commit it with {locations.lock_of(destination)}, which records how they differ. Check it with:")
     output.say(f"  attrcheck diff {shlex.quote(destination)}")
+
+
+def _check(pair: Pair, settings: checker.Settings) -> list[PairResult]:
+    """Check a probed pair as a partial twin, if that saves many entries."""
+    if not pair.runtime.probe or "behaviour" not in pair.checks:
+        return checker.check_file(pair, settings)
+    # Most twins refuse nothing or much in this way, so one run is usually enough.
+    [result] = checker.check_file(_refusing(pair, _USUAL_REFUSAL), settings)
+    refusing = sum(each.has_refused for each in result.probed.values())
+    own = Counter(
+        name
+        for finding in result.findings
+        for name in {way.fact.values[0] for way in finding.ways if way.rule == "raises" and way.is_own_error}
+    )
+    counts = {_USUAL_REFUSAL: refusing, **dict(sorted(own.items()))}
+    worthwhile = [name for name, members in counts.items() if members >= _ENTRIES_WORTH_SAVING]
+    if worthwhile == [_USUAL_REFUSAL]:
+        return [result]
+    if not worthwhile and not refusing:
+        return [result._replace(pair=pair)]
+    return checker.check_file(_refusing(pair, *worthwhile), settings)
+
+
+def _refusing(pair: Pair, *exceptions: str) -> Pair:
+    assert pair.runtime.probe
+    return pair._replace(runtime=pair.runtime._replace(probe=pair.runtime.probe._replace(unsupported=exceptions)))
 
 
 def _whole_package(

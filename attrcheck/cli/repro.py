@@ -80,7 +80,7 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
     twins, name = members[member]
-    differing, agreeing = replays(lock.classes.get(facts.class_of(twins.pair), ()))(name)
+    differing, agreeing, _ = replays(lock.classes.get(facts.class_of(twins.pair), ()))(name)
     recent = history.recall(twins.pair, name) if settings.use_cache else ()
     # One way's scenario may show another way too, and the first that does becomes its example.
     plainest_first = sorted(recent, key=lambda each: each.complexity)

@@ -12,6 +12,8 @@ TEMPLATES = {
     "state": "leaves the instance with another {0}",
     "argument": "leaves an argument otherwise",
     "lost-write": "gives a result that writes through to the instance on one twin alone",
+    "described": "gave {0}",
+    "worked": "worked on both twins",
     # Why a member is uncompared
     "no-probe": "the allow-list names no probe",
     "left-out": "these kinds of array are left out, since `wrap` does not take them: {0}",

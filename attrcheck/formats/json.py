@@ -40,6 +40,7 @@ def _pair(result: PairResult) -> dict[str, object]:
         "not_replayed": {
             each.member: each.lost + each.barred for each in result.probed.values() if each.lost + each.barred
         },
+        "unsupported": [{"cause": cause, "members": names} for cause, names in wording.unsupported(result).items()],
         "other_twins": [lead._asdict() for lead in result.leads],
     }
     return {

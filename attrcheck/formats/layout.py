@@ -22,6 +22,7 @@ _SECTIONS = {
 _WIDTH = 110
 _MAX_COLUMN = 40
 _MOST_IN_FULL = 3
+_MOST_NAMED = 8  # of the unsupported members with one cause, without `-v`
 
 
 def lines(results: Sequence[PairResult], verbose: bool) -> Iterator[Line]:
@@ -58,7 +59,11 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     total = " · ".join(totals.of([result]))
     coverage = wording.behaviour_coverage(result)
     note = totals.other_twins(result)
-    if result.ok and not (verbose and (result.findings or result.uncompared or wording.agreeing_in_part(result))):
+    if result.ok and not (
+        verbose
+        and (result.findings or result.uncompared or wording.agreeing_in_part(result) or wording.unsupported(result))
+    ):
+        yield from _unsupported(result, verbose)
         yield from _newly_uncompared(result)
         yield from ([(note[0], "")], [(f"  {note[1]}", "cyan")]) if note else ()
         yield [_verdict([result]), title, (f"  {total}" + f" · {coverage}" * bool(coverage), "dim")]
@@ -99,6 +104,7 @@ def _body(result: PairResult, verbose: bool, heirs: Heirs) -> Iterator[Line]:
         for at, group in enumerate(grouped(section, lambda finding: (finding.rule, finding.changed))):
             yield from [[]] * bool(at or is_listed)
             yield from _of_one_rule(result, group, verbose, heirs)
+    yield from _unsupported(result, verbose)
     if verbose:
         yield from _allowed(result)
         yield from _uncompared(result)
@@ -208,6 +214,15 @@ def _uncompared(result: PairResult) -> Iterator[Line]:
         for same in grouped(group, lambda each: sentences.why(result.pair, each)):
             yield [("  why: ", "dim"), (sentences.why(result.pair, same[0]), "")]
             yield from _wrapped((each.member for each in same), "blue")
+
+
+def _unsupported(result: PairResult, verbose: bool) -> Iterator[Line]:
+    by_cause = wording.unsupported(result)
+    if by_cause:
+        yield from ([], [("unsupported", "bold blue"), (f": {result.pair.labels[1]} refuses every call", "")])
+    for cause, members in by_cause.items():
+        yield [(f"  {wording.count(len(members), 'member')}", "bold"), (f"  {cause}", "")]
+        yield from _wrapped(members, "blue") if verbose or len(members) <= _MOST_NAMED else ()
 
 
 def _untried(result: PairResult) -> Iterator[Line]:

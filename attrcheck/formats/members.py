@@ -8,7 +8,7 @@ from attrcheck.rules import severity
 from attrcheck.rules.catalogue import ALLOWABLE, RULES
 from attrcheck.rules.matching import is_of_every_object
 
-STATUSES = ("differs", "allowed", "uncompared", "agrees")  # the worst first
+STATUSES = ("differs", "allowed", "unsupported", "uncompared", "agrees")  # the worst first
 
 
 class Row(NamedTuple):
@@ -44,6 +44,8 @@ def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
         checks: dict[str, str | None] = dict.fromkeys(result.compared, "agrees" if name in shared else None)
         if "behaviour" in checks and name in shared and name not in result.probed:
             checks["behaviour"] = "uncompared"  # What every object has is not probed.
+        if probed.refusal:
+            checks["behaviour"] = "unsupported"
         scenarios = probed.scenarios if "behaviour" in result.compared else None
         found[name] = Row(name, [], [], [], checks, scenarios, probed.coverage)
     for each in result.uncompared:

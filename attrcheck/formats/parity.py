@@ -15,6 +15,7 @@ COUNTED_AS = {
     "allowed": "allowed",
     "missing": "missing",
     "extra": "only here",
+    "unsupported": "unsupported",
     "uncompared": "uncompared",
 }
 

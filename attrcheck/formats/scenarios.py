@@ -33,9 +33,11 @@ def _written(step: Step) -> str:
 
 
 def aspect(way: Way) -> str | None:
-    """Return what differs between two results: `value`, `shape`, `dtype`, `view` or `type`."""
+    """Return what differs between two results: `value`, `shape`, `dtype`, `view`, `type`, `class` or `layout`."""
     if any(side.status != "returned" for side in way.sides):
         return None
+    if way.fact.kind == "described":
+        return "description"
     return "view" if way.fact.kind == "lost-write" else way.fact.values[0]
 
 
@@ -45,6 +47,8 @@ def sentence(way: Way, labels: tuple[str, str]) -> str:
 
 
 def outcomes(way: Way) -> tuple[str, str]:
+    if way.fact.kind == "described":
+        return "is not described", f"gives {way.sides[1].text}, and the lock has {way.sides[0].text}"
     left, right = (
         _outcome(way, seen) + ", though not every time" * (side == way.varies) for side, seen in enumerate(way.sides)
     )
@@ -60,10 +64,21 @@ def cause(way: Way, labels: tuple[str, str]) -> str:
         return f"{where}, {_without_particulars(seen.text) if seen.status == 'raised' else _outcome(way, seen)}"
     if way.rule == "error":
         return f"{fact.values[0]} on {labels[0]}, {fact.values[1]} on {labels[1]}"
+    if fact.kind == "described":
+        return "the result has another class or description"
     if fact.kind == "lost-write":
         return "a write to the result reaches the instance on one twin alone"
+    if fact.values[0] in ("class", "layout"):
+        return (
+            "the result has lost its class or a field" if fact.values[0] == "class" else "the result has other strides"
+        )
     under = f", under {' and '.join(way.conditions)}" * bool(way.conditions)
     return f"the {fact.kind} differs in {fact.values[0]}{under}"
+
+
+def refusal(error: str) -> str:
+    """Say what a partial twin's refusals have in common."""
+    return _without_particulars(error)
 
 
 def _abridged(sample: str) -> str:
@@ -95,7 +110,7 @@ def _outcome(way: Way, seen: Seen) -> str:
 def _without_particulars(error: str) -> str:
     """Keep the class and the first few words. Names, numbers and the end of a long message vary among members."""
     head, colon, message = error.partition(": ")
-    text = re.sub(r"'[^']*'|\"[^\"]*\"|`[^`]*`|\S*(?:[_.]\w|\(\))\S*|\d+", "...", message)
+    text = re.sub(r"'[^']*'|\"[^\"]*\"|`[^`]*`|\S*(?:[_.]\w|\(\))\S*|\d+(?![\dA-Z])", "...", message)
     first_clause = re.split(r"[,:;]| \(|(?<!\.)\. ", text.removeprefix("... "), maxsplit=1)[0]
     start = "".join(re.findall(r"\W*\w\S*", first_clause)[:_CAUSE_WORDS])[:_MAX_CAUSE].rstrip(".")
     return f"{head}{colon}{start}{' ...' * (start != first_clause.removesuffix('.'))}".replace("  ", " ")

@@ -71,6 +71,9 @@ def change(pair: Pair, finding: Finding) -> str:
     """Say what the lock allows of a member that has changed."""
     if finding.lost_scenarios:
         return f"The probe can no longer run or compare {finding.lost_scenarios} of its locked scenarios"
+    if finding.is_only_a_change:
+        what = "worked" if finding.ways[0].is_refusal else f"gave {finding.ways[0].sides[0].text}"
+        return f"It has changed since it was locked, when this scenario {what}"
     ways = [_locked_way(pair, finding, each) for each in finding.locked[:_MAX_NAMED]]
     more = f"; and {len(finding.locked) - _MAX_NAMED} more" if len(finding.locked) > _MAX_NAMED else ""
     then = ""

@@ -10,7 +10,7 @@ from attrcheck.model.report import PairResult
 from attrcheck.rules import severity
 from attrcheck.rules.catalogue import ALLOWABLE
 
-_MARKS = {"agrees": "✅", "missing": "🚫", "extra": "🔹", "uncompared": "❔"}
+_MARKS = {"agrees": "✅", "missing": "🚫", "extra": "🔹", "unsupported": "⭕", "uncompared": "❔"}
 _MARKS |= {severity.WRONG: "❌", severity.FAILS: "⛔", severity.MINOR: "⚠️"}
 _WORDS = {"allowed": "differs", "extra": "only here"}
 

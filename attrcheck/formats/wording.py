@@ -125,14 +125,26 @@ def behaviour_coverage(result: PairResult) -> str | None:
     if "behaviour" not in result.compared:
         return None
     said = f"behaviour: {coverage(result, 'behaviour')}"
+    if refused := sum(map(len, unsupported(result).values())):
+        said += f", {refused} unsupported"
     if untried := agreeing_in_part(result):
         said += f"; {len(untried)} agreeing with a parameter untried"
     return said
 
 
+def unsupported(result: PairResult) -> dict[str, list[str]]:
+    """Return the members that a partial twin only refuses, by the cause."""
+    by_cause: dict[str, list[str]] = {}
+    for probed in result.probed.values():
+        if probed.refusal:
+            by_cause.setdefault(scenarios.refusal(probed.refusal), []).append(probed.member)
+    return dict(sorted(by_cause.items(), key=lambda group: -len(group[1])))
+
+
 def agreeing_in_part(result: PairResult) -> dict[str, tuple[str, ...]]:
     """Return the members that show no difference, with their parameters that never got an accepted value."""
     others = {each.member for each in result.uncompared if each.check == "behaviour"}
+    others.update(each.member for each in result.probed.values() if each.refusal)
     others.update(finding.member for finding in result.differences if finding.ways)
     untried = {name: probed.coverage.untried for name, probed in result.probed.items() if name not in others}
     return {name: parameters for name, parameters in untried.items() if parameters}
@@ -206,7 +218,7 @@ def ways_out(results: Sequence[PairResult], only: Finding | None = None) -> list
         if new and "<locals>" not in pair.left + pair.right:
             advice.append(_to_start_a_list(pair, new, has_stubs=bool(stubs)))
         return advice
-    probed = [finding for _, finding in (*new, *changed) if finding.ways]
+    probed = [finding for _, finding in (*new, *changed) if finding.ways and finding.fact.kind != "described"]
     if probed and not pair.is_package:
         advice.append(Advice("For a script that shows a difference:", _command("repro", pair, probed[0].member)))
     if any(finding.rule in ("only-left", "only-right") for _, finding in new):

@@ -32,6 +32,8 @@ class Way(NamedTuple):
     is_stated: bool = False  # the probe states this very call, so it is shown as it is
     once_agreed: bool = False  # the lock has this scenario as agreeing
     is_of_containers: bool = False  # what differs is only the class that holds the values
+    is_own_error: bool = False  # the right twin raises a class of its own package
+    is_refusal: bool = False  # it is `unsupported`, and counts only because the lock has it as working
     is_steady: bool = True  # no part of either outcome varies between runs
     conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
     answer: str = ""  # what the right twin has where it differs, if that is steady
@@ -41,6 +43,18 @@ class Way(NamedTuple):
     @property
     def has_changed(self) -> bool:
         return self.once_agreed or self.has_new_answer
+
+    @property
+    def is_only_a_change(self) -> bool:
+        """Whether it is no difference between the twins, and so needs no entry: a new lock accepts it."""
+        return self.is_refusal or self.fact.kind == "described"
+
+
+class Description(NamedTuple):
+    """What the probe's `describe` says of a scenario's result on the right twin, after the result's class."""
+
+    scenario: "Scenario"
+    text: str
 
 
 class Coverage(NamedTuple):
@@ -82,6 +96,10 @@ class Finding(NamedTuple):
         return bool(self.locked)
 
     @property
+    def is_only_a_change(self) -> bool:
+        return bool(self.ways) and all(way.is_only_a_change for way in self.ways)
+
+    @property
     def subject(self) -> Subject:
         return Subject(self.member, self.parameter)
 
@@ -108,6 +126,10 @@ class Probed(NamedTuple):
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
     coverage: Coverage = Coverage()
+    described: tuple[Description, ...] = ()
+    redescribed: tuple[Way, ...] = ()  # where that is not what the lock has
+    refusal: str = ""  # the error, if a partial twin refuses every call that the left one takes
+    has_refused: bool = False  # any call
 
 
 class Verdict(NamedTuple):

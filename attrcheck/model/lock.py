@@ -10,6 +10,7 @@ NOT_AWAITABLE = "not-awaitable"  # a plain override of a member that is awaitabl
 WRONG_ANSWER = "wrong answer"  # how a remark starts
 COMPARED, TAKES = "compared", "takes"  # the checks that compared a member; the kinds of array that were tried
 ANSWERS = "answers"  # a further scenario with a wrong answer
+DESCRIBES = "describes"  # a scenario with what `describe` said of its result
 ANY_FIELD = "*"
 NO_FACT = Fact("")
 

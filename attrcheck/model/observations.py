@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from attrcheck.model.finding import Coverage, Fact, Way
+from attrcheck.model.finding import Coverage, Description, Fact, Way
 
 if TYPE_CHECKING:
     from attrcheck.worker.scenarios.scenario import Scenario
@@ -19,6 +19,10 @@ class Observation(NamedTuple):
     lost: int = 0  # of the lock's scenarios, those that the probe can no longer make the instances or values for
     barred: int = 0  # and those that use a member which is skipped, or no longer shared
     coverage: Coverage = Coverage()
+    described: tuple[Description, ...] = ()
+    redescribed: tuple[Way, ...] = ()  # where that is not what the lock has
+    refusal: str = ""  # the error, if a partial twin refuses every call that the left one takes
+    has_refused: bool = False  # any call
 
 
 class Example(NamedTuple):
@@ -35,3 +39,4 @@ class Replay(NamedTuple):
 
     differing: tuple[Example, ...] = ()
     agreeing: "tuple[Scenario, ...]" = ()
+    described: tuple[Description, ...] = ()

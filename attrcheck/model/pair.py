@@ -47,6 +47,8 @@ class Probe(NamedTuple):
     processes: int = 1
     timeout: float = 10
     effort: int = 1
+    unsupported: tuple[str, ...] = ()  # the exceptions with which a partial twin refuses a call
+    unsupported_line: int = 1
 
 
 class Runtime(NamedTuple):
@@ -75,6 +77,8 @@ class Pair(NamedTuple):
     async_side: str | None = None
     ignore_stale: bool = False
     members: tuple[str, ...] = ()
+    listed_members: tuple[str, ...] = ()  # the allow-list's own `members`, which `--member` can only narrow
+    members_line: int = 1
     renames: tuple[Rename, ...] = ()
     entries: tuple[Entry, ...] = ()
     runtime: Runtime = Runtime()

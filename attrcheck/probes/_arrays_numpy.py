@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import copy
+import pickle
+from collections.abc import Callable
 from typing import Any
 
 import numpy
@@ -11,7 +14,7 @@ CLASS = numpy.ndarray
 DTYPES = "float64 float32 float16 complex128 complex64 int64 int32 int16 int8 uint64 uint32 uint16 uint8 bool".split()  # noqa: SIM905
 ARRAY, EMPTY = "numpy.array({0}, '{dtype}')", "numpy.zeros({0}, '{dtype}')"
 DTYPE = "numpy.dtype('{dtype}')"
-MEMBERS_USED = {"write": ["__iadd__"]}
+MEMBERS_USED = {"copy": ["copy"], "write": ["__iadd__"]}
 LAYOUTS = {
     "transposed": "{0}.T.copy().T",
     "stepped": "{0}.repeat(2, -1)[..., ::2]",
@@ -19,6 +22,22 @@ LAYOUTS = {
     "expanded": "numpy.broadcast_to({0}[:1].copy(), {0}.shape)",
     "at an offset": "numpy.concatenate([numpy.zeros_like({0}), {0}])[len({0}) :]",
 }
+
+
+# By name: the member that a round trip goes through, and the function that makes it.
+ROUND_TRIPS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "pickle": ("__reduce_ex__", lambda array: pickle.loads(pickle.dumps(array))),
+    "copy": ("__copy__", copy.copy),
+    "deepcopy": ("__deepcopy__", copy.deepcopy),
+}
+
+
+def round_trip(name: str, array: Any) -> Any:
+    return ROUND_TRIPS[name][1](array)
+
+
+def strides(array: Any) -> Any:
+    return array.strides
 
 
 def as_plain(result: Any) -> Any:
@@ -48,6 +67,22 @@ _UFUNCS = [name for name, member in vars(numpy).items() if isinstance(member, nu
 COMPANIONS = {name: {"where": "out"} for name in _UFUNCS}
 # `clip` refuses one of these bounds without the other.
 COMPANIONS["clip"] = {"where": "out", "a_min": "a_max", "a_max": "a_min"}
+_MATRIX, _VECTOR = numpy.array([[0.3, -1.7, 2.1], [0.9, -0.6, 1.4]]), numpy.array([2.6, -3.4, 0.7])
+_INTEGERS = numpy.array([[5, 3, 2], [7, 4, 6]])
+
+
+def _methods_of(ufunc: Any) -> list[tuple[Any, ...]]:
+    """Return each method's name, with its arguments."""
+    matrix, vector = (_MATRIX, _VECTOR) if any("d" in types for types in ufunc.types) else (_INTEGERS, _INTEGERS[0])
+    if ufunc.nout != 1 or ufunc.signature:
+        return []
+    if ufunc.nin == 1:
+        return [("at", vector, [0, 0, 2])]
+    reductions = [("reduce", matrix), ("accumulate", matrix), ("reduce", matrix, -1), ("accumulate", vector)]
+    return [*reductions, ("outer", vector, matrix), ("at", matrix, [0, 0], vector)]
+
+
+FUNCTION_METHODS = {name: _methods_of(getattr(numpy, name)) for name in ("add", "maximum", "multiply", *_UFUNCS)}
 
 
 def _of_svd(result: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 import math
 import re
@@ -30,6 +31,20 @@ def tracked(array: Any) -> Any:
     """Older releases have no `requires_grad_`."""
     array.stop_gradient = False
     return array
+
+
+# By name: the member that a round trip goes through, and the function that makes it.
+ROUND_TRIPS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "deepcopy": ("__deepcopy__", copy.deepcopy),
+}
+
+
+def round_trip(name: str, array: Any) -> Any:
+    return ROUND_TRIPS[name][1](array)
+
+
+def strides(array: Any) -> Any:
+    return array.strides if type(array) is paddle.Tensor and not array.is_sparse() else None
 
 
 def as_plain(result: Any) -> Any:

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
+import io
 import math
-from collections.abc import Callable
+import pickle
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import torch
@@ -21,13 +25,97 @@ LAYOUTS = {
     "stepped": "{0}.repeat_interleave(2, -1)[..., ::2]",
     "expanded": "{0}[:1].clone().expand({0}.shape)",
     "at an offset": "torch.cat([torch.zeros_like({0}), {0}])[len({0}) :]",
+    "channels last": "{0}.contiguous(memory_format=torch.channels_last)",
+    "conjugate": "{0}.conj().resolve_conj().conj()",
+    "negated": "torch._neg_view({0}.neg())",
+    "of an unknown subclass": "Unknown({0})",
 }
+# What is entered around the making of the arrays, and around the call.
+CONTEXTS = {
+    "inference_mode": ("", "torch.inference_mode()"),
+    "all in inference_mode": ("torch.inference_mode()", "torch.inference_mode()"),
+    "made in inference_mode": ("torch.inference_mode()", ""),
+    "no_grad": ("", "torch.no_grad()"),
+    "made in no_grad": ("torch.no_grad()", ""),
+    "seeded": ("", "seeded()"),
+}
+RANDOM_MEMBERS = ["uniform_", "normal_", "bernoulli_"]
 TRACKING, COPYING = "{0}.requires_grad_()", "{0}.clone()"
 # A condition is left out if the probe skips a member that it needs.
 MEMBERS_USED = {"gradient": ["requires_grad_"], "copy": ["clone"], "write": ["__iadd__"]}
 
 
+class Unknown(torch.Tensor):  # type: ignore[misc]
+    """Stands for another library's subclass, which a twin has to leave to itself."""
+
+    __torch_function__ = torch._C._disabled_torch_function_impl
+    inner: Any
+
+    def __new__(cls, inner: Any) -> Any:
+        made = torch.Tensor._make_wrapper_subclass(cls, inner.shape, dtype=inner.dtype)
+        made.inner = inner
+        return made
+
+    @classmethod
+    def __torch_dispatch__(cls, function: Any, types: Any, arguments: Any = (), keywords: Any = None) -> Any:
+        return function(*(each.inner if type(each) is cls else each for each in arguments), **(keywords or {}))
+
+
+def unknown_subclass(twin: Any) -> str:
+    """Only a subclass with its own `__torch_dispatch__` is asked about another's."""
+    dispatch = getattr(twin, "__torch_dispatch__", torch.Tensor.__torch_dispatch__)
+    return "of an unknown subclass" if dispatch is not torch.Tensor.__torch_dispatch__ else ""
+
+
+@contextlib.contextmanager
+def seeded() -> Iterator[None]:
+    state = torch.get_rng_state()
+    torch.default_generator.manual_seed(1)
+    try:
+        yield
+    finally:
+        torch.set_rng_state(state)
+
+
+def has_no_data(tensor: Any) -> bool:
+    return type(tensor) is torch.Tensor and bool(tensor.is_meta)
+
+
+def strides(tensor: Any) -> Any:
+    return tensor.stride() if tensor.layout == torch.strided and not tensor.is_nested else None
+
+
+def _saved_and_loaded(tensor: Any) -> Any:
+    file = io.BytesIO()
+    torch.save(tensor, file)
+    return torch.load(io.BytesIO(file.getvalue()), weights_only=False)
+
+
+def _in_a_module(tensor: Any) -> Any:
+    module = torch.nn.Module()
+    module.weight = torch.nn.Parameter(tensor, requires_grad=tensor.requires_grad)
+    return module
+
+
+# By name: the member that a round trip goes through, and the function that makes it.
+ROUND_TRIPS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "pickle": ("__reduce_ex__", lambda tensor: pickle.loads(pickle.dumps(tensor))),
+    "torch.save": ("__reduce_ex__", _saved_and_loaded),
+    "copy": ("__reduce_ex__", copy.copy),
+    "deepcopy": ("__deepcopy__", copy.deepcopy),
+    "nn.Parameter": ("detach", lambda tensor: _in_a_module(tensor).weight),
+    "state_dict": ("detach", lambda tensor: _in_a_module(tensor).state_dict()["weight"]),
+    "Module.to": ("to", lambda tensor: _in_a_module(tensor).to(torch.float64).weight),
+}
+
+
+def round_trip(name: str, tensor: Any) -> Any:
+    return ROUND_TRIPS[name][1](tensor)
+
+
 def as_plain(result: Any) -> Any:
+    if type(result).__name__ == "Unknown" and hasattr(result, "inner"):
+        return result.inner
     if type(result) is not torch.Tensor:
         return result
     return (
@@ -42,7 +130,11 @@ def as_base_class(tensor: Any) -> Any:
         return torch.Tensor.as_subclass(tensor, torch.Tensor)
 
 
-def gradients(result: Any, sources: list[Any], settle: Callable[[Any], Any], wrap: Callable[[Any], Any]) -> list[Any]:
+def second_gradients(result: Any, sources: list[Any], settle: Any, wrap: Any) -> list[Any]:
+    return gradients(gradients(result, sources, settle, wrap, create_graph=True), sources, settle, wrap)
+
+
+def gradients(result: Any, sources: list[Any], settle: Any, wrap: Any, create_graph: bool = False) -> list[Any]:
     outputs, weights = [], []
     for at, given in enumerate(result if isinstance(result, (tuple, list)) else [result]):
         output = settled if getattr(settled := settle(given), "requires_grad", False) else given
@@ -51,7 +143,9 @@ def gradients(result: Any, sources: list[Any], settle: Callable[[Any], Any], wra
             weight = torch.tensor(uneven, dtype=output.dtype).reshape(output.shape)
             outputs.append(output)
             weights.append(weight if output is settled else wrap(weight))
-    found = torch.autograd.grad(outputs, sources, weights, allow_unused=True) if outputs else [None] * len(sources)
+    found: Any = [None] * len(sources)
+    if outputs:
+        found = torch.autograd.grad(outputs, sources, weights, allow_unused=True, create_graph=create_graph)
     return [torch.zeros(x.shape, dtype=x.dtype) if grad is None else grad for x, grad in zip(sources, found)]
 
 

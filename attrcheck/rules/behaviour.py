@@ -21,14 +21,25 @@ def check(twins: Twins, observations: Sequence[Observation]) -> Verdict:
         doubt = observation.doubt
         if is_one_way and not doubt and not observation.returned[0]:
             doubt = Fact("never-returns", 0)
-        if doubt and (not by_rule or doubt.kind in ("left-out", "stopped")):
+        if doubt and not observation.refusal and (not by_rule or doubt.kind in ("left-out", "stopped")):
             uncompared.append(Uncompared("behaviour", observation.member, (Doubt(doubt),)))
     probed = tuple(
-        Probed(each.member, each.returned[1], each.agreeing, each.lost, each.barred, each.coverage)
+        Probed(
+            each.member,
+            each.returned[1],
+            each.agreeing,
+            each.lost,
+            each.barred,
+            each.coverage,
+            each.described,
+            each.redescribed,
+            each.refusal,
+            each.has_refused,
+        )
         for each in observations
         if twins.pair.runtime.probe
     )
-    return Verdict(tuple(findings), tuple(uncompared), len(observations), probed)
+    return Verdict(tuple(findings), tuple(uncompared), sum(not each.refusal for each in observations), probed)
 
 
 def _order(way: Way) -> tuple[object, ...]:

@@ -52,7 +52,8 @@ def match_up(pair: Pair, left: Surface, right: Surface) -> Twins:
     ignored = BOOKKEEPING | _OF_EVERY_CLASS if left.kind != right.kind else BOOKKEEPING
 
     def selected(*names: str) -> bool:
-        return not pair.members or any(matches(pattern, name) for pattern in pair.members for name in names)
+        choices = filter(None, (pair.members, pair.listed_members))
+        return all(any(matches(pattern, name) for pattern in patterns for name in names) for patterns in choices)
 
     shared = {
         name: Shared(

@@ -13,6 +13,7 @@ def pairs(whole: Pair, package: Package) -> list[Pair]:
     prefixes = shortest_endings(left for left, _ in package.pairs)
     # Every pair is checked for the members that `--member` names, since a difference may be allowed on a base.
     members = tuple(dict.fromkeys(pattern.rpartition(".")[2] for pattern in whole.members))
+    whole = whole._replace(listed_members=tuple(pattern.rpartition(".")[2] for pattern in whole.listed_members))
     found = []
     for left, right in package.pairs:
         pair = whole._replace(left=left, right=right, prefix=prefixes[left], members=members)

@@ -10,7 +10,7 @@ _FATAL_FIRST = {rule: rank for rank, rule in enumerate(sorted(RULES, key=lambda 
 
 
 def of_way(way: Way) -> str:
-    if way.rule == "error" or way.is_of_containers:
+    if way.rule == "error" or way.is_of_containers or way.fact.values[:1] in (("class",), ("layout",)):
         return MINOR
     return WRONG if all(side.status == "returned" for side in way.sides) else FAILS
 

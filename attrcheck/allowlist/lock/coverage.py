@@ -19,6 +19,7 @@ def lines_of(result: PairResult) -> Iterator[Line]:
         return
     cls = facts.class_of(result.pair)
     uncompared = {(each.member, each.check) for each in result.uncompared}
+    uncompared |= {(each.member, "behaviour") for each in result.probed.values() if each.refusal}
     members = [name for name, shared in result.twins.shared.items() if not is_of_every_object(shared)]
     for check in result.compared.keys() - {"names"}:
         for name in result.probed if check == "behaviour" else members:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 
 from attrcheck.allowlist.lock import coverage, facts, lesser
-from attrcheck.model.finding import Finding, Locked
+from attrcheck.model.finding import Fact, Finding, Locked
 from attrcheck.model.lock import AWAITABLE, NOT_AWAITABLE, TWIN, Line, Lock
 from attrcheck.model.report import Inherited, PairResult
 from attrcheck.model.twins import Twins
@@ -54,7 +54,7 @@ class Index:
 
         stored = [line.scenario for line in self._members.get(("", member), ()) if line.rule == rule]
         return bool(stored) and all(
-            each and all(map(members.__contains__, scenarios.parse(each).members)) for each in stored
+            each and all(map(members.__contains__, scenarios.parse(each, member).members)) for each in stored
         )
 
     def awaitables(self, twins: Twins) -> set[str]:
@@ -99,7 +99,11 @@ def _apply(index: Index, result: PairResult) -> PairResult:
                 finding = _held_to(lines, finding, probed.lost if probed else 0)
             else:
                 unlocked += 1
+        if any(way.is_refusal for way in finding.ways) and not finding.changed:
+            finding = finding._replace(allowed=False, locked=(Locked(None, Fact("worked")),))
         findings.append(finding)
+    for member, way in ((each.member, way) for each in result.probed.values() for way in each.redescribed):
+        findings.append(Finding(way.rule, member, None, way.fact, ways=(way,), locked=(Locked(None, way.fact),)))
     findings += coverage.lost_members(result, index.classes.get(facts.class_of(result.pair), ()))
     new = {(line.fact.kind, line.member) for line in facts.of_uncompared(result) if index.lacks(line)}
     newly = (each for each in result.uncompared if each.check in index.checks and (each.check, each.member) in new)

@@ -9,6 +9,7 @@ from attrcheck.model.lock import (
     ANSWERS,
     AWAITABLE,
     COMPARED,
+    DESCRIBES,
     NOT_AWAITABLE,
     TAKES,
     TWIN,
@@ -24,7 +25,7 @@ from attrcheck.rules.catalogue import RULES
 
 _NUMBERS = r"(?!.*(?<![\d.])\d{10})[\w .,=+()\[\]-]*"  # A long one may be an address or a time.
 _CHECKS = {
-    **dict.fromkeys((AGREES, ANSWERS, TAKES), "behaviour"),
+    **dict.fromkeys((AGREES, ANSWERS, DESCRIBES, TAKES), "behaviour"),
     **dict.fromkeys((AWAITABLE, NOT_AWAITABLE), "signatures"),
     TWIN: None,
 }

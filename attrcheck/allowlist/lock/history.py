@@ -19,7 +19,9 @@ def remember(pair: Pair, observations: Sequence[Observation]) -> None:
 
 
 def recall(pair: Pair, member: str) -> tuple[Scenario, ...]:
-    return tuple(map(scenarios.parse, (store.get(_key(pair), store.code_version()) or {}).get(member, [])))
+    return tuple(
+        scenarios.parse(text, member) for text in (store.get(_key(pair), store.code_version()) or {}).get(member, [])
+    )
 
 
 def _key(pair: Pair) -> object:

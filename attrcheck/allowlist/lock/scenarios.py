@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from attrcheck.allowlist.lock.values import data_of
-from attrcheck.model.lock import AGREES, ANSWERS, Line
+from attrcheck.model.finding import Description
+from attrcheck.model.lock import AGREES, ANSWERS, DESCRIBES, Line
 from attrcheck.model.observations import Example, Replay
 from attrcheck.worker.scenarios import source
 from attrcheck.worker.scenarios.scenario import (
@@ -15,8 +16,10 @@ from attrcheck.worker.scenarios.scenario import (
     CLEAR,
     INSTANCE,
     MODULE,
+    OVERWRITE,
     READ,
     RESULT,
+    TRIP,
     VARIABLES,
     WRITE,
     Scenario,
@@ -37,7 +40,7 @@ def spell(scenario: Scenario, module: str = MODULE) -> str:
         module = MODULE
     text = _as_python(scenario, module)
     try:
-        return text if _as_python(parse(text), module) == text else ""
+        return text if _as_python(parse(text, scenario.member), module) == text else ""
     except ValueError:
         return ""
 
@@ -57,10 +60,11 @@ def first_statement(text: str) -> str:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def parse(text: str) -> Scenario:
+def parse(text: str, member: str = "member") -> Scenario:
     """Raises ValueError unless the text only makes instances, and uses their members with plain values.
 
     An array comes back as the tuple that it is written as, since only the probe says that its samples are arrays.
+    `member` is the one that the scenario is locked under, which a round trip does not name.
     """
     try:
         statements = ast.parse(text).body
@@ -72,8 +76,8 @@ def parse(text: str) -> Scenario:
         statements.pop(0)
     if list(samples)[:1] != [INSTANCE] or any(map(_instance, statements)):
         raise ValueError("its scenario does not start by making its instances")
-    steps = [_step(statement, [*samples, RESULT]) for statement in statements]
-    if steps and (steps[0].on == RESULT or any(not step.name for step in steps[:-1])):
+    steps = [_step(statement, [*samples, RESULT], member) for statement in statements]
+    if steps and (steps[0].on == RESULT or steps[0].action == OVERWRITE or any(not step.name for step in steps[:-1])):
         raise ValueError("its scenario uses a result that no step has given")
     names = dict(zip(samples, VARIABLES, strict=False))
     if any(old != new for old, new in names.items()):
@@ -90,10 +94,18 @@ def replays(lines: Iterable[Line]) -> Callable[[str], Replay]:
 
     def of_member(member: str) -> Replay:
         own = by_member.get(member, [])
-        differing = (line for line in own if line.rule != AGREES)
+        differing = (line for line in own if line.rule not in (AGREES, DESCRIBES))
         return Replay(
-            tuple(Example(line.fact, parse(line.scenario), line.answer, line.rule == ANSWERS) for line in differing),
-            tuple(parse(line.scenario) for line in own if line.rule == AGREES),
+            tuple(
+                Example(line.fact, parse(line.scenario, member), line.answer, line.rule == ANSWERS)
+                for line in differing
+            ),
+            tuple(parse(line.scenario, member) for line in own if line.rule == AGREES),
+            tuple(
+                Description(parse(line.scenario, member), "".join(line.fact.values))
+                for line in own
+                if line.rule == DESCRIBES
+            ),
         )
 
     return of_member
@@ -107,7 +119,7 @@ def _instance(statement: ast.stmt) -> tuple[str, Value] | None:
     return None
 
 
-def _step(statement: ast.stmt, variables: Sequence[str]) -> Step:
+def _step(statement: ast.stmt, variables: Sequence[str], member: str) -> Step:
     def value(node: ast.expr) -> Value:
         return Value(data_of(node, variables))
 
@@ -124,6 +136,8 @@ def _step(statement: ast.stmt, variables: Sequence[str]) -> Step:
     match statement:
         case ast.Assign([ast.Attribute(on, name)], assigned):
             return Step(ASSIGN, holder(on), name, (value(assigned),))
+        case ast.Assign([ast.Subscript(ast.Name("x"), ast.Constant(0))], ast.Constant(7)):
+            return Step(OVERWRITE, INSTANCE)
         case ast.Expr(ast.Call(ast.Name("clear"), [ast.Name("v")], [])):
             return Step(CLEAR, RESULT)
         case ast.Expr(ast.Call(ast.Name("iadd"), [ast.Name("v"), ast.Constant(1)], [])):
@@ -136,6 +150,12 @@ def _step(statement: ast.stmt, variables: Sequence[str]) -> Step:
                     return Step(READ, holder(on), name)
                 case ast.Subscript(ast.Name() as on, index):
                     return Step(CALL, holder(on), "__getitem__", (value(index),))
+                case ast.Call(ast.Name("round_trip"), [ast.Constant(str()) as trip, ast.Name() as on], []):
+                    return Step(TRIP, holder(on), member, (value(trip),))
+                case ast.Call(ast.Attribute(ast.Attribute(on, name), method), arguments, []) if (
+                    name == member != method
+                ):
+                    return Step(CALL, holder(on), name, tuple(map(value, arguments)), (), method)
                 case ast.Call(ast.Attribute(on, name), arguments, named) if all(keyword.arg for keyword in named):
                     keywords = tuple((keyword.arg or "", value(keyword.value)) for keyword in named)
                     return Step(CALL, holder(on), name, tuple(map(value, arguments)), keywords)

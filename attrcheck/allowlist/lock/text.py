@@ -15,6 +15,7 @@ from attrcheck.model.lock import (
     ANSWERS,
     AWAITABLE,
     COMPARED,
+    DESCRIBES,
     NO_FACT,
     NOT_AWAITABLE,
     TAKES,
@@ -43,7 +44,7 @@ _LINE = re.compile(
     r"(?:\s*\|\s*(?P<scenarios>.+))?"
 )
 _COMPARED = re.compile(rf"(?P<subject>{_BARE}|{_STRING})\s+{COMPARED}\s*:(?P<checks>[a-z\s]+)")
-_RULES = (*ALLOWABLE, AGREES, ANSWERS, AWAITABLE, NOT_AWAITABLE, TAKES, TWIN, UNCOMPARED)
+_RULES = (*ALLOWABLE, AGREES, ANSWERS, AWAITABLE, DESCRIBES, NOT_AWAITABLE, TAKES, TWIN, UNCOMPARED)
 # A quote that is never closed takes the rest of the line, which keeps the search linear.
 _ALTERNATIVE = re.compile(r"""(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|[^|"'])+""")
 _CONFLICT = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
@@ -56,7 +57,7 @@ def render(lock: Lock) -> str:
         return str(Subject(".".join(filter(None, (prefixes.get(line.cls), line.member))), line.parameter))
 
     def order(line: Line) -> tuple[object, ...]:
-        section = not line.remark, line.rule in (COMPARED, TAKES), line.rule in (AGREES, ANSWERS)
+        section = not line.remark, line.rule in (COMPARED, TAKES), line.rule in (AGREES, ANSWERS, DESCRIBES)
         fact = "" if line.rule == COMPARED else _fact(line)
         return section, prefixes.get(line.cls, ""), line.member, subject(line), line.rule, fact
 
@@ -69,7 +70,7 @@ def render(lock: Lock) -> str:
             rows += _agreements(head, [line.scenario for line in lines])
         elif lines[0].rule == COMPARED:
             rows.append(f"{head}:{_in_order(line.fact.kind for line in lines)}")
-        elif lines[0].rule == ANSWERS:
+        elif lines[0].rule in (ANSWERS, DESCRIBES):
             rows += (_difference(head, line) for line in lines)
         else:
             rows += [f"# {lines[0].remark}"] * bool(lines[0].remark)
@@ -167,7 +168,7 @@ def _lines(row: str, has_version: bool) -> list[Line]:
         first, *others = [each.strip() for each in _ALTERNATIVE.findall(found["scenarios"] or " ")]
         texts = [f"{first}; {each}" for each in others] or [first]
         for text in filter(None, texts):
-            scenarios.parse(text)
+            scenarios.parse(text, member)
     except ValueError as problem:
         raise ValueError(f"is damaged: {problem}") from None
     return [line._replace(scenario=text) for text in texts]

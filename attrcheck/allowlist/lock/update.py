@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrcheck.allowlist import match
 from attrcheck.allowlist.lock import coverage, enforce, facts, scenarios
-from attrcheck.model.finding import Finding, Way
-from attrcheck.model.lock import AGREES, ANSWERS, AWAITABLE, COMPARED, NOT_AWAITABLE, TWIN, Line, Lock
-from attrcheck.model.pair import Entry
+from attrcheck.model.finding import Fact, Finding, Probed, Way
+from attrcheck.model.lock import AGREES, ANSWERS, AWAITABLE, COMPARED, DESCRIBES, NOT_AWAITABLE, TWIN, Line, Lock
+from attrcheck.model.pair import Entry, Pair
 from attrcheck.model.report import PairResult
 from attrcheck.rules import matching
 from attrcheck.rules.catalogue import ALLOWABLE, RULES
 from attrcheck.rules.packages import LOST
 from attrcheck.rules.signatures import awaitable
 
-# The scenarios that a lock keeps only for a member that differs.
-_BESIDE_A_DIFFERENCE = (AGREES, ANSWERS)
+# The scenarios that a lock keeps beside the examples of its differences.
+_BESIDE_A_DIFFERENCE = (AGREES, ANSWERS, DESCRIBES)
 
 
 def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = False) -> Lock:
@@ -30,6 +30,7 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
         lines += (Line(each.fact.values[1], "", None, TWIN) for each in result.findings if each.fact.kind == LOST)
         allowed = [each for each in result.findings if allows_all or each.allowed or each.changed]
         lines += [*_of_findings(result, allowed), *facts.of_uncompared(result), *coverage.lines_of(result)]
+        lines += (line for probed in result.probed.values() for line in _of_probing(result, probed))
     dormant, listed = match.Index(results[-1].dormant), match.Index(file.entries)
     unjudged = {(facts.class_of(each.pair), one.member, one.check) for each in results for one in each.uncompared}
     supplied = ((each.pair, name) for each in results if each.twins for name in matching.supplied(each.twins))
@@ -53,10 +54,19 @@ def whole(old: Lock | None, results: Sequence[PairResult], allows_all: bool = Fa
     # A class may exist only where an entry's `when` holds.
     kept = [line for line in old.lines if is_kept(line) and (line.cls in present or _covers(dormant, line))]
     kept += (Line(cls, "", None, TWIN) for cls in {line.cls for line in kept} - present)
-    probed = _differing_in_behaviour(lines)
-    agreements = [line for line in old.lines if line.rule in _BESIDE_A_DIFFERENCE and line.about not in probed]
+    renewed = _differing_in_behaviour(lines) | {
+        line.about for line in lines if line.rule == COMPARED and line.fact.kind == "behaviour"
+    }
+    renewed |= {("", each.member) for each in results[-1].probed.values() if each.refusal}
+    still_differing = _differing_in_behaviour(kept)
+    agreements = [
+        line
+        for line in old.lines
+        if line.rule in _BESIDE_A_DIFFERENCE
+        and (line.about not in renewed or line.about in still_differing - _differing_in_behaviour(lines))
+    ]
     lines = [*_unrepeated(lines, kept), *agreements]
-    return Lock(tuple({*old.checks, *ran}), _without_idle_agreements(lines), file.listed_checks or file.checks)
+    return Lock(tuple({*old.checks, *ran}), _without_idle_agreements(lines, file), file.listed_checks or file.checks)
 
 
 def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[PairResult, Finding]]) -> Lock:
@@ -69,6 +79,8 @@ def allowing(old: Lock, results: Sequence[PairResult], chosen: Sequence[tuple[Pa
         # A member is locked in all its ways or in none.
         own = [each for each in result.findings if (id(result), each.member) in members]
         lines += [*_of_findings(result, [each for each in own if each.allowed or id(each) in taken]), *_twins([result])]
+        probed_members = {finding.member for finding in own if finding.ways}
+        lines += (line for member in sorted(probed_members) for line in _of_probing(result, result.probed[member]))
     replaced = {line.finding for result, each in chosen for line in facts.of_finding(facts.class_of(result.pair), each)}
     probed = {(cls, member) for cls, member, _, rule in replaced if RULES[rule].check == "behaviour"}
     replaced |= {(cls, member, None, rule) for cls, member in probed for rule in _BESIDE_A_DIFFERENCE}
@@ -89,7 +101,7 @@ def pruning(old: Lock, results: Sequence[PairResult], removed: Sequence[Entry], 
         for line in facts.of_finding(facts.class_of(each.pair), one)
     }
     kept = [line for line in old.lines if not _covers(gone, line) or _covers(left, line) or line.finding in found]
-    return old._replace(lines=_without_idle_agreements(kept))
+    return old._replace(lines=_without_idle_agreements(kept, results[-1].pair))
 
 
 def _in_step(old: Lock | None, results: Sequence[PairResult]) -> Lock:
@@ -100,12 +112,23 @@ def _of_findings(result: PairResult, findings: Sequence[Finding]) -> Iterator[Li
     cls, module = facts.class_of(result.pair), result.pair.left
     for finding in (each for each in findings if each.rule in ALLOWABLE):
         for line, way in itertools.zip_longest(facts.of_finding(cls, finding), finding.ways):
-            yield from _of_way(line, way, module) if way else [line]
+            if not way:
+                yield line
+            elif not way.is_only_a_change:
+                yield from _of_way(line, way, module)
         if finding.fact.kind == awaitable.LOST:
             yield Line(cls, finding.member, None, AWAITABLE)  # Without it the entry would go stale.
-        for scenario in result.probed[finding.member].agreeing if finding.ways else ():
-            if text := scenarios.spell(scenario, module):
-                yield Line(cls, finding.member, None, AGREES, scenario=text)
+
+
+def _of_probing(result: PairResult, probed: Probed) -> Iterator[Line]:
+    """Yield the member's scenarios that agree, and those that are described."""
+    line, module = Line(facts.class_of(result.pair), probed.member, None, AGREES), result.pair.left
+    for scenario in probed.agreeing:
+        if text := scenarios.spell(scenario, module):
+            yield line._replace(scenario=text)
+    for scenario, description in probed.described:
+        if text := scenarios.spell(scenario, module):
+            yield line._replace(rule=DESCRIBES, fact=Fact("result", values=(description,)), scenario=text)
 
 
 def _of_way(line: Line, way: Way, module: str) -> Iterator[Line]:
@@ -154,6 +177,8 @@ def _differing_in_behaviour(lines: list[Line]) -> set[tuple[str, str]]:
     return {line.about for line in lines if facts.is_difference(line) and facts.check_of(line) == "behaviour"}
 
 
-def _without_idle_agreements(lines: list[Line]) -> tuple[Line, ...]:
-    probed = _differing_in_behaviour(lines)
-    return tuple(line for line in lines if line.rule not in _BESIDE_A_DIFFERENCE or line.about in probed)
+def _without_idle_agreements(lines: list[Line], file: Pair) -> tuple[Line, ...]:
+    """A member that does not differ needs none, unless its twin is partial and could come to refuse them."""
+    is_partial = file.runtime.probe and file.runtime.probe.unsupported
+    differing, needless = _differing_in_behaviour(lines), (ANSWERS,) if is_partial else (AGREES, ANSWERS)
+    return tuple(line for line in lines if line.rule not in needless or line.about in differing)

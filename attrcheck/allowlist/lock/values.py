@@ -7,7 +7,7 @@ import fractions
 from collections.abc import Callable, Container
 from typing import Any
 
-from attrcheck.worker.scenarios.values import FUNCTIONS, Dtype, DtypeOf, Function, Given, IteratorOver, Variable
+from attrcheck.worker.scenarios.values import FUNCTIONS, Dtype, DtypeOf, Function, Given, IteratorOver, RowOf, Variable
 
 _NOT_PLAIN = "its scenario has a value that is not plain"
 _FUNCTION_NAMES = ("abs", "bool", "float", "int", "len", "max", "min", "str")
@@ -90,6 +90,8 @@ def _data_of(node: ast.expr | None, variables: Container[str]) -> Any:
             return Variable(name)
         case ast.Attribute(ast.Name(name), "dtype") if name in variables:
             return DtypeOf(name)
+        case ast.Subscript(ast.Name(name), ast.Constant(0)) if name in variables:
+            return RowOf(name)
         case ast.Name(name) if name in _FUNCTION_NAMES:
             return Function(name)
         case ast.Lambda() if ast.unparse(node) in _LAMBDAS:

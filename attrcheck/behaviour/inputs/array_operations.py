@@ -24,14 +24,20 @@ _OF_OTHER_DTYPES = (
 )
 
 
-def first_arrays(dtype: str) -> list[Array]:
-    """Return the arrays on which calls are sought. `dtype` is the floating one that most of them have."""
+def first_arrays(dtype: str, length: int | None = None) -> list[Array]:
+    """Return the arrays on which calls are sought. `dtype` is the floating one that most of them have.
+
+    With a `length`, each axis of three elements has so many instead.
+    """
     floating = []
     for position, shape in enumerate(_SHAPES):
         start = 6 * position % len(_FLOATS)
         floating.append(resized(Array("float64", (len(_FLOATS),), _FLOATS[start:] + _FLOATS[:start]), shape))
     floating += (Array.of_rows("float64", rows) for rows in (_PROBABILITIES, _POSITIVE_DEFINITE))
-    return [cast(array, dtype) for array in floating] + [Array.of_rows(*other) for other in _OF_OTHER_DTYPES]
+    arrays = [cast(array, dtype) for array in floating] + [Array.of_rows(*other) for other in _OF_OTHER_DTYPES]
+    if length:
+        return [resized(array, tuple(length if each == 3 else each for each in array.shape)) for array in arrays]
+    return arrays
 
 
 def resized(array: Array, shape: Shape) -> Array:

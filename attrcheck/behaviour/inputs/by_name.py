@@ -96,7 +96,8 @@ def _axes(sample: SampleFacts, _: Samples) -> list[Any]:
     count = len(_shape(sample))
     every = tuple(range(count))
     several = [every[::-1], every[1:] + every[:1], (0,), (-1,), (0, -1), every]
-    return [0, -1, *every[1:], *range(-count, -1), count, -count - 1, *_as_tuples_and_lists(several)]
+    several += [(0, 2), (-1, 1)] if count > 2 else []
+    return [0, -1, *every[1:], *range(-count, -1), count, -count - 1, *_as_tuples_and_lists(several), (), []]
 
 
 def _shapes(sample: SampleFacts, _: Samples) -> list[Any]:
@@ -135,8 +136,13 @@ def _indices(sample: SampleFacts, samples: Samples) -> list[Any]:
 def _subscripts(sample: SampleFacts, samples: Samples) -> list[Any]:
     whole = slice(None)
     slices = [slice(1, None), slice(None, 1), slice(None, None, 2), slice(None, None, -1), slice(0, 0), whole]
-    several = [(whole, 0), (..., -1), (0, 0), (slice(1, 3), slice(None, -1)), (None, whole)]
-    return [*_positions(sample, samples), *slices, *several, None, ..., *_masks(sample, samples)]
+    several: list[Any] = [(whole, 0), (..., -1), (0, 0), (slice(1, 3), slice(None, -1)), (None, whole)]
+    indices, masks = _of_dtype("int", "index", sample, samples), _masks(sample, samples)
+    for index in indices[:2]:
+        several += [(index, index), (whole, index), (None, index), (index, ...), (index, 0)]
+    several += [(), (whole, [1, 0]), ([0, 1], [1, 0]), (whole, None), *((mask, ...) for mask in masks)]
+    flags = [True, [length % 2 == 0 for length in range((_shape(sample) or (1,))[0])]]
+    return [*_positions(sample, samples), *slices, *several, None, ..., *masks, *flags]
 
 
 def _masks(sample: SampleFacts, samples: Samples) -> list[Any]:
@@ -157,6 +163,11 @@ def _counts(sample: SampleFacts, samples: Samples) -> list[Any]:
     return [1, 2, 5, 0, -1, length, length + 1, *as_arrays]
 
 
+def _paddings(sample: SampleFacts, samples: Samples) -> list[Any]:
+    """Uneven widths, for one axis and for two, show the order in which they are read."""
+    return [1, 2, 0, [1, 0], [1, 0, 0, 0], (0, 1, 2, 0), (1, 2), (1,), ((1, 0), (0, 2))]
+
+
 def _flags(*_: object) -> list[Any]:
     return [True, False]
 
@@ -174,5 +185,6 @@ _ROLES: dict[str, Callable[[SampleFacts, Samples], list[Any]]] = {
     r"(.*_)?mask|cond|condition|where": _masks,
     r"(.*_)?dtype": _dtypes,
     r"n|k|offset|diagonal|decimals|ddof|count|start|stop|end|steps?|length|chunks|sections|shifts?": _counts,
+    r"pad|pad_width|paddings": _paddings,
     r"out": _outputs,
 }

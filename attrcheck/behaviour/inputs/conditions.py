@@ -3,22 +3,36 @@
 To add one, add a row to one of the tables here, or to `of_library`.
 """
 
+import dataclasses
 import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from attrcheck.behaviour.inputs.array_operations import Shape, cast, resized
 from attrcheck.worker.execute.messages import Library
-from attrcheck.worker.scenarios.scenario import RESULT, WRITE, Scenario, Step
-from attrcheck.worker.scenarios.values import OF_A_COPY, Array, Value, for_people
+from attrcheck.worker.scenarios.scenario import CALL, INSTANCE, OVERWRITE, RESULT, VARIABLES, WRITE, Scenario, Step
+from attrcheck.worker.scenarios.values import OF_A_COPY, SECOND_ORDER, Array, RowOf, Value, Variable, for_people
 
-VARIANT, GRADIENT, VIEW = "variant", "gradient", "view"
+VARIANT, GRADIENT, VIEW, CONTEXT = "variant", "gradient", "view", "context"
+PLAIN, ONE_OPERAND, SHARING = "plain", "one operand", "sharing"
 TIES = "ties"
 # Two conditions are of two of these categories, and are applied in this order.
-CATEGORIES = ("shape", "dtype", "values", "layout", VARIANT, GRADIENT, VIEW)
+CATEGORIES = (
+    "shape",
+    "size",
+    "dtype",
+    "values",
+    "layout",
+    ONE_OPERAND,
+    VARIANT,
+    PLAIN,
+    GRADIENT,
+    CONTEXT,
+    SHARING,
+    VIEW,
+)
 
 
 class Operand(NamedTuple):
@@ -27,13 +41,17 @@ class Operand(NamedTuple):
     array: Array
     primary: Array  # the call's first floating operand, since others are often indices or masks
     place: int  # 0 for the primary operand, 1 for the one after it, and so on
+    position: int = 0  # among all of the call's arrays
+    among: int = 1  # how many there are
+    is_out: bool = False  # it is passed as `out`
 
 
+USUAL, FURTHER, ESSENTIAL = "usual", "further", "essential"
 Change = Callable[[Operand], Array]
 Numbers = Sequence[Any]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Condition:
     category: str
     name: str
@@ -43,6 +61,21 @@ class Condition:
     members: Sequence[str] = ()  # of the twins, which it calls. It is left out if the probe skips one.
     needs: tuple[str, ...] = ()  # it is left out if `wrap` does not take the arrays of one of these conditions
     also_with_gradient: bool = False  # the backward pass may go wrong under this one alone
+    needs_out: bool = False  # it is only for a call that is given `out`
+    rewrite: Callable[[Scenario], Scenario] | None = None  # changes the call itself
+    # A small budget has room for each usual condition, but for only one of a category's further ones. Under a compiler
+    # it has room for one of each category. An essential one is always tried.
+    rank: str = USUAL
+    # Simple calls that the survey makes under it. If they agree otherwise, and none does under it, it is left out.
+    witnesses: tuple[tuple[Step, ...], ...] = ()
+    is_owed: bool = True  # if so, that is a finding
+    needs_a_witness: bool = False  # it is tried only if one of them agrees or, for a write, is taken
+
+    @property
+    def makes_a_kind_of_array(self) -> bool:
+        """Whether `wrap` may refuse its arrays, for a reason that no other condition has."""
+        is_of_the_call = self.steps or self.rewrite or self.category in (PLAIN, ONE_OPERAND, CONTEXT)
+        return set(self.needs) <= {self.name} and not is_of_the_call
 
     @property
     def label(self) -> str:
@@ -95,6 +128,8 @@ _VALUES: dict[str, Callable[[Numbers], Numbers]] = {
     "halves": _each(lambda number: math.floor(number) + 0.5),
     "within 0 and 1": _each(lambda number: round(abs(number) / (1 + abs(number)), 2)),
     "above 1": _each(lambda number: round(abs(number) + 1, 2)),
+    "all positive": _each(lambda number: math.ceil(abs(number)) + 1),
+    "a large mean": _each(lambda number: round(1000 + number / 10, 3)),
     "large": _each(lambda number: round(number * 40, 2)),
     "tiny": _each(lambda number: float(f"{number:f}e-30")),
     "huge": _each(lambda number: float(f"{number:f}e30")),
@@ -109,11 +144,23 @@ _UNLIKE_DTYPES = ("float64", "float16", "int64", "bool")
 _PROMOTED = ("float32", "int64"), ("float16", "int32"), ("int8", "uint8"), ("float64", "complex64"), ("int32", "int64")
 _MOST_NUMBERS = 17 * 17  # in an operand, since a result may have their square
 _FEWEST_DIMENSIONS = {"transposed": 2}
+_FURTHER_LAYOUTS = ("channels last", "conjugate", "negated")
+# Each dtype's length is past the width of a vector register or a block, and leaves a rest.
+_LONG = {"float32": 1003, "int8": 67, "bfloat16": 259, "int64": 259, "bool": 67, "complex64": 35}
+_DTYPES_OF_ONE_OPERAND = ("float64", "float16", "bfloat16", "int64", "int32", "bool", "complex64")
+_MOST_OPERANDS = 4
+_X, _Y = Value(Variable(INSTANCE)), Value(Variable("y"))
+_SUM = (Step(CALL, INSTANCE, "__add__", (_Y,)),)
+_ARITHMETIC = tuple((Step(CALL, INSTANCE, name, (_X,)),) for name in ("__mul__", "__truediv__"))
+_WITH_A_NUMBER = tuple((Step(CALL, INSTANCE, name, (Value(2),)),) for name in ("__add__", "__mul__"))
+_UNKNOWN_SUBCLASS = "of an unknown subclass"
+_BESIDE_PLAIN = "only operand 1 wrapped"
 
 
-def of_library(library: Library) -> list[Condition]:
+def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
     found = [Condition("shape", name, _with_shape(shape)) for name, shape in _SHAPES.items()]
     found.append(Condition("shape", "broadcast", _broadcasting))
+    found += _of_sizes(library)
     found += _of_dtypes(library)
     for name, numbers in _VALUES.items():
         found.append(Condition("values", name, _with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
@@ -121,24 +168,143 @@ def of_library(library: Library) -> list[Condition]:
     found.append(Condition("values", "beyond float32", _beyond_float32, needs=("float64",)))
     found.append(Condition("values", "complex zero", _with_complex_zero, needs=("complex64",)))
     found.append(Condition("values", "the limits of the dtype", _at_the_limits))
-    found += (Condition("layout", layout, _with_layout(layout)) for layout in library.layouts)
+    layouts = [layout for layout in library.layouts if layout != _UNKNOWN_SUBCLASS]
+    for layout in layouts:
+        if layout in _FURTHER_LAYOUTS:
+            found.append(Condition("layout", layout, _with_layout(layout), rank=FURTHER, witnesses=_WITH_A_NUMBER))
+        else:
+            found.append(Condition("layout", layout, _with_layout(layout)))
+    found += _of_one_operand(library, [layout for layout in layouts if layout not in _FURTHER_LAYOUTS])
     found += _of_variants(library.variants)
+    found += _beside_plain_arrays(library) if has_wrap else ()
     if library.tracking:
         tracks, copies = library.members_used["gradient"], library.members_used["copy"]
         found.append(Condition(GRADIENT, GRADIENT, _with_gradient(True), members=tracks))
         # Such a library refuses to write to the array whose gradient is asked for.
         on_a_copy, used = _with_gradient(OF_A_COPY), [*tracks, *copies]
         found.append(Condition(GRADIENT, "gradient of a copy", on_a_copy, instead_of=GRADIENT, members=used))
+    if library.tracking and library.has_second_gradients:
+        twice = _with_gradient(SECOND_ORDER)
+        found.append(
+            Condition(
+                GRADIENT,
+                "second-order gradient",
+                twice,
+                members=tracks,
+                needs=(GRADIENT,),
+                rank=ESSENTIAL,
+                witnesses=_ARITHMETIC,
+            )
+        )
+    found += _of_contexts(library)
+    found += _of_sharing()
     whole, first = Step(WRITE, RESULT), Step(WRITE, RESULT, arguments=(Value(0),))
     writers = library.members_used["write"]
-    found.append(Condition(VIEW, VIEW, steps=(whole,), members=writers))
-    found.append(Condition(VIEW, "view among several", steps=(first,), instead_of=VIEW, members=writers))
+    found.append(
+        Condition(
+            VIEW, VIEW, steps=(whole,), members=writers, witnesses=((Step(WRITE, INSTANCE),),), needs_a_witness=True
+        )
+    )
+    found.append(Condition(VIEW, "view among several", steps=(first,), instead_of=VIEW, members=writers, needs=(VIEW,)))
+    # The witness shows that the write itself works.
+    overwrite, sets = Step(OVERWRITE, INSTANCE), (Step(CALL, INSTANCE, "__setitem__", (Value(0), Value(7))),)
+    found.append(
+        Condition(
+            VIEW,
+            "a write to the base",
+            steps=(overwrite,),
+            members=["__setitem__"],
+            rank=ESSENTIAL,
+            witnesses=(sets,),
+            needs_a_witness=True,
+        )
+    )
     return found
+
+
+def _of_sizes(library: Library) -> Iterator[Condition]:
+    for dtype, length in _LONG.items():
+        if dtype in library.dtypes:
+            rank = ESSENTIAL if dtype == "int8" else FURTHER
+            yield Condition(
+                "size", f"{length} of {dtype}", _long(dtype, length), needs=(dtype, "one dimension"), rank=rank
+            )
+    yield Condition("size", "67 columns", _with_shape(_with_length(-1, 67)), rank=FURTHER)
+
+
+def _of_one_operand(library: Library, layouts: list[str]) -> Iterator[Condition]:
+    for position in range(_MOST_OPERANDS):
+        where = f"on operand {position + 1}"
+        for dtype in (dtype for dtype in _DTYPES_OF_ONE_OPERAND if dtype in library.dtypes):
+            change = _only_at(position, functools.partial(_cast, dtype))
+            yield Condition(ONE_OPERAND, f"{dtype} {where}", change, needs=(dtype,), rank=FURTHER)
+        for layout in layouts:
+            rank = ESSENTIAL if (position, layout) == (0, "transposed") else FURTHER
+            yield Condition(
+                ONE_OPERAND, f"{layout} {where}", _only_at(position, _with_layout(layout)), needs=(layout,), rank=rank
+            )
+    # The result's own dtype depends on the operands', so an `out` that is wider than that is tried beside each class.
+    for dtype in ("int64", "complex64"):
+        name, needs = f"{dtype} into a float64 out", (dtype, "float64")
+        yield Condition(ONE_OPERAND, name, _into_doubles(dtype), needs=needs, rank=ESSENTIAL, needs_out=True)
+
+
+def _beside_plain_arrays(library: Library) -> Iterator[Condition]:
+    yield Condition(PLAIN, _BESIDE_PLAIN, _only_wrapped(0), members=["__add__"], witnesses=(_SUM,))
+    # A plain array's own method need not know a twin that is no subclass.
+    second = "only operand 2 wrapped"
+    yield Condition(PLAIN, second, _only_wrapped(1), needs=(_BESIDE_PLAIN,), witnesses=(_SUM,), is_owed=False)
+    for position in range(2, _MOST_OPERANDS):
+        yield Condition(
+            PLAIN, f"only operand {position + 1} wrapped", _only_wrapped(position), needs=(_BESIDE_PLAIN, second)
+        )
+    if library.unknown_subclass:
+        # It has no part in any member's scenarios, since it changes only the witness.
+        yield Condition(
+            PLAIN, "an unknown subclass", needs=(_BESIDE_PLAIN,), witnesses=(_SUM,), rewrite=_beside_an_unknown_subclass
+        )
+
+
+def _of_contexts(library: Library) -> Iterator[Condition]:
+    for name in library.contexts:
+        if name != "seeded":
+            yield Condition(CONTEXT, name, _in_context(name), rank=FURTHER, witnesses=_ARITHMETIC)
+        elif library.random_members:
+            # A twin may draw its random numbers in another order, as a sharded one does.
+            draws = tuple((Step(CALL, INSTANCE, member),) for member in library.random_members)
+            yield Condition(
+                CONTEXT,
+                name,
+                _in_context(name),
+                members=library.random_members,
+                rank=FURTHER,
+                witnesses=draws,
+                needs_a_witness=True,
+            )
+
+
+def _of_sharing() -> Iterator[Condition]:
+    yield Condition(SHARING, "one array twice", rewrite=_with_first_as(1, Variable(INSTANCE)), rank=FURTHER)
+    yield Condition(
+        SHARING, "the first array as the last", rewrite=_with_first_as(-1, Variable(INSTANCE)), rank=FURTHER
+    )
+    # The witness shows that a row of the twin is a view of it.
+    row_is_a_view = Step(CALL, INSTANCE, "__getitem__", (Value(0),)), Step(WRITE, RESULT)
+    overlapping = _with_first_as(1, RowOf(INSTANCE))
+    yield Condition(
+        SHARING,
+        "overlapping",
+        members=["__getitem__", "__iadd__"],
+        rewrite=overlapping,
+        rank=FURTHER,
+        witnesses=(row_is_a_view,),
+        needs_a_witness=True,
+    )
 
 
 def _of_dtypes(library: Library) -> Iterator[Condition]:
     for dtype in library.dtypes:
-        yield Condition("dtype", dtype, _with_dtypes(dtype, dtype))
+        yield Condition("dtype", dtype, _with_dtypes(dtype, dtype), rank=ESSENTIAL if dtype == "int64" else USUAL)
     for dtype in _UNLIKE_DTYPES:
         yield Condition("dtype", f"beside {dtype}", _with_dtypes(None, dtype), needs=(dtype,))
     for first, second in _PROMOTED if library.other else ():
@@ -161,19 +327,47 @@ def _of_variants(variants: Sequence[Value]) -> Iterator[Condition]:
 
 def applied(scenario: Scenario, conditions: Sequence[Condition]) -> Scenario | None:
     """Return None if one of the conditions makes no difference to it."""
-    arrays, steps = _distinct(tuple(scenario.arrays)), scenario.steps
+    scenario = Scenario(_distinct(tuple(scenario.arrays)), scenario.steps)
     for condition in sorted(conditions, key=lambda each: CATEGORIES.index(each.category)):
-        changed = _changed(condition, arrays)
-        if changed == arrays and not condition.steps:
+        if condition.rewrite is _beside_an_unknown_subclass:
             return None
-        arrays, steps = changed, steps + condition.steps
-    return Scenario(arrays, steps)
+        changed = with_its_arrays(scenario, condition)
+        if changed == scenario and not condition.steps:
+            return None
+        scenario = Scenario(changed.samples, changed.steps + condition.steps)
+    return scenario
+
+
+def with_its_arrays(scenario: Scenario, condition: Condition) -> Scenario:
+    """Return it under the condition, but without the steps that the condition adds."""
+    outs = tuple(
+        name
+        for step in scenario.steps
+        for keyword, value in step.keywords
+        if keyword == "out"
+        for name in value.variables
+    )
+    if condition.needs_out and not outs:
+        return scenario
+    changed = Scenario(_changed(condition, scenario.samples, outs), scenario.steps)
+    return condition.rewrite(changed) if condition.rewrite else changed
+
+
+def reaches_the_twin(condition: Condition, scenario: Scenario) -> bool:
+    """Whether it changes the call itself, or one of the call's wrapped operands."""
+    if not any(array.is_plain for array in scenario.arrays) or condition.category in (PLAIN, CONTEXT, SHARING, VIEW):
+        return True
+    changed = with_its_arrays(scenario, condition)
+    return any(old != new and not old.is_plain for old, new in zip(scenario.arrays, changed.arrays, strict=True))
 
 
 @functools.lru_cache(maxsize=1 << 15)
-def _changed(condition: Condition, arrays: tuple[Array, ...]) -> tuple[Array, ...]:
+def _changed(condition: Condition, arrays: tuple[Array, ...], outs: tuple[str, ...]) -> tuple[Array, ...]:
     first = next((position for position, array in enumerate(arrays) if array.is_floating), 0)
-    return tuple(condition.change(Operand(array, arrays[first], at - first)) for at, array in enumerate(arrays))
+    return tuple(
+        condition.change(Operand(array, arrays[first], at - first, at, len(arrays), VARIABLES[at] in outs))
+        for at, array in enumerate(arrays)
+    )
 
 
 @functools.lru_cache(maxsize=1 << 12)
@@ -273,6 +467,12 @@ def _at_the_limits(operand: Operand) -> Array:
 def _with_layout(layout: str) -> Change:
     def change(operand: Operand) -> Array:
         array = operand.array
+        if layout == "channels last" and array.shape and len(array.shape) == len(operand.primary.shape):
+            array = resized(array, (2, 2, 2, *array.shape)[-4:])
+        elif layout == "conjugate" and array.dtype == operand.primary.dtype and array.is_floating:
+            array = cast(array, "complex64")
+        elif layout in _FURTHER_LAYOUTS and (layout != "negated" or not array.is_floating):
+            return array
         if len(array.shape) < _FEWEST_DIMENSIONS.get(layout, 1) or not array.size:
             return array
         if layout == "expanded":  # Each row is then the first.
@@ -292,3 +492,82 @@ def _with_third_variant(variant: Value) -> Change:
 
 def _with_gradient(gradient: bool | str) -> Change:
     return lambda operand: operand.array.replace(gradient=gradient) if operand.array.is_floating else operand.array
+
+
+def _long(dtype: str, length: int) -> Change:
+    def change(operand: Operand) -> Array:
+        array, primary = operand.array, operand.primary
+        if not array.size or not primary.shape or array.shape[-1:] != primary.shape[-1:]:
+            return array
+        # A result may have the product of its operands' lengths.
+        array = resized(array, (length if operand.among < 3 else min(length, _LONG["int8"]),))
+        if array.dtype == primary.dtype != dtype:
+            array = cast(array, dtype)
+        # The lanes that pad a vector hold 0 or 1, which numbers above those would not hide.
+        return array.replace(numbers=tuple(abs(each) + 2 for each in array.numbers)) if array.dtype == "int8" else array
+
+    return change
+
+
+def _cast(dtype: str, operand: Operand) -> Array:
+    return cast(operand.array, dtype) if operand.array.dtype != dtype else operand.array
+
+
+def _only_at(position: int, change: Change) -> Change:
+    return lambda operand: change(operand) if operand.position == position and operand.among > 1 else operand.array
+
+
+def _into_doubles(dtype: str) -> Change:
+    def change(operand: Operand) -> Array:
+        if operand.is_out:
+            return _cast("float64", operand)
+        return _cast(dtype, operand) if operand.array.is_floating else operand.array
+
+    return change
+
+
+def _only_wrapped(position: int) -> Change:
+    def change(operand: Operand) -> Array:
+        is_another = operand.position != position and position < operand.among
+        return operand.array.replace(is_plain=True) if is_another else operand.array
+
+    return change
+
+
+def _beside_an_unknown_subclass(scenario: Scenario) -> Scenario:
+    twin, other = scenario.arrays
+    return scenario._replace(samples=(twin, other.replace(is_plain=True, layout=_UNKNOWN_SUBCLASS)))
+
+
+def _in_context(name: str) -> Change:
+    return lambda operand: operand.array if operand.position else operand.array.replace(context=name)
+
+
+def _with_first_as(position: int, stand_in: Variable | RowOf) -> Callable[[Scenario], Scenario]:
+    """The first array, or a row of it, takes the place of another operand."""
+
+    def rewrite(scenario: Scenario) -> Scenario:
+        arrays = scenario.arrays
+        if len(arrays) < (2 if position > 0 else 3) or arrays[position].dtype != arrays[0].dtype:
+            return scenario
+        if type(stand_in) is RowOf and (len(arrays[0].shape) < 2 or not arrays[0].size):
+            return scenario
+        other = Variable(scenario.variables[position])
+
+        def replace(leaf: Any) -> Any:
+            return stand_in if type(leaf) is Variable and leaf == other else leaf
+
+        return scenario.with_steps([step.with_values(lambda value: value.mapped(replace)) for step in scenario.steps])
+
+    return rewrite
+
+
+def for_real_arrays(condition: Condition) -> Condition:
+    """Return a condition that asks for no gradient of a call that has a complex operand."""
+
+    def rewrite(scenario: Scenario) -> Scenario:
+        if not any(array.is_complex for array in scenario.arrays):
+            return scenario
+        return scenario._replace(samples=tuple(array.replace(gradient=False) for array in scenario.arrays))
+
+    return dataclasses.replace(condition, rewrite=rewrite)

@@ -1,12 +1,14 @@
 """What is known of a parameter and of a sample, and a guess at what to pass."""
 
 import math
+import re
 from typing import Any, NamedTuple
 
 from attrcheck.model.surface import Type
 from attrcheck.worker.execute.messages import Baseline
 from attrcheck.worker.scenarios.values import Dtype, Function, Given, IteratorOver, NewInstance, Sample, Value
 
+_SEVERAL = re.compile(r"\w*([^s]s|list|tup|seq|subscript|index|key)")
 STATED, TYPED, UNTYPED = "stated", "typed", "untyped"  # by the probe; from an annotation; from neither
 
 
@@ -20,6 +22,14 @@ class Wanted(NamedTuple):
     is_required: bool = False
     examples: tuple[Value, ...] = ()  # the constants in the member's code, or what reading an attribute gave
     is_primary: bool = False  # it is the first of a function of arrays, and so takes the sample itself
+
+    @property
+    def asks_for_several_arrays(self) -> bool:
+        """Whether its name or its annotation says so. Any other may take a list only by making one array of it."""
+        alternatives = (each.name.rpartition(".")[2] for expected in self.types for each in expected.alternatives)
+        return bool(_SEVERAL.fullmatch(self.names[0])) or not {"Sequence", "Iterable", "list", "tuple"}.isdisjoint(
+            alternatives
+        )
 
 
 class SampleFacts(NamedTuple):
@@ -63,8 +73,10 @@ class Guess(NamedTuple):
 
     @property
     def is_required(self) -> bool:
-        """Whether it is tried whatever the budget: it is a flag or a literal, or the probe states it."""
-        return self.origin == STATED or self.kind == "literal" or (self.kind == "bool" and not self.is_wild)
+        """Whether it is tried whatever the budget: it is a flag, a literal or no axes, or the probe states it."""
+        is_empty_list_of_axes = self.kind in ("tuple", "list") and self.is_likely
+        is_flag = self.kind == "bool" and not self.is_wild
+        return self.origin == STATED or self.kind == "literal" or is_flag or is_empty_list_of_axes
 
 
 # No array method has a use for it. One that accepts it ignores the parameter, and guesses for that mean nothing.
@@ -83,9 +95,13 @@ def kind_of(data: Any) -> str:
     if type(data) is Given:
         return data.cls.removeprefix("builtins.")
     if type(data) in (list, tuple) and data:
-        return f"{type(data).__name__} of {kind_of(data[0]).removeprefix('negative ')}"
-    if type(data) is int and data < 0:
-        return "negative int"  # It counts from the end, and so has code of its own.
+        # A tuple of unlike things is an index, and each mixture has code of its own.
+        kinds = dict.fromkeys(
+            kind_of(item).removeprefix("negative ") for item in (data if type(data) is tuple else data[:1])
+        )
+        return f"{type(data).__name__} of {' and '.join(kinds)}"
+    if type(data) in (int, float) and data < 0:
+        return f"negative {type(data).__name__}"  # It counts from the end or turns a sign, and so has code of its own.
     return {Dtype: "dtype", Function: "function", IteratorOver: "iterator"}.get(type(data), type(data).__name__)
 
 

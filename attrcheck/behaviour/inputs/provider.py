@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrcheck import earlier_formats
 from attrcheck.behaviour.inputs import smaller_arrays
-from attrcheck.behaviour.inputs.conditions import Condition
+from attrcheck.behaviour.inputs.conditions import ESSENTIAL, FURTHER, Condition
 from attrcheck.behaviour.inputs.guess import SampleFacts
 from attrcheck.behaviour.inputs.guesser import Guesser
 from attrcheck.worker.execute.messages import Baseline, Library
@@ -30,11 +30,19 @@ class Budget(NamedTuple):
     arguments: Share
     conditions: Share = Share(0)
     pairs_of_conditions: Share = Share(0)
-    requires_each_condition: bool = True  # or else only one of each category
+    is_compiled: bool = False
     partners: int = 0  # other members whose calls may come first in a longer scenario
     with_each_partner: int = 0  # longer scenarios
     twice: int = 0  # scenarios in which the member is used twice
     fewest_runs: int = 0  # of the member's own calls, on each twin
+
+    def requirement(self, condition: Condition) -> str:
+        """One scenario is compared for each requirement. Conditions that share one stand for each other."""
+        # Other numbers go through a function that is compiled already.
+        is_free = self.is_compiled and condition.category == "values"
+        if self.scenarios >= USUAL_BUDGET or condition.rank == ESSENTIAL or is_free:
+            return condition.name
+        return condition.category if self.is_compiled or condition.rank == FURTHER else condition.name
 
 
 class Inputs(abc.ABC):
@@ -115,7 +123,7 @@ class ArrayInputs(Inputs):
             arguments=Share(max(scenarios // 4, 1), max(scenarios // 10, 3)),
             conditions=Share(scenarios // 2, max(scenarios // 16, 2)),
             pairs_of_conditions=Share(scenarios // 6),
-            requires_each_condition=not is_compiled or scenarios >= USUAL_BUDGET,
+            is_compiled=is_compiled,
             partners=scenarios // 25 + 1,
             with_each_partner=1,
             twice=1,
@@ -144,8 +152,15 @@ class ArrayInputs(Inputs):
                 return Array.of_rows(dtype, rows)
             case (str(dtype), rows, dict(marks)) if dtype in self._library.dtypes:
                 layout, variant = marks.get("layout", ""), Value(marks["variant"]) if "variant" in marks else None
-                if not layout or layout in self._library.layouts:
+                context, is_plain = marks.get("context", ""), marks.get("plain") is True
+                if layout in ("", *self._library.layouts) and context in ("", *self._library.contexts):
                     return Array.of_rows(
-                        dtype, rows, layout=layout, variant=variant, gradient=marks.get("gradient", False)
+                        dtype,
+                        rows,
+                        layout=layout,
+                        variant=variant,
+                        gradient=marks.get("gradient", False),
+                        is_plain=is_plain,
+                        context=context,
                     )
         return None

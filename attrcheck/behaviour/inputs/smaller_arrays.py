@@ -18,6 +18,7 @@ def simpler(scenario: Scenario, usual: Array) -> Iterator[Scenario]:
         yield from _with_fewer_elements(scenario)
     changes: list[Callable[[Array], Array]] = [
         lambda array: array.replace(gradient=False),
+        lambda array: array.replace(context=""),
         lambda array: array.replace(layout=""),
         lambda array: array.replace(variant=usual.variant),
         lambda array: cast(array, usual.dtype) if array.dtype == arrays[0].dtype != usual.dtype else array,
@@ -25,7 +26,7 @@ def simpler(scenario: Scenario, usual: Array) -> Iterator[Scenario]:
     for change in changes:
         yield scenario._replace(samples=tuple(map(change, arrays)))
     yield scenario._replace(samples=tuple(_counting(array, position) for position, array in enumerate(arrays)))
-    for change in changes[:3] if len(arrays) > 1 else ():
+    for change in changes[:-1] if len(arrays) > 1 else ():
         yield from (_with_one_changed(scenario, position, change(array)) for position, array in enumerate(arrays))
 
 

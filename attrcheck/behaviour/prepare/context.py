@@ -5,7 +5,7 @@ from typing import NamedTuple
 from attrcheck.behaviour.inputs.guess import SampleFacts
 from attrcheck.behaviour.inputs.guesser import Guesser
 from attrcheck.behaviour.inputs.provider import COSTLY_BUDGET, USUAL_BUDGET, ArrayInputs, Inputs, SampleInputs
-from attrcheck.behaviour.prepare import supplied, view
+from attrcheck.behaviour.prepare import eligibility, methods, supplied, view
 from attrcheck.behaviour.prepare.survey import Survey, survey
 from attrcheck.behaviour.run.runner import Runner, settings_for
 from attrcheck.model.twins import Twins
@@ -34,6 +34,16 @@ def prepare(twins: Twins, every: Twins, runner: Runner) -> Context:
     """Raises CheckError if the probe fails."""
     outline = runner.processes.start()
     surveyed = survey(runner, outline, outline.library) if outline.library else Survey()
+    if outline.method_calls:
+        callable_members = {
+            name for name, shared in every.shared.items() if not eligibility.why_untouched(shared, outline)
+        }
+        refused = methods.refused(runner, outline, callable_members, surveyed.samples[0])
+        surveyed = surveyed._replace(faults=(*surveyed.faults, *((call, method) for method, call in refused.items())))
+        listed = outline.method_calls.items()
+        outline = outline._replace(
+            method_calls={name: [call for call in calls if call.method not in refused] for name, calls in listed}
+        )
     if twins.pair.members and not any(matches(pattern, CONSTRUCTOR) for pattern in twins.pair.members):
         # `--member` hides the constructor's faults, except those that keep arrays out of every member's scenarios.
         surveyed = surveyed._replace(faults=tuple(each for each in surveyed.faults if each[1] in surveyed.left_out))
@@ -43,7 +53,7 @@ def prepare(twins: Twins, every: Twins, runner: Runner) -> Context:
     # The right twin's instances may supply members that its class lacks.
     names = supplied.names(twins, outline, samples[0], runner)
     twins, every = matching.with_supplied(twins, names), matching.with_supplied(every, names)
-    runner.settings = settings_for(every, runner.settings.view)
+    runner.settings = settings_for(every, runner.settings.view)._replace(traits=runner.settings.traits)
     are_seen = any(each.are_seen for each in sight.described.values())
     return Context(
         twins, every, outline, _inputs(twins, outline, facts, surveyed), surveyed, are_seen, sight.shows_every_change

@@ -19,7 +19,17 @@ _ABOUT_THE_OBJECT = BOOKKEEPING | {
 def is_routine(shared: Shared, outline: Outline) -> bool:
     """Whether it is Python's own machinery, which every object has. It is neither probed nor counted."""
     is_machinery = is_of_every_object(shared) or (shared.name in _ABOUT_THE_OBJECT and hasattr(object, shared.name))
-    return is_machinery and shared.name not in outline.calls
+    return is_machinery and shared.name not in outline.calls and not round_trips(shared, outline)
+
+
+def is_about_the_object(shared: Shared) -> bool:
+    return shared.name in _ABOUT_THE_OBJECT or is_of_every_object(shared)
+
+
+def round_trips(shared: Shared, outline: Outline) -> list[str]:
+    """Return those of the array library's that go through this member."""
+    listed = outline.library.round_trips if outline.library else {}
+    return [name for name, member in listed.items() if member == shared.name]
 
 
 def is_called(shared: Shared, outline: Outline) -> bool:
@@ -30,12 +40,15 @@ def why_untouched(shared: Shared, outline: Outline) -> Fact | None:
     for pattern, reason in outline.skip.items():
         if matches(pattern, shared.name) or matches(pattern, shared.right_name):
             return Fact("skipped-because", values=(reason,)) if reason else Fact("skipped")
-    if shared.name in outline.calls:
+    if shared.name in outline.calls or round_trips(shared, outline):
         return None
-    if shared.name in _ABOUT_THE_OBJECT or is_of_every_object(shared):
+    if is_about_the_object(shared):
         return Fact("about-the-object")
     kinds = {shared.left.kind, shared.right.kind}
-    if "class" in kinds:
+    # A class that faces a function is called as one, as `itertools.accumulate` is.
+    if "class" in kinds and not (
+        shared.left.kind != shared.right.kind and shared.left.is_callable and shared.right.is_callable
+    ):
         return Fact("nested-class")
     if shared.left.is_callable != shared.right.is_callable and not kinds & {"dynamic", "unknown"}:
         return Fact("callable-and-data")

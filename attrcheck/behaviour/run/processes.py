@@ -63,6 +63,8 @@ class Processes:
         python, places = interpreter.for_runtime(self._pair.runtime), self._new_places(wants_outline=True)
         set_up = {"path": python.import_path, "project": os.getcwd(), "probe": self._probe.module, **self._guarded}
         set_up |= {"interface": self._interface, "ranks": self._probe.processes}
+        place = f"{self._pair.allowlist}:{self._probe.unsupported_line}"
+        set_up |= {"unsupported": self._probe.unsupported, "unsupported_place": place}
         for rank, journal in enumerate(self._journals):
             worker = Worker(python.executable, "execute", self._variables(rank, places), places["folder"])
             self._workers.append(worker)

@@ -23,6 +23,7 @@ from attrcheck.worker.execute.messages import (
     NO_VERDICT,
     RETURNED,
     RIGHT,
+    TRAITS,
     Baseline,
     Comparison,
     Difference,
@@ -31,6 +32,7 @@ from attrcheck.worker.execute.messages import (
     Request,
     Seen,
     Settings,
+    TwinTraits,
     View,
     WayKey,
 )
@@ -54,11 +56,15 @@ class Runner:
     def describe(self, scenarios: Sequence[Scenario]) -> list[NewInstances | Death]:
         return [each if isinstance(each, Death) else each[0] for each in self._run(Request(DESCRIBE, scenarios))]
 
+    def traits(self, scenario: Scenario) -> TwinTraits:
+        [found] = self._run(Request(TRAITS, [scenario]))
+        return TwinTraits() if isinstance(found, Death) else found[0]
+
     def baselines(
-        self, scenarios: Sequence[Scenario], hazards: Hazards | None = None, side: int = LEFT, wants_text: bool = False
+        self, scenarios: Sequence[Scenario], hazards: Hazards | None = None, side: int = LEFT, **options: Any
     ) -> list[Baseline | None]:
-        """Run scenarios on one twin. Those that `hazards` rules out give None."""
-        found = self._run(Request(BASELINE, scenarios, side=side, wants_text=wants_text), hazards)
+        """Run scenarios on one twin. Those that `hazards` rules out give None. The options are those of `Request`."""
+        found = self._run(Request(BASELINE, scenarios, side=side)._replace(**options), hazards)
         return [
             Baseline(each.status, error=each.status, text=each.text)
             if isinstance(each, Death)

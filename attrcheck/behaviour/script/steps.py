@@ -17,13 +17,14 @@ from attrcheck.worker.execute.messages import (
     GRADIENT_PART,
     INSTANCE_PART,
     ITEMS,
+    LEFT,
     SETTLE,
     SETTLE_EACH,
     THE_RESULT,
 )
 from attrcheck.worker.execute.reader import MAX_ITEMS
 from attrcheck.worker.scenarios import source
-from attrcheck.worker.scenarios.scenario import ASSIGN, INSTANCE, RESULT, Scenario, Step
+from attrcheck.worker.scenarios.scenario import ASSIGN, CLEAR, INSTANCE, OVERWRITE, RESULT, WRITE, Scenario, Step
 from attrcheck.worker.scenarios.values import Dtype, Given, Sample, Value, for_people
 
 _FATAL = ("crash", "hang")
@@ -42,11 +43,14 @@ class Body:
         """If it `waits`, whatever may be awaitable goes through the script's `wait`."""
         self._twins, self._outline = evidence.context.every, evidence.context.outline
         self._features, self._way, self._side, self._waits = evidence.script_features, way, side, waits
-        self._spellings = spellings(self._twins, side)
+        self._is_inexact = evidence.is_inexact
+        self._spellings = spellings(self._twins, LEFT if way.scenario.has_a_plain_receiver else side)
 
     def lines(self, is_guarded: bool) -> list[str]:
         steps, subject = self._steps()
         used = [*steps, *self._gradients(), *self._look(subject)]
+        if self._outline.library:
+            used = arrays.within(self._way.scenario, self._outline.library, 1, used)
         return [*self._making(), *(["with guard:", *indented(used)] if is_guarded else used)]
 
     def _making(self) -> list[str]:
@@ -73,6 +77,8 @@ class Body:
             steps.append(source.read_back(steps[-1]))
         scenario = scenario._replace(steps=tuple(steps))
         *earlier, last = self._in_the_mode(scenario) if has_mode else source.statements(scenario, self._step)
+        if steps[-1].action == OVERWRITE and not has_mode:
+            earlier, last = [*earlier, last], RESULT
         if part.kind == INSTANCE_PART:
             return [*lines, *earlier, last], part.name
         if part.kind == ARGUMENT_PART:
@@ -83,7 +89,7 @@ class Body:
     def _in_the_mode(self, scenario: Scenario) -> list[str]:
         call = f"decorate(steps)({', '.join(scenario.variables)})"
         lines = source.function("steps", scenario, self._step)
-        if scenario.steps[-1].name:
+        if scenario.steps[-1].action not in (CLEAR, WRITE):
             return [*lines, call]
         return [*lines, f"{RESULT} = {call}", self._step(scenario.steps[-1])]
 
@@ -92,7 +98,7 @@ class Body:
         text = source.of_step(own, self._value, module_name(self._twins, self._side))
         if not self._waits or step.action == ASSIGN or not step.name:
             return text
-        is_async = self._twins.shared[step.name].members[self._side].is_async
+        is_async = step.name in self._twins.shared and self._twins.shared[step.name].members[self._side].is_async
         if self._twins.pair.async_side == SIDES[self._side] and not is_async:
             return f"wait(wait(in_loop(lambda: {text})))"
         return f"wait({text})"
@@ -131,7 +137,7 @@ class Body:
         way, tracked = self._way, arrays.tracked(self._way.scenario)
         if not tracked or not way.scenario.steps or way.rule not in ("gradient", *_FATAL):
             return []
-        gradients = arrays.gradients(way.scenario, self._outline, self._value)
+        gradients = arrays.gradients(way.scenario, self._outline, self._value, self._is_inexact)
         if way.rule in _FATAL:
             # It may be the backward pass that never came back.
             return [f"for gradient in {gradients}:", f"    {self._settled('gradient')}"]
@@ -140,7 +146,7 @@ class Body:
     def _look(self, subject: str) -> list[str]:
         """Return the lines that lead from the subject to what differs, and return that."""
         templates, lines = list(self._way.look.steps or [SETTLE]), []
-        if own_form := self._own_form():
+        if templates[0] == SETTLE and (own_form := self._own_form()):
             templates[:1] = [SETTLE_EACH, f"{own_form}({{}})", SETTLE]
         for template in templates:
             new = self._looking(template, subject)

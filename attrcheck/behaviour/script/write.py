@@ -40,8 +40,8 @@ def script(evidence: Evidence, way: Way, destination: str | None) -> str:
     start = ""
     if "start" in outline.hooks:
         start = "wait(start())" if waits else "start()"
-    code = "\n".join([*ours, *theirs, start])
-    each_own = _each_own(outline)
+    code = "\n".join([*ours, *theirs, start, "settle()" if evidence.is_inexact and "settle" in outline.hooks else ""])
+    each_own = _each_own(outline, evidence.is_inexact and bool(way.scenario.steps))
     names = [*dict.fromkeys(name for both in each_own.values() for name in both if name.isidentifier())]
     imports, definitions = _from_probe(probe.module, outline, names + sorted(set(_OF_THE_PROBE.findall(code))))
     if outline.library:
@@ -83,7 +83,7 @@ def script(evidence: Evidence, way: Way, destination: str | None) -> str:
 
 def _waits(evidence: Evidence, way: Way) -> bool:
     twins = evidence.context.every
-    used = [member for name in way.scenario.members for member in twins.shared[name].members]
+    used = [member for name in way.scenario.members & twins.shared.keys() for member in twins.shared[name].members]
     return "awaits" in evidence.script_features or bool(twins.pair.async_side) or any(each.is_async for each in used)
 
 
@@ -95,13 +95,14 @@ def _template() -> jinja2.Template:
     return environment.from_string((resources.files(__package__) / "script.py.jinja").read_text("utf-8"))
 
 
-def _each_own(outline: Outline) -> dict[str, tuple[str, str]]:
+def _each_own(outline: Outline, is_inexact: bool) -> dict[str, tuple[str, str]]:
     """Return the parameters of the scenario's function, with what each is on the left twin and on the right."""
     found = {}
     if not outline.library:
         found["make"] = "left", "right" if "right" in outline.hooks else "left"
     elif "wrap" in outline.hooks:
-        found["make"] = "lambda array, *variant: array", "wrap"
+        settled = "settle(wrap(array, *variant))" if "settle" in outline.hooks else "array"
+        found["make"] = f"lambda array, *variant: {settled if is_inexact else 'array'}", "wrap"
     if "mode" in outline.hooks:
         found["decorate"] = "lambda function: function", "mode"
     return found

@@ -1,6 +1,7 @@
 """One use of a member, with a guess for each parameter that it passes, and that use as a step of a scenario."""
 
 import enum
+import functools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,6 +39,8 @@ class Overload:
     stated: StatedCall | None = None  # arguments that the probe's CALLS, or a protocol, gives
     stated_names: tuple[str, ...] = ()  # the parameters that those fill
     is_of_a_module: bool = False
+    wrapped: frozenset[str] | None = None  # the only parameters whose arrays are wrapped, if OPERANDS names any
+    stated_parameters: tuple[str, ...] = ()  # the names of the stated arguments that go by position
 
     @property
     def required(self) -> list[Parameter]:
@@ -88,30 +91,41 @@ class Call(NamedTuple):
     def alone(self) -> Scenario:
         """Return the scenario that has only this call."""
         if not self.overload.is_of_a_module:
-            return self.after(Scenario((self.sample,)), INSTANCE)
+            return self.after(Scenario((self._as_operand("self", self.sample),)), INSTANCE)
         # A function's first array is the first instance. Any other sample is made, though no function is given it.
         scenario = self.after(Scenario(() if isinstance(self.sample, Array) else (self.sample,)), MODULE)
-        return scenario if scenario.samples else scenario._replace(samples=(self.sample,))
+        return scenario if scenario.samples else scenario._replace(samples=(self._as_operand("", self.sample),))
+
+    def _as_operand(self, parameter: str, sample: Sample) -> Sample:
+        wrapped = self.overload.wrapped
+        is_plain = wrapped is not None and parameter not in wrapped
+        return sample.replace(is_plain=True) if is_plain and isinstance(sample, Array) else sample
 
     def after(self, scenario: Scenario, on: str) -> Scenario:
         """Return the scenario with this call as its last step, and with each further instance that the call takes."""
         samples = list(scenario.samples)
 
-        def name_instance(leaf: Any) -> Any:
+        def name_instance(parameter: str, leaf: Any) -> Any:
             if type(leaf) is not NewInstance:
                 return leaf
-            samples.append(leaf.sample or self.sample)
+            samples.append(self._as_operand(parameter, leaf.sample or self.sample))
             variable = VARIABLES[len(samples) - 1]
             return DtypeOf(variable) if leaf.kind == "dtype" else Variable(variable)
 
         arguments: list[Value] = []
         keywords = []
         guessed = zip(self.keywords(), (guess for _, guess in self.arguments), strict=True)
-        for keyword, guess in (*self.stated, *guessed):
-            values = [value.mapped(name_instance) for value in guess.values] if guess.has_instances else guess.values
+        by_position = iter(self.overload.stated_parameters)
+        names = [keyword or next(by_position, "") for keyword, _ in self.stated]
+        names += (parameter.name for parameter, _ in self.arguments)
+        for name, (keyword, guess) in zip(names, (*self.stated, *guessed), strict=True):
+            values = guess.values
+            if guess.has_instances:
+                values = tuple(value.mapped(functools.partial(name_instance, name)) for value in values)
             if keyword:
                 keywords.append((keyword, values[0]))
             else:
                 arguments += values
-        step = Step(self.overload.action, on, self.overload.member, tuple(arguments), tuple(keywords))
+        method = self.overload.stated.method if self.overload.stated else ""
+        step = Step(self.overload.action, on, self.overload.member, tuple(arguments), tuple(keywords), method)
         return Scenario(tuple(samples), (*scenario.steps, step))

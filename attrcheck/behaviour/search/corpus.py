@@ -2,11 +2,11 @@
 
 import heapq
 import itertools
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from attrcheck.behaviour.inputs.conditions import TIES, Condition
+from attrcheck.behaviour.inputs.conditions import ONE_OPERAND, PLAIN, TIES, Condition
 from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
@@ -14,6 +14,7 @@ from attrcheck.worker.scenarios.scenario import Scenario
 
 Item = TypeVar("Item")
 Features = set[Hashable]
+Requirement = Callable[[Condition], str]  # see Budget.requirement
 NOT_RUN = Baseline("not run", is_reached=False)
 
 
@@ -26,6 +27,7 @@ class Candidate:
     conditions: tuple[Condition, ...] = ()
     parent: "Candidate | None" = None  # the accepted call that it differs from in one thing
     baseline: Baseline = NOT_RUN
+    is_refitted: bool = False  # its arrays have other shapes than the call's guesses
 
     @classmethod
     def of(cls, call: Call, parent: "Candidate | None" = None) -> "Candidate":
@@ -44,14 +46,15 @@ class Candidate:
     @property
     def is_plain_call(self) -> bool:
         """Whether it is one call on the search's own samples, and so can be mutated further."""
-        return not self.conditions and len(self.scenario.steps) == 1
+        return not self.conditions and not self.is_refitted and len(self.scenario.steps) == 1
 
-    def required_features(self, each_condition: bool) -> Features:
+    def required_features(self, requirement: Requirement) -> Features:
         """What is compared whatever the budget, if the left twin accepts it."""
         call = self.call
         if self.conditions:
-            # Under a compiler, one condition stands for its whole category.
-            names = tuple(each.name if each_condition else each.category for each in self.conditions)
+            names = tuple(map(requirement, self.conditions))
+            if self.conditions[0].category in (PLAIN, ONE_OPERAND):
+                return {(names, len(self.scenario.samples), *(each.name for each, _ in call.options))}
             if not (self.parent and self.parent.conditions):
                 return {names}
             # It is there for the sake of an option. With no effect on the left twin, that may yet promise an order.
@@ -59,6 +62,8 @@ class Candidate:
             if self.conditions[0].name == TIES:
                 return {(options, TIES)}
             return {options} if self.has_effect and self.parent.is_accepted else set()
+        if self.is_refitted:
+            return {tuple(parameter.name for parameter, _ in call.options)}
         found: Features = {call.overload}
         for (parameter, guess), keyword in zip(call.arguments, call.keywords(), strict=True):
             found.add((parameter.name, "by keyword" if keyword else "by position", self.has_effect))
@@ -85,7 +90,7 @@ class Candidate:
         return found
 
 
-def choose(candidates: Sequence[Candidate], share: Share | None, each_condition: bool = True) -> list[Candidate]:
+def choose(candidates: Sequence[Candidate], share: Share | None, requirement: Requirement) -> list[Candidate]:
     """Return those that are required, and as many others as the share allows, in their first order."""
     accepted = [candidate for candidate in candidates if candidate.is_accepted]
     rejected = [candidate for candidate in candidates if not candidate.is_accepted]
@@ -93,7 +98,7 @@ def choose(candidates: Sequence[Candidate], share: Share | None, each_condition:
         return list(candidates)
     chosen = set(accepted)
     if len(accepted) > share.accepted:
-        chosen = set(covering([(each, each.required_features(each_condition)) for each in accepted]))
+        chosen = set(covering([(each, each.required_features(requirement)) for each in accepted]))
         others = [(each, each.features()) for each in accepted if each not in chosen]
         covered = (
             set[Hashable]().union(*(each.features() for each in chosen)) if len(chosen) < share.accepted else set()

@@ -59,7 +59,20 @@ class Editor:
         ]
 
     def is_senseless(self, call: Call) -> bool:
-        """Whether it has a guess for a parameter that the left twin ignores."""
+        """Whether it has a guess for a parameter that the left twin ignores, or a list where one array is meant."""
+        for parameter, guess in call.arguments:
+            is_a_list = (
+                guess.has_instances
+                and guess.origin != STATED
+                and guess.kind.startswith(("list of twin", "tuple of twin"))
+            )
+            if (
+                is_a_list
+                and isinstance(call.sample, Array)
+                and self.has_accepted(parameter, "twin")
+                and not parameter.wanted.asks_for_several_arrays
+            ):
+                return True
         return any(
             guess is SENSELESS or (guess.origin == UNTYPED and self.has_accepted(parameter, SENSELESS.kind))
             for parameter, guess in call.arguments

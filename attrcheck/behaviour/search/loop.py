@@ -42,7 +42,7 @@ class Search:
         for wave in mutation(self):
             found += self._try(wave, run_left)
         meaningful = [candidate for candidate in found if self._is_meaningful(candidate)]
-        return corpus.choose(meaningful, share, self.inputs.budget.requires_each_condition)
+        return corpus.choose(meaningful, share, self.inputs.budget.requirement)
 
     def is_new(self, candidate: Candidate) -> bool:
         return candidate.scenario not in self._baselines
@@ -75,12 +75,13 @@ class Search:
         """Give each candidate its baseline. Return those that were new, and got as far as their last step."""
         new: dict[Scenario, Candidate] = {}
         for candidate in filter(self.is_new, wave):
-            new.setdefault(candidate.scenario, candidate)
+            if candidate.scenario.has_a_wrapped_operand:
+                new.setdefault(candidate.scenario, candidate)
         scenarios = list(new)
         for scenario, baseline in zip(scenarios, run_left(scenarios), strict=True):
             self._baselines[scenario] = baseline or NOT_RUN
         for candidate in wave:
-            candidate.baseline = self._baselines[candidate.scenario]
+            self.recall(candidate)
         reached = [new[scenario] for scenario in scenarios if new[scenario].baseline.is_reached]
         for candidate in reached:
             if candidate.is_plain_call:
@@ -103,6 +104,9 @@ class Search:
         """Leave out guesses that mean nothing: those that the left twin ignores, or merely trips over."""
         call, baseline, editor = candidate.call, candidate.baseline, self.editor
         if editor.is_senseless(call):
+            return False
+        # What a library forbids within a context, it forbids for the sake of its own bookkeeping.
+        if candidate.scenario.context and not candidate.is_accepted:
             return False
         # Between frameworks, only a call that the left one's users would write means the same on both.
         if self._is_between_frameworks and (not candidate.is_accepted or any(guess.is_wild for guess in call.guesses)):

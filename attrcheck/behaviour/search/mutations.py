@@ -1,7 +1,7 @@
 """Every mutation, in the order in which a member meets them, each with its share of the budget."""
 
 from attrcheck.behaviour.inputs.provider import Budget, Share
-from attrcheck.behaviour.search import arguments, under_conditions
+from attrcheck.behaviour.search import arguments, each_operand, under_conditions
 from attrcheck.behaviour.search.loop import Mutation
 from attrcheck.behaviour.search.sequences import Sequences
 
@@ -14,14 +14,19 @@ def of_one_call(budget: Budget) -> Plan:
     return [
         (arguments.stated_calls, budget.stated),
         (arguments.other_arguments, budget.arguments),
+        (each_operand.to_fit_an_option, Share(0)),
         (under_conditions.each_condition, budget.conditions),
+        (each_operand.alone, Share(0, budget.conditions.rejected // 2)),
+        (each_operand.scalars_beside_integers, Share(budget.pairs_of_conditions.accepted // 3)),
         (under_conditions.idle_options, Share(0)),
         (under_conditions.pairs_of_conditions, budget.pairs_of_conditions),
     ]
 
 
-def of_several_calls(sequences: Sequences) -> Plan:
+def of_several_calls(sequences: Sequences, are_functions: bool) -> Plan:
     """These start from calls that have agreed, so they come once every member has had its own calls compared."""
+    if are_functions:
+        return [(sequences.twice, None)]
     return [
         (sequences.twice, None),
         (sequences.after_a_partner, None),

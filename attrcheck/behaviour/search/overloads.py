@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from attrcheck.behaviour.inputs import annotations
 from attrcheck.behaviour.inputs.guess import Wanted
-from attrcheck.behaviour.prepare.eligibility import is_called
+from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.search.calls import Overload, Parameter
 from attrcheck.model import surface
 from attrcheck.model.surface import VAR_KEYWORD, VAR_POSITIONAL, Signature
 from attrcheck.model.twins import Shared, Twins
+from attrcheck.patterns import matches
 from attrcheck.rules.signatures import protocols, spelling
 from attrcheck.worker.execute.messages import Outline, StatedCall
-from attrcheck.worker.scenarios.scenario import ASSIGN, CALL, READ
+from attrcheck.worker.scenarios.scenario import ASSIGN, CALL, READ, TRIP
 from attrcheck.worker.scenarios.values import Value
 
 # Python's own protocols fix what these are given.
@@ -34,8 +35,23 @@ def of_member(
 
     `constants` gives those in the member's code, which make good arguments.
     """
-    bare = Overload(shared.name, CALL, is_of_a_module=twins.are_modules)
-    if not is_called(shared, outline):
+    listed = (names for key, names in outline.operands.items() if any(matches(key, name) for name in shared.names))
+    wrapped = next(map(frozenset, listed), None)
+    bare = Overload(shared.name, CALL, is_of_a_module=twins.are_modules, wrapped=wrapped)
+    trips = [
+        dataclasses.replace(bare, action=TRIP, stated=StatedCall((Value(name),)))
+        for name in eligibility.round_trips(shared, outline)
+    ]
+    if trips and eligibility.is_about_the_object(shared) and shared.name not in outline.calls:
+        return trips
+    methods = [dataclasses.replace(bare, stated=call) for call in outline.method_calls.get(shared.name, ())]
+    return [*_of_its_own_calls(bare, twins, shared, outline, constants), *trips, *methods]
+
+
+def _of_its_own_calls(
+    bare: Overload, twins: Twins, shared: Shared, outline: Outline, constants: Callable[[], tuple[Value, ...]]
+) -> list[Overload]:
+    if not eligibility.is_called(shared, outline):
         return [dataclasses.replace(bare, action=READ)]
     has_code = any(member.file and any(form.parameters for form in member.signatures) for member in shared.members)
     reader = _SignatureReader(twins, shared, outline, constants() if has_code else ())
@@ -93,7 +109,7 @@ def _with_stated_keywords(shared: Shared, overloads: list[Overload], outline: Ou
 
 
 def _of_stated_call(bare: Overload, call: StatedCall, guessed: list[Overload]) -> Overload:
-    """The options that a stated call leaves out are still varied, if it is clear which overload it is of."""
+    """The options that a stated call leaves out are still varied, as the first overload that it fits has them."""
     keywords = {keyword for keyword, _ in call.keywords}
     parameters = [parameter for overload in guessed for parameter in overload.parameters]
     filled = [
@@ -101,12 +117,16 @@ def _of_stated_call(bare: Overload, call: StatedCall, guessed: list[Overload]) -
         for parameter in parameters
         if parameter.name in keywords or (parameter.position is not None and parameter.position < len(call.arguments))
     ]
+    fitting = next((each.parameters for each in guessed if all(one.name in filled for one in each.required)), ())
+    names = tuple(parameter.name for parameter in fitting if parameter.position is not None)
     left_open = tuple(
         dataclasses.replace(parameter, position=None)
-        for parameter in parameters
-        if len(guessed) == 1 and parameter.takes_keyword and not parameter.is_required and parameter.name not in filled
+        for parameter in fitting
+        if parameter.takes_keyword and not parameter.is_required and parameter.name not in filled
     )
-    return dataclasses.replace(bare, parameters=left_open, stated=call, stated_names=tuple(filled))
+    return dataclasses.replace(
+        bare, parameters=left_open, stated=call, stated_names=tuple(filled), stated_parameters=names
+    )
 
 
 class _Declared(NamedTuple):

@@ -15,7 +15,7 @@ from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave
 from attrcheck.behaviour.search.random_source import RandomSource, stable_hash
 from attrcheck.worker.execute.messages import Comparison
-from attrcheck.worker.scenarios.scenario import CLEAR, INSTANCE, READ, RESULT, Scenario, Step
+from attrcheck.worker.scenarios.scenario import CLEAR, INSTANCE, MODULE, READ, RESULT, TRIP, Scenario, Step
 from attrcheck.worker.scenarios.values import Sample
 
 _STARTS_KEPT, _WRITERS, _MOST_SAMPLES_SEARCHED = 12, 2, 32
@@ -44,7 +44,7 @@ def openings(agreed: Iterable[tuple[Candidate, Comparison]], inputs: Inputs) -> 
     exact = [
         (each, comparison)
         for each, comparison in agreed
-        if comparison.is_exact and each.is_accepted and each.is_plain_call
+        if comparison.is_exact and each.is_accepted and each.is_plain_call and each.call.overload.action != TRIP
     ]
     distinct: dict[Hashable, tuple[Start, set[Hashable]]] = {}
     for candidate, comparison in exact:
@@ -98,7 +98,9 @@ class Sequences:
         for _ in range(search.inputs.budget.twice if self._own.calls else 0):
             first = random.pick_early(self._own.calls)
             if call := search.editor.moved(random.pick(self._own.calls).call, first.call.sample):
-                wave.append(Candidate(call.after(first.scenario, INSTANCE), call))
+                wave.append(
+                    Candidate(call.after(first.scenario, MODULE if call.overload.is_of_a_module else INSTANCE), call)
+                )
         yield wave
 
     def after_a_partner(self, search: Search) -> Iterator[Wave]:
@@ -181,7 +183,9 @@ def _call_after(start: Start, accepted: list[Candidate], search: Search, random:
         call = editor.moved(random.pick_early(accepted).call, start.like)
     else:
         call = editor.drawn(random.pick(search.overloads), start.like, random)
-    if not call or random.happens(0.5):
+    if not call or call.overload.action == TRIP:
+        return None
+    if random.happens(0.5):
         return call
     for parameter, echo in zip(call.overload.parameters, start.candidate.call.guesses, strict=False):
         if any(guess.values == echo.values for guess in editor.guesses(parameter, start.like).get(echo.kind, ())):

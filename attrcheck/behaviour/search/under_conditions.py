@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Hashable, Iterator, Sequence
 
 from attrcheck.behaviour.inputs import conditions
-from attrcheck.behaviour.inputs.conditions import GRADIENT, TIES, VIEW, Condition
+from attrcheck.behaviour.inputs.conditions import CONTEXT, GRADIENT, ONE_OPERAND, PLAIN, TIES, USUAL, VIEW, Condition
 from attrcheck.behaviour.inputs.guess import is_sequence
 from attrcheck.behaviour.inputs.provider import USUAL_BUDGET
 from attrcheck.behaviour.search import corpus
@@ -14,12 +14,16 @@ from attrcheck.behaviour.search.loop import Search, Wave, until
 _MOST_OVERLOADS, _BASES_TRIED, _MOST_BASES = 4, 4, 32
 # A dtype that the left twin rejects on one call it rejects on all. Whether a shape suits depends on the options.
 _ATTEMPTS = {"dtype": 1, "shape": _BASES_TRIED}
+# Each of these adds something after or around the call. Two at once may fail through no fault of the member.
+_APART = {GRADIENT, CONTEXT, VIEW}
 _MOST_IDLE_OPTIONS = 3  # that meet every condition of values. The others meet only ties.
 
 
 def each_condition(search: Search) -> Iterator[Wave]:
     """Each overload may have its own code, as `max()`, `max(dim)` and `max(other)` do, so each meets the conditions."""
-    usual = [condition for condition in search.inputs.conditions if not condition.instead_of]
+    usual = [
+        each for each in search.inputs.conditions if not each.instead_of and each.category not in (PLAIN, ONE_OPERAND)
+    ]
     groups = _by_overload(search)[:_MOST_OVERLOADS] if usual else []
     if not groups:
         return
@@ -37,13 +41,13 @@ def each_condition(search: Search) -> Iterator[Wave]:
     for wave in until(_is_accepted, [_attempts(bases, [each]) for bases in groups for each in stand_ins], _BASES_TRIED):
         yield wave
         tried += wave
-    tracked = [each for each in tried if each.is_accepted and each.conditions[0].category == GRADIENT]
+    tracked = [each for each in tried if each.is_accepted and each.conditions[0].label == GRADIENT]
     further = [condition for condition in usual if condition.also_with_gradient]
     yield [
         candidate
         for rank, base in enumerate(tracked)
         for condition in _for_rank(search, further, rank)
-        if base.parent and (candidate := _under(base.parent, [*base.conditions, condition]))
+        if base.parent and (candidate := under(base.parent, [*base.conditions, condition]))
     ]
 
 
@@ -64,7 +68,7 @@ def idle_options(search: Search) -> Iterator[Wave]:
     def attempts(candidate: Candidate, rank: int) -> Iterator[Candidate]:
         assert candidate.parent
         for condition in (each for each in telling if rank < _MOST_IDLE_OPTIONS or each.name == TIES):
-            without, with_it = _under(candidate.parent, [condition]), _under(candidate, [condition])
+            without, with_it = under(candidate.parent, [condition]), under(candidate, [condition])
             if without and with_it:
                 with_it.parent = search.recall(without)
                 yield with_it
@@ -76,21 +80,27 @@ def idle_options(search: Search) -> Iterator[Wave]:
 def pairs_of_conditions(search: Search) -> Iterator[Wave]:
     """Put varied calls under two conditions. The categories get equal shares, however many conditions they have."""
     random, count = search.random, search.inputs.budget.pairs_of_conditions.accepted
-    categories = [list(group) for _, group in itertools.groupby(search.inputs.conditions, lambda each: each.category)]
+    # With an option such as a count, a long array could give a huge result.
+    pairable = (condition for condition in search.inputs.conditions if condition.category != "size")
+    categories = [list(group) for _, group in itertools.groupby(pairable, lambda each: each.category)]
     bases = _varied([each for each in search.accepted() if _has_operands(each)]) if categories and count else []
+    of_any_call = [group for group in categories if group[0].rank == USUAL and group[0].category != PLAIN] or categories
     wave = []
     # The left twin will reject some.
     for base in itertools.islice(itertools.cycle(bases), count * 5 // 4):
-        first, second = random.pick(random.pick(categories)), random.pick(random.pick(categories))
-        go_together = first.category != second.category and {first.category, second.category} != {GRADIENT, VIEW}
-        wave.append((_under(base, [first, second]) if go_together else None) or _under(base, [first]))
+        # The first is of a category that any call can meet.
+        first, second = random.pick(random.pick(of_any_call)), random.pick(random.pick(categories))
+        go_together = first.category != second.category and not {first.category, second.category} <= _APART
+        wave.append((under(base, [first, second]) if go_together else None) or under(base, [first]))
     yield list(filter(None, wave))
 
 
 def _for_rank(search: Search, listed: list[Condition], rank: int) -> list[Condition]:
     """With a small budget, the overloads after the first meet only a third of the conditions each, and the gradient."""
-    if rank == 0 or search.inputs.budget.scenarios >= USUAL_BUDGET:
+    if rank == 0:
         return listed
+    if search.inputs.budget.scenarios >= USUAL_BUDGET:
+        return listed if rank == 1 else [each for each in listed if each.rank == USUAL]
     return [each for at, each in enumerate(listed) if (at + rank) % 3 == 0 or each.category in (GRADIENT, VIEW)]
 
 
@@ -133,11 +143,11 @@ def _varied(calls: list[Candidate]) -> list[Candidate]:
 
 
 def _attempts(bases: Sequence[Candidate], chosen: Sequence[Condition]) -> Iterator[Candidate | None]:
-    attempts = filter(None, (_under(base, chosen) for base in bases))
+    attempts = filter(None, (under(base, chosen) for base in bases))
     return itertools.islice(attempts, _ATTEMPTS.get(chosen[0].category, 2))
 
 
-def _under(base: Candidate, chosen: Sequence[Condition]) -> Candidate | None:
+def under(base: Candidate, chosen: Sequence[Condition]) -> Candidate | None:
     scenario = conditions.applied(base.scenario, chosen)
     return scenario and Candidate(scenario, base.call, tuple(chosen), base)
 

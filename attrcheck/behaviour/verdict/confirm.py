@@ -43,7 +43,9 @@ class Confirmation:
         self.replayed = replayed
         differing = [way for pair in replayed.differing for way in self._ways_in(*pair)]
         once_agreed = [
-            way._replace(once_agreed=True) for pair in replayed.once_agreeing for way in self._ways_in(*pair)
+            way._replace(once_agreed=True)
+            for pair in replayed.once_agreeing
+            for way in self._ways_in(*pair, with_refusals=True)
         ]
         counts = Counter(way.scenario for way in differing + once_agreed)
         self.shown_alone = {way.fact for way in differing + once_agreed if counts[way.scenario] == 1}
@@ -141,7 +143,7 @@ class Confirmation:
         [comparison] = runner.compare([scenario], repeats=0 if is_fatal else repeats)
         if comparison and any(comparison.varying) and repeats < MOST_REPEATS:
             [comparison] = runner.compare([scenario], repeats=MOST_REPEATS)
-        shown = {way.fact: way for way in self._ways_in(scenario, comparison)}
+        shown = {way.fact: way for way in self._ways_in(scenario, comparison, example.once_agreed)}
         if not (again := shown.get(example.fact)):
             return None
         # The lock replays this scenario, so it has to hold every way that the scenario shows.
@@ -155,12 +157,12 @@ class Confirmation:
             answer=steady_answer(again, example.answer),
         )
 
-    def _ways_in(self, scenario: Scenario, comparison: Comparison | None) -> list[Way]:
+    def _ways_in(self, scenario: Scenario, comparison: Comparison | None, with_refusals: bool = False) -> list[Way]:
         """A longer scenario that the lock has under this member is its own, though another's step comes last."""
         is_blamed = any(
             each.scenario == scenario and each.fact and each.fact.kind != LOST_WRITE for each in self.replayed.examples
         )
-        return self._log.ways(scenario, comparison, is_all_its_own=is_blamed and scenario.member != self._log.member)
+        return self._log.ways(scenario, comparison, is_blamed and scenario.member != self._log.member, with_refusals)
 
 
 def steady_answer(way: Way, earlier: str) -> str:

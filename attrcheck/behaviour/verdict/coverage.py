@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from attrcheck.behaviour.inputs.conditions import Condition, reaches_the_twin
 from attrcheck.behaviour.inputs.guess import Guess
 from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.model.finding import Coverage, Fact
@@ -43,11 +44,23 @@ class CoverageCounts:
 
 def labels(candidate: Candidate) -> Labels:
     """Name its conditions, flags, literals and optional parameters."""
-    found = [condition.label for condition in candidate.conditions]
+    found = [each.label for each in candidate.conditions if _reaches_the_twin(each, candidate)]
     for parameter, guess in candidate.call.arguments:
         if not parameter.is_required or (guess.is_required and not guess.has_instances):
             found.append(f"{parameter.name}={_value_or_dots(guess)}")
     return frozenset(found)
+
+
+def _reaches_the_twin(condition: Condition, candidate: Candidate) -> bool:
+    """Under a condition that has made some operands plain, the other one may have changed only those."""
+    arrays = candidate.scenario.arrays
+    if not any(array.is_plain for array in arrays):
+        return True
+    base = candidate.call.alone()
+    if len(base.samples) == len(arrays):
+        marked = (old.replace(is_plain=new.is_plain) for old, new in zip(base.arrays, arrays, strict=True))
+        base = base._replace(samples=tuple(marked))
+    return reaches_the_twin(condition, base)
 
 
 def _value_or_dots(guess: Guess) -> str:

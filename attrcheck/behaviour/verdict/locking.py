@@ -15,6 +15,7 @@ from attrcheck.worker.scenarios.scenario import Scenario
 # The agreeing scenarios of a new lock: in all, and at the least and at the most for a member.
 _IN_ALL, _FEWEST, _MOST = 1200, 2, 120
 _FURTHER_ANSWERS = 3
+_SMALL_ENOUGH = 80  # numbers in one scenario
 
 
 def share_of_each(differing_members: int) -> int:
@@ -28,7 +29,11 @@ def agreeing(runner: Runner, log: ResultLog, confirmation: Confirmation, count: 
     is_as_locked = len(kept) == replayed.agreeing_count and all(map(replayed.example_of, confirmation.ways.values()))
     if (kept and is_as_locked) or is_mostly_random(log):
         return tuple(kept)
-    features = {each.scenario: each.features() for each, _ in log.agreed if each.scenario not in kept}
+    agreed = [each for each, _ in log.agreed if each.scenario not in kept and (each.is_accepted or confirmation.ways)]
+    # A lock spells out every number, so only the smaller scenarios go into it.
+    sizes = sorted(map(_size, agreed))
+    largest = max(_SMALL_ENOUGH, sizes[len(sizes) // 4]) if sizes else 0
+    features = {each.scenario: each.features() for each in agreed if _size(each) <= largest}
     # Where some calls vary, others may have agreed by chance.
     steady = _agreeing_again(runner, list(features), MOST_REPEATS) if any(log.varying) else list(features)
     chosen = corpus.most_varied([(scenario, features[scenario]) for scenario in steady], max(count - len(kept), 0))
@@ -57,6 +62,10 @@ def with_answers(runner: Runner, log: ResultLog, confirmation: Confirmation, way
     if not (answer := steady.pop(way.scenario, way.answer)):
         return way._replace(answer="")
     return way._replace(answer=answer, further=tuple(pair for pair in steady.items() if pair[1]))
+
+
+def _size(candidate: corpus.Candidate) -> int:
+    return sum(array.size for array in candidate.scenario.arrays)
 
 
 def _agreeing_again(runner: Runner, scenarios: Sequence[Scenario], repeats: int) -> list[Scenario]:

@@ -26,6 +26,9 @@ class ResultLog:
         self.unconfirmed: dict[Fact, list[Unconfirmed]] = {}
         self.agreed: list[tuple[Candidate, Comparison]] = []
         self.compared: list[Scenario] = []  # in the order in which they ran
+        self.working: list[Candidate] = []  # the single calls that returned on both twins
+        self.refusals: list[str] = []  # the errors with which a partial twin refused a call that the left one takes
+        self.has_refused = False  # any call at all
         self.coverage = CoverageCounts()
         # How many scenarios returned on each twin and on either, and how many varied on both.
         self.returned_on_left = self.returned_on_right = self.returned_on_either = self.varied_on_both = 0
@@ -37,6 +40,10 @@ class ResultLog:
         self.compared.append(candidate.scenario)
         if candidate.scenario.steps[-1].name == self.member:
             self._count(comparison)
+        if all(comparison.returned) and len(candidate.scenario.steps) == 1:
+            self.working.append(candidate)
+        if comparison.returned[LEFT]:
+            self.refusals += (each.seen[RIGHT].text for each in comparison.differences if each.is_refusal)
         if comparison.status == AGREES:
             self.agreed.append((candidate, comparison))
         ways = self.ways(candidate.scenario, comparison)
@@ -44,15 +51,23 @@ class ResultLog:
             self.unconfirmed.setdefault(way.fact, []).append(Unconfirmed(way, candidate))
         self.coverage.add(candidate, comparison, [way.fact for way in ways])
 
-    def ways(self, scenario: Scenario, comparison: Comparison | None, is_all_its_own: bool = False) -> list[Way]:
+    def ways(
+        self,
+        scenario: Scenario,
+        comparison: Comparison | None,
+        is_all_its_own: bool = False,
+        with_refusals: bool = False,
+    ) -> list[Way]:
         """Return the differences that are this member's, and note what varied."""
         if not comparison:
             return []
         if scenario.member == self.member:
             self.varying[LEFT].update(comparison.varying[LEFT])
             self.varying[RIGHT].update(comparison.varying[RIGHT])
+        self.has_refused |= any(each.is_refusal for each in comparison.differences)
         own = (each for each in comparison.differences if is_all_its_own or owner(scenario, each.key) == self.member)
-        return [_way(scenario, difference, is_steady=not any(comparison.varying)) for difference in own]
+        is_steady = not any(comparison.varying)
+        return [_way(scenario, each, is_steady) for each in own if with_refusals or not each.is_refusal]
 
     def _count(self, comparison: Comparison) -> None:
         self.returned_on_left += comparison.returned[LEFT]
@@ -74,7 +89,7 @@ def owner(scenario: Scenario, key: WayKey) -> str:
     """A lost write belongs to the step that made the view. Any other difference belongs to the last step."""
     if not scenario.steps:
         return CONSTRUCTOR
-    return scenario.steps[0].name if key.kind == LOST_WRITE else scenario.steps[-1].name
+    return scenario.steps[0].name if key.kind == LOST_WRITE else scenario.member
 
 
 def key_of(fact: Fact) -> WayKey:
@@ -92,6 +107,8 @@ def _way(scenario: Scenario, difference: Difference, is_steady: bool) -> Way:
         look=difference.look,
         varies=difference.varies,
         is_of_containers=difference.is_of_containers,
+        is_own_error=difference.is_own_error,
+        is_refusal=difference.is_refusal,
         is_steady=is_steady,
         answer=difference.answer,
     )

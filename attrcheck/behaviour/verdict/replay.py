@@ -8,7 +8,7 @@ from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
 from attrcheck.behaviour.run.hazards import Hazards
 from attrcheck.behaviour.run.runner import Runner
-from attrcheck.model.finding import Fact, Way
+from attrcheck.model.finding import Description, Fact, Way
 from attrcheck.model.lock import ANY_FIELD
 from attrcheck.model.observations import Example, Replay
 from attrcheck.worker.execute import answers
@@ -28,6 +28,7 @@ class Replayed(NamedTuple):
     once_agreeing: Sequence[tuple[Scenario, Comparison | None]] = ()
     agreeing_count: int = 0  # of the scenarios that the lock has as agreeing, whether they ran or not
     lost: int = 0  # the probe can no longer make their instances or values, or compare their results
+    described: Sequence[Description] = ()  # as the lock has them
     barred: int = 0  # they use a member that is skipped, or no longer shared
 
     @property
@@ -53,7 +54,9 @@ def run(stored: Replay, context: Context, runner: Runner, hazards: Hazards) -> R
     """A sample that is a literal need not be in SAMPLES any more. Scenarios outside `--member` are left out."""
     present: dict[Scenario, Scenario] = {}
     lost = barred = 0
-    for scenario in dict.fromkeys([*(example.scenario for example in stored.differing), *stored.agreeing]):
+    for scenario in dict.fromkeys(
+        [*(example.scenario for example in stored.differing), *stored.agreeing, *dict(stored.described)]
+    ):
         used = _members_used(scenario, context)
         if not all(_is_permitted(name, context) for name in used):
             barred += 1
@@ -62,7 +65,9 @@ def run(stored: Replay, context: Context, runner: Runner, hazards: Hazards) -> R
                 present[scenario] = translated
             else:
                 lost += 1
-    scenarios = list(dict.fromkeys(present.values()))
+    described = [Description(present[old], text) for old, text in stored.described if old in present]
+    compared = {*(example.scenario for example in stored.differing), *stored.agreeing}
+    scenarios = list(dict.fromkeys(new for old, new in present.items() if old in compared))
     comparisons = dict(zip(scenarios, runner.compare(scenarios, hazards, is_thorough=True), strict=True))
     blind = _blind(comparisons, context, runner, hazards)
     present = {old: new for old, new in present.items() if new not in blind}
@@ -73,6 +78,7 @@ def run(stored: Replay, context: Context, runner: Runner, hazards: Hazards) -> R
         once_agreeing=[(present[each], comparisons[present[each]]) for each in stored.agreeing if each in present],
         agreeing_count=len(stored.agreeing),
         lost=lost + len(blind),
+        described=described,
         barred=barred,
     )
 

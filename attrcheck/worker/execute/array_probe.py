@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import importlib
 import operator
 import struct
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any
 
 from ..scenarios.scenario import VARIABLES, Scenario
 from ..scenarios.values import OF_A_COPY, Array, Sample, Value
 from ..static import is_a
+from . import classes
 from .data import Data, Numbers, is_array
-from .messages import LEFT, RIGHT, Library
+from .messages import LEFT, RIGHT, Library, TwinTraits
 from .probe import Instances, Probe, Workshop
 from .reader import dtype_name
 from .validation import LIBRARIES
@@ -26,13 +29,16 @@ _READING = ("tolist", "__array__", "shape", "dtype")
 class ArrayProbe(Probe):
     makes_the_right_twin = "wrap"
 
-    def __init__(self, module: ModuleType, library: str, right_package: str, is_of_functions: bool) -> None:
+    def __init__(self, module: ModuleType, library: str, right_package: str, twins: list[Any]) -> None:
         super().__init__(module)
-        self._name, self._is_of_functions = library, is_of_functions
+        self._name, self._twins = library, twins
+        self._is_of_functions = not is_a(twins[LEFT], type)
         self._other = right_package if right_package in _FRAMEWORKS and right_package != library else ""
         self._left = _ready_module(library)
         self._libraries = self._left, _ready_module(self._other if self._other in LIBRARIES else library)
         self._classes = tuple(ready.CLASS for ready in self._libraries)
+        self._plain_classes = self._classes[LEFT] if type(self._classes[LEFT]) is tuple else self._classes[:1]
+        self._settled: dict[Array, Array] = {}
         self._variants = getattr(module, "VARIANTS", ())
         self._skips_reading = self.skips_any(*_READING)
         # A twin that is no array of the library's has no gradient of its own, which is then taken through `wrap`.
@@ -43,13 +49,16 @@ class ArrayProbe(Probe):
     def table(self, name: str) -> dict[str, Any]:
         """The probe's own entries come first, and override the library's."""
         # A function and a method may share a name, and take other arguments.
-        ready_name = f"FUNCTION_{name}" if name in ("ARGUMENTS", "CALLS") and self._is_of_functions else name
-        own, ready = super().table(name), getattr(self._left, ready_name, {})
+        ready_name = f"FUNCTION_{name}" if name in ("ARGUMENTS", "CALLS", "METHODS") and self._is_of_functions else name
+        own = {} if name == "METHODS" else super().table(name)
+        ready = getattr(self._left, ready_name, {})
         return {**own, **{key: entry for key, entry in ready.items() if key not in own}}
 
     def library(self, variants: list[Value]) -> Library:
         ready = self._left
         has_gradients = all(hasattr(each, "TRACKING") for each in self._libraries)
+        # These go through the twin's own class, and are no business of a compiler's or of another framework's.
+        takes_trips = all(is_a(twin, type) for twin in self._twins) and not self._other and not self.mode
         return Library(
             name=self._name,
             other=self._other,
@@ -58,8 +67,13 @@ class ArrayProbe(Probe):
             empty=ready.EMPTY,
             dtype=(ready.DTYPE, self._libraries[RIGHT].DTYPE),
             layouts=ready.LAYOUTS,
+            has_second_gradients=all(hasattr(each, "second_gradients") for each in self._libraries),
             tracking=ready.TRACKING if has_gradients else "",
             copying=getattr(ready, "COPYING", ""),
+            contexts=getattr(ready, "CONTEXTS", {}) if not self._other else {},
+            round_trips={name: member for name, (member, _) in ready.ROUND_TRIPS.items() if takes_trips},
+            random_members=getattr(ready, "RANDOM_MEMBERS", ()) if not self.mode else (),
+            unknown_subclass=ready.unknown_subclass(self._twins[RIGHT]) if hasattr(ready, "unknown_subclass") else "",
             members_used=ready.MEMBERS_USED,
             companions=getattr(ready, "COMPANIONS", {}),
             canonical=[name for name in getattr(ready, "CANONICAL", {}) if self.canonical_form(name)],
@@ -101,17 +115,59 @@ class ArrayProbe(Probe):
             return array
         return self.module.wrap(array, *(variant or self._variants[:1]))
 
+    def through_the_twin(self, array: Array, workshop: Workshop) -> Array:
+        """Return the array as `settle(wrap(array))` has it, marked as plain. `workshop` is the right twin's."""
+        bare = Array(array.dtype, array.shape, array.numbers, array.layout, array.variant)
+        if bare not in self._settled:
+            given = self.plain_array(bare)
+            strides = self.strides(given)
+            settled = self.settle(self._for_the_twin(given, bare, workshop))
+            rows = settled.tolist() if all(settled.shape) else tuple(settled.shape)
+            has_its_layout = self.strides(settled) == strides != self.strides(self.plain_array(bare.replace(layout="")))
+            layout = array.layout if has_its_layout else ""
+            self._settled[bare] = Array.of_rows(dtype_name(settled.dtype), rows, layout=layout)
+        return self._settled[bare].replace(gradient=array.gradient, context=array.context, is_plain=True)
+
+    def is_plain_array(self, value: object) -> bool:
+        return type(value) in self._plain_classes
+
+    def traits_of(self, instance: Any) -> TwinTraits:
+        """Look at a new instance of the right twin, and at its copy."""
+        has_no_data = getattr(self._left, "has_no_data", lambda _: False)(instance)
+        [copying], kept_fields = self._left.MEMBERS_USED["copy"], None
+        if not self.is_plain_array(instance) and not self._other and not self.skips_any(copying):
+            with contextlib.suppress(Exception):
+                kept_fields = classes.fields_kept_by(getattr(instance, copying)(), instance)
+        return TwinTraits(kept_fields=kept_fields, has_no_data=has_no_data)
+
+    def strides(self, value: Any) -> tuple[int, ...] | None:
+        """Return those that matter: an axis of one element, and any of an empty array, may have whatever stride."""
+        strides = self._left.strides(value) if self.is_plain_array(value) else None
+        if strides is None or 0 in value.shape:
+            return None
+        return tuple(stride for stride, length in zip(strides, value.shape) if length > 1)
+
+    def context(self, scenario: Scenario, is_for_making: bool) -> AbstractContextManager[Any]:
+        template = self._left.CONTEXTS[scenario.context][0 if is_for_making else 1] if scenario.context else ""
+        if not template:
+            return super().context(scenario, is_for_making)
+        manager: AbstractContextManager[Any] = self._function(template)(None)
+        return manager
+
+    def round_trip(self, name: str, instance: Any) -> Any:
+        return self._left.round_trip(name, instance)
+
     def _for_the_twin(self, made: Any, array: Array, workshop: Workshop) -> Any:
-        if workshop.side == LEFT:
+        if workshop.side == LEFT or array.is_plain:
             return made
         variant = [workshop.evaluate(array.variant)] if array.variant and self._variants else []
         return workshop.call_factory(self.wrap, made, *variant)
 
     def _with_gradient(self, made: Any, array: Array, workshop: Workshop) -> tuple[Any, Any]:
         """Return what the gradient is taken for, and the operand."""
-        if not (self._tracks_before_wrapping and workshop.side == RIGHT):
+        if not (self._tracks_before_wrapping and workshop.side == RIGHT) or array.is_plain:
             wrapped = self._for_the_twin(made, array, workshop)
-            if self._is_array(wrapped):
+            if self.is_array(wrapped):
                 return self._tracked(wrapped, array)
             self._tracks_before_wrapping = True
         source, operand = self._tracked(made, array)
@@ -130,7 +186,7 @@ class ArrayProbe(Probe):
         return arrays
 
     def operand_in(self, value: object) -> tuple[bool, Sample | None]:
-        if not self._is_array(value):
+        if not self.is_array(value):
             return value is getattr(self.module, "wrap", self), None
         array: Any = value
         sample = Array.of_rows(dtype_name(array.dtype), array.tolist() if all(array.shape) else tuple(array.shape))
@@ -165,14 +221,13 @@ class ArrayProbe(Probe):
         dtype = claimed.dtype if of_instance.dtype == state.dtype else computed.dtype
         return Numbers(dtype, claimed.shape if of_instance.shape == state.shape else computed.shape, [])
 
-    def gradients(self, result: Any, sources: list[Any], side: int) -> list[Any]:
+    def gradients(self, result: Any, sources: list[Any], side: int, order: int, wraps: bool) -> list[Any]:
         library = self._libraries[side]
-        wrap = self.wrap if side == RIGHT and library is self._left else _as_it_is
-        return list(library.gradients(result, sources, self.settle, wrap))
+        wrap = self.wrap if wraps and side == RIGHT and library is self._left else _as_it_is
+        differentiate = library.gradients if order == 1 else library.second_gradients
+        return list(differentiate(result, sources, self.settle, wrap))
 
     def add_one(self, array: Any, side: int) -> None:
-        if side == LEFT and not self._is_array(array):
-            raise TypeError("the step before returned no array")
         getattr(self._libraries[side], "iadd", operator.iadd)(array, 1)
 
     def seed(self, number: int) -> None:
@@ -183,7 +238,7 @@ class ArrayProbe(Probe):
     def script_features(self) -> list[str]:
         return ["tracks before wrapping"] if self._tracks_before_wrapping else []
 
-    def _is_array(self, value: object) -> bool:
+    def is_array(self, value: object) -> bool:
         return is_a(value, *self._classes)
 
     @functools.cache  # noqa: B019 - there is one instance, for as long as the process lives

@@ -35,6 +35,7 @@ def of(outcome: Outcome, wants_text: bool) -> Baseline:
         literal=_as_literal(result) if wants_text else None,
         is_erased=outcome.is_erased,
         holds_an_operand=outcome.holds_an_operand,
+        description=outcome.description,
     )
 
 

@@ -28,6 +28,7 @@ from .messages import INCOMPARABLE, INSTANCE_PART, RESULT_PART, THE_RESULT, TOO_
 from .printing import show_key
 
 VALUE, SHAPE, DTYPE, TYPE = "value", "shape", "dtype", "type"
+CLASS, LAYOUT = "class", "layout"
 STATUS, ERROR = "status", "error"  # one twin raises; both do, and not alike
 UNKNOWN = "unknown"  # the two cannot be compared
 _PRIMITIVES = {type(None), str, *NUMBER_DTYPES}

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Union
 
-from .messages import THE_RESULT, Part
+from .messages import THE_RESULT, Look, Part
 
 Data = Any
 Key = Union[str, int]  # a field, a dict's key as it is spelt, or a position
@@ -88,22 +88,19 @@ class Failure(NamedTuple):
     handlers: Sequence[str]  # the classes whose handlers would catch it, its own first, as both twins would name them
     text: str
     is_deliberate: bool
+    is_the_twins_own: bool = False  # its class is neither Python's nor from the left twin's package
+    is_refusal: bool = False  # it is one of the allow-list's `unsupported`
+
+
+class Loss(NamedTuple):
+    """A result has lost the class of its operands, or one of their fields."""
+
+    text: str  # what it is instead
+    look: Look
 
 
 class Outcome:
     """What a scenario came to on one twin."""
-
-    __slots__ = (
-        "failure",
-        "holds_an_operand",
-        "is_erased",
-        "is_whole",
-        "parts",
-        "path",
-        "result_is",
-        "returns",
-        "stored",
-    )
 
     def __init__(self, failure: Failure | None = None, parts: dict[Part, Data] | None = None) -> None:
         self.failure = failure
@@ -115,6 +112,10 @@ class Outcome:
         self.is_erased = False
         self.holds_an_operand = False
         self.path = 0
+        self.wrapped: list[Part] = []  # the parts that are instances of what `wrap` makes
+        self.operand_strides: list[Any] = []
+        self.lost_class: Loss | None = None
+        self.description = ""
 
     @property
     def result(self) -> Data:

@@ -21,7 +21,10 @@ _MAX_LEAVES, _MAX_NUMBER = 64, 2**63
 
 def new_instances(executor: Executor, outline: Outline, scenario: Scenario) -> NewInstances:
     """Raises TargetError if the probe cannot make, settle or clear away an instance."""
-    left, right = (_state(executor, outline, scenario, side) for side in (LEFT, RIGHT))
+    left = _state(executor, outline, scenario, LEFT)
+    executor.observer.describes = "describe" in outline.hooks  # so that a broken one shows at once
+    right = _state(executor, outline, scenario, RIGHT)
+    executor.observer.describes = False
     if outline.library and not as_numbers(right):
         advice = "Define `settle(result)`, to turn one into the left twin's array"
         raise executor.probe.source.error("wrap", f"what `wrap` makes cannot be read as an array. {advice}")

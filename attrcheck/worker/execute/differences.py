@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..scenarios.scenario import INSTANCE, RESULT, WRITE, Scenario
+from ..scenarios.scenario import INSTANCE, OVERWRITE, RESULT, WRITE, Scenario
 from . import answers, compare, fields, looks
 from .compare import Mismatch
 from .data import BACKWARD, Data, Items, Key, Numbers, Outcome, Record, as_numbers, child_at, contents, type_name
@@ -12,12 +12,15 @@ from .messages import (
     DECLARED_PART,
     GRADIENT_PART,
     INSTANCE_PART,
+    LAYOUT_PART,
     LEFT,
     RAISED,
     RESULT_PART,
     RETURNED,
     RIGHT,
+    STRIDES,
     Difference,
+    Look,
     Part,
     Seen,
     WayKey,
@@ -29,11 +32,15 @@ LOST_WRITE = "lost-write"
 
 def kind_of(part: Part, scenario: Scenario) -> str:
     """Say what differs: the `result`, the instance's `state`, an `argument`, a `gradient`, or a lost write."""
+    last = scenario.steps[-1] if scenario.steps else None
+    if part.kind == LAYOUT_PART:
+        return "result"
+    if last and last.action == OVERWRITE:
+        return LOST_WRITE
     if part.kind in (RESULT_PART, DECLARED_PART):
         return "result"
     if part.kind == GRADIENT_PART:
         return "gradient"
-    last = scenario.steps[-1] if scenario.steps else None
     if last and last.action == WRITE:
         return LOST_WRITE
     if part == Part(INSTANCE_PART, last.on if last else INSTANCE):
@@ -75,12 +82,26 @@ def of_failures(key: WayKey, left: Outcome, right: Outcome) -> Difference:
             return Seen(RETURNED, show(outcome.parts.get(part)))
         return Seen(RAISED, outcome.failure.text + (", in the backward pass" if rule == "gradient" else ""))
 
-    return Difference(rule, key, (seen(left), seen(right)), part, looks.at_failure(left, right))
+    return Difference(
+        rule,
+        key,
+        (seen(left), seen(right)),
+        part,
+        looks.at_failure(left, right),
+        is_own_error=bool(right.failure and right.failure.is_the_twins_own),
+        is_refusal=bool(right.failure and right.failure.is_refusal),
+    )
 
 
 def of_values(key: WayKey, mismatches: Sequence[Mismatch], left: Outcome, right: Outcome) -> Difference:
     """The mismatches are all of one way, and the first is shown."""
     first = mismatches[0]
+    if first.aspect == compare.CLASS:
+        seen = Seen(RETURNED, show(left.result)), Seen(RETURNED, f"{show(right.result)}, as {first.right.text}")
+        return Difference("result", key, seen, look=first.right.look)
+    if first.aspect == compare.LAYOUT:
+        seen = Seen(RETURNED, f"an array with {first.left.text}"), Seen(RETURNED, f"an array with {first.right.text}")
+        return Difference("result", key, seen, look=Look((STRIDES,)))
     shown = show(left.parts[first.part]), show(right.parts[first.part])
     # The difference may lie in what was cut short, or in digits that an array does not show.
     if shown[0] == shown[1] or ("..." in shown[0] and (first.keys or first.positions)):

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import fnmatch
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..scenarios.scenario import INSTANCE, Scenario
+from ..scenarios.values import Array
 from . import compare, differences, unspecified
 from .compare import UNKNOWN, Comparator, Mismatch
-from .data import BACKWARD, LAST_STEP, Outcome, Record
+from .data import BACKWARD, LAST_STEP, Numbers, Outcome, Record, is_array
 from .floats import Precision
 from .messages import (
     ABOUT_THE_OBJECT,
     GRADIENT_PART,
     INCOMPARABLE,
     INSTANCE_PART,
+    LAYOUT_PART,
     SETTLING_RAISES,
     THE_RESULT,
     TOO_LARGE,
@@ -43,6 +46,8 @@ class Sieve(NamedTuple):
     aspects: list[str]  # the probe's ASPECTS
     unspecified: dict[str, str]  # the library's UNSPECIFIED
     is_one_definition: bool = False  # both twins have the very same function for the member
+    # Gives `settle(wrap(array))`, if the right twin is inexact.
+    through_the_twin: Callable[[Array], Array | None] | None = None
 
     def sift(self, left: Outcome, right: Outcome) -> Sifted:
         mismatches = self.comparator.outcomes(left, right)
@@ -51,6 +56,8 @@ class Sieve(NamedTuple):
         stores_alike = left.stored == right.stored
         counted, reason = [], None
         for mismatch in mismatches:
+            if mismatch.part.kind == LAYOUT_PART or self._is_the_twins_own_rounding(mismatch, right):
+                continue
             if mismatch.aspect == UNKNOWN:
                 if mismatch.part == THE_RESULT or (mismatch.reason and mismatch.reason.kind == TOO_LARGE):
                     reason = reason or mismatch.reason
@@ -62,7 +69,28 @@ class Sieve(NamedTuple):
                 stores_alike = False
             elif specified := self._specified(mismatch, left):
                 counted.append(specified)
-        return Sifted(counted, reason, stores_alike)
+        return Sifted(counted + self._lesser(mismatches, left, right), reason, stores_alike)
+
+    def _lesser(self, mismatches: list[Mismatch], left: Outcome, right: Outcome) -> list[Mismatch]:
+        """Return the mismatches of class and of layout. They say nothing new of a result of another shape or type."""
+        if any(each.part == THE_RESULT and each.aspect in (compare.SHAPE, compare.TYPE) for each in mismatches):
+            return []
+        found = [Mismatch(compare.CLASS, right=right.lost_class)] if right.lost_class else []
+        if left.operand_strides == right.operand_strides:
+            found += (each._replace(aspect=compare.LAYOUT) for each in mismatches if each.part.kind == LAYOUT_PART)
+        return [mismatch for mismatch in found if mismatch.aspect in self.aspects]
+
+    def _is_the_twins_own_rounding(self, mismatch: Mismatch, right: Outcome) -> bool:
+        """An inexact twin that is a result may hold the left twin's result only as `wrap` would make it."""
+        ours = mismatch.left
+        if not (self.through_the_twin and mismatch.positions and mismatch.part in right.wrapped and is_array(ours)):
+            return False
+        variant = next(array.variant for array in self.scenario.arrays if not array.is_plain)
+        numbers = tuple(map(ours.element, range(ours.size)))
+        held = self.through_the_twin(Array(ours.dtype, ours.shape, numbers, variant=variant))
+        if not held:
+            return False
+        return not any(self.comparator.data(Numbers(held.dtype, held.shape, list(held.numbers)), mismatch.right))
 
     def _of_failures(self, mismatches: list[Mismatch], left: Outcome, right: Outcome) -> Sifted:
         failures = [outcome.failure for outcome in (left, right) if outcome.failure]

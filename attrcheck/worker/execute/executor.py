@@ -10,15 +10,16 @@ from types import AsyncGeneratorType, GeneratorType
 from typing import Any, NamedTuple
 
 from ..scenarios import source
-from ..scenarios.scenario import ASSIGN, CALL, CLEAR, INSTANCE, MODULE, RESULT, WRITE, Scenario, Step
-from ..scenarios.values import Value
+from ..scenarios.scenario import ASSIGN, CALL, CLEAR, INSTANCE, MODULE, OVERWRITE, RESULT, WRITE, Scenario, Step
+from ..scenarios.values import SECOND_ORDER, Array, Value
 from ..static import full_name
 from ..targets import TargetError
 from . import modes, program
+from .array_probe import ArrayProbe
 from .data import BACKWARD, LAST_STEP, MAKING, SET_UP, SETTLING, Failure, Outcome
 from .failures import Naming
 from .journal import Journal
-from .messages import DECLINED, GRADIENT_PART, LEFT, PROTECTED, RIGHT, Part, Settings
+from .messages import DECLINED, GRADIENT_PART, LEFT, PROTECTED, RIGHT, Part, Settings, TwinTraits
 from .observer import CONTAINERS, Observer
 from .paths import Tracer
 from .perturbation import Perturbation
@@ -46,7 +47,16 @@ class Surroundings(NamedTuple):
 
 
 class Executor:
-    def __init__(self, twins: list[Any], probe: Probe, tables: Tables, surroundings: Surroundings) -> None:
+    def __init__(
+        self,
+        twins: list[Any],
+        probe: Probe,
+        tables: Tables,
+        surroundings: Surroundings,
+        refusals: tuple[type[BaseException], ...] = (),
+    ) -> None:
+        """`refusals` are the allow-list's `unsupported`."""
+        self._refusals = refusals
         self.twins, self.probe = twins, probe
         self.naming = Naming(twins)
         self.observer = Observer(twins, probe, surroundings.waiter.wait, surroundings.votes.has_other_ranks)
@@ -58,11 +68,12 @@ class Executor:
         self._program = functools.lru_cache(maxsize=1 << 12)(self._program_of)
         self._recent: collections.deque[object] = collections.deque(maxlen=_RUNS_KEPT_ALIVE)
         self._teardown: list[Callable[[], object]] = []
+        self.modes = modes.Decorated(probe.mode)
         self._stage = MAKING
         self._has_run_out_of_memory = self._has_failed_on_the_right = False
 
     def configure(self, settings: Settings) -> None:
-        self._settings = settings
+        self._settings, self.traits = settings, settings.traits
         self.observer.configure(settings)
         self._program.cache_clear()
 
@@ -74,16 +85,19 @@ class Executor:
         self._votes.start_run()
         self._stage, self.factory_error = MAKING, None
         try:
+            if side == LEFT:
+                scenario = self._for_the_left_twin(scenario)
             if perturbation:
                 scenario = perturbation.of_scenario(scenario)
-            instances = self.probe.make(scenario.samples, self._workshop(side, perturbation))
+            with self.probe.context(scenario, is_for_making=True):
+                instances = self.probe.make(scenario.samples, self._workshop(side, perturbation))
         except BaseException as error:
             # The factory may work alone, and not bear a second instance or what an earlier scenario did.
             outcome, self.factory_error = Outcome(self._failure(error)), error
             self._has_any_rank_raised(side, True)  # in place of the votes after the steps and after settling
             self._has_any_rank_raised(side, True)
         else:
-            with self._guard:
+            with self._guard, self.probe.context(scenario, is_for_making=False):
                 outcome = self._outcome(scenario, side, instances, traces)
             if self._guard.refused:
                 outcome = Outcome(Failure(PROTECTED, "PermissionError", [""], self._guard.refused, True))
@@ -92,6 +106,45 @@ class Executor:
         finally:
             self._clear_away()
         return outcome
+
+    def run_wide(self, scenario: Scenario) -> Outcome | None:
+        """Run it on the left twin in double precision, if its samples can be widened."""
+        try:
+            widened = self.probe.widened(self._for_the_left_twin(scenario))
+        finally:
+            self._clear_away()
+        return widened and self.run(widened, LEFT)
+
+    def through_the_twin(self, array: Array) -> Array | None:
+        """Return `settle(wrap(array))`, or None if that fails."""
+        assert isinstance(self.probe, ArrayProbe)
+        try:
+            return self.probe.through_the_twin(array, self._workshop(RIGHT))
+        except Exception:
+            return None
+        finally:
+            self._clear_away()
+
+    def traits_of(self, scenario: Scenario) -> TwinTraits:
+        assert isinstance(self.probe, ArrayProbe)
+        self._journal.start(RIGHT)
+        try:
+            return self.probe.traits_of(self.probe.make(scenario.samples, self._workshop(RIGHT)).made[0])
+        except Exception:
+            return TwinTraits()
+        finally:
+            self._clear_away()
+
+    def _for_the_left_twin(self, scenario: Scenario) -> Scenario:
+        """Where the right twin is inexact, the left one gets the numbers that it holds."""
+        if not self.traits.is_inexact:
+            return scenario
+        assert isinstance(self.probe, ArrayProbe)
+        workshop = self._workshop(RIGHT)
+        arrays = (
+            array if array.is_plain else self.probe.through_the_twin(array, workshop) for array in scenario.arrays
+        )
+        return scenario._replace(samples=tuple(arrays))
 
     def is_corrupted_after(self, scenario: Scenario) -> bool:
         """Whether the process is unfit for more runs: it may hold all its memory, or `wrap` now fails on what it took.
@@ -105,7 +158,8 @@ class Executor:
             return False
         self._journal.start(RIGHT)
         try:
-            self.probe.make(scenario.samples, self._workshop(RIGHT))
+            with self.probe.context(scenario, is_for_making=True):
+                self.probe.make(scenario.samples, self._workshop(RIGHT))
         except Exception:
             return True
         finally:
@@ -113,7 +167,7 @@ class Executor:
         return False
 
     def _outcome(self, scenario: Scenario, side: int, instances: Instances, traces: bool) -> Outcome:
-        steps, outcome, result = self._program(scenario.steps, side), Outcome(), None
+        steps, outcome, result = self._program(scenario.steps, _spelling_side(scenario, side)), Outcome(), None
         variables = dict(zip(scenario.variables, instances.made))
         arguments: dict[str, Any] = {}
         if traces:
@@ -126,7 +180,8 @@ class Executor:
             if traces and type(result) is not GeneratorType:
                 outcome.path, traces = self._tracer.stop(), False
         except BaseException as error:
-            if side == RIGHT and self.probe.mode and modes.is_declined(error, self.probe.module):
+            is_declined = self.probe.mode and modes.is_declined(error, self.probe.module)
+            if side == RIGHT and (is_declined or isinstance(error, _LeftToTheOtherOperandError)):
                 self._stage = DECLINED
             outcome.failure = self._failure(error)
         try:
@@ -139,6 +194,8 @@ class Executor:
                 watched = {label: arguments[name] for name, label in steps.watched.items()}
                 self.observer.observe(outcome, scenario, side, result, variables, watched)
                 self._take_gradients(outcome, scenario, side, result, instances.gradient_sources)
+        except TargetError:
+            raise
         except BaseException as error:
             outcome.failure = self._failure(error)
         if traces:
@@ -155,16 +212,18 @@ class Executor:
         if not scenario.steps:
             # A new array is read as a result, so that a kind which cannot be settled is known to be refused.
             return variables[INSTANCE] if scenario.arrays else None
-        instructions, result = steps.instructions, None
-        if side == RIGHT and self.probe.mode:
+        instructions, result = steps.instructions, variables[INSTANCE]
+        if side == RIGHT and self.probe.mode and scenario.members:
             result = self._in_the_mode(scenario._replace(steps=steps.steps), variables, arguments)
-            instructions = [instruction for instruction in instructions if not instruction.step.name]
+            instructions = [instruction for instruction in instructions if instruction.step.action in (CLEAR, WRITE)]
         scope = {**variables, **arguments}
         for instruction in instructions:
             self._stage = LAST_STEP if instruction is instructions[-1] else SET_UP
             step = instruction.step
             if step.name:
                 result = self._use_member(instruction, side, scope)
+            elif step.action == OVERWRITE:
+                exec(program.compiled(source.of_step(step), "exec"), {}, scope)
             else:
                 self._write_to(result, step, side)
                 result = None
@@ -172,6 +231,8 @@ class Executor:
                 if not self.observer.is_twin(result, side, variables[INSTANCE]):
                     raise TypeError("the step before returned no twin")
                 variables[RESULT] = scope[RESULT] = result
+        if result is NotImplemented and side == RIGHT and scenario.has_a_plain_receiver:
+            raise _LeftToTheOtherOperandError
         return _as_python_takes_it(scenario.steps[-1], result)
 
     def _use_member(self, instruction: Instruction, side: int, scope: dict[str, Any]) -> Any:
@@ -184,7 +245,7 @@ class Executor:
         return self._waiter.wait(self._waiter.in_loop(use) if side == self._settings.async_side else use())
 
     def _in_the_mode(self, scenario: Scenario, variables: dict[str, Any], arguments: dict[str, Any]) -> Any:
-        spellings = self._settings.spellings[RIGHT]
+        spellings = self._settings.spellings[_spelling_side(scenario, RIGHT)]
 
         def write(step: Step) -> str:
             spelling = spellings.get(step.name)
@@ -192,12 +253,17 @@ class Executor:
             return f"wait({text})" if step.action == CALL and spelling and spelling.is_async else text
 
         names = {**self._names[RIGHT], **arguments, "wait": self._waiter.wait}
-        function = modes.new_function(source.function("steps", scenario, write), names)
-        return self._waiter.wait(self.probe.mode(function)(*variables.values()))
+        decorated = self.modes.function(source.function("steps", scenario, write), names, scenario.arrays)
+        return self._waiter.wait(decorated(*variables.values()))
 
     def _write_to(self, result: Any, step: Step, side: int) -> None:
         if step.action == WRITE:
-            self.probe.add_one(result[step.arguments[0].data] if step.arguments else result, side)
+            stage, self._stage = self._stage, SET_UP
+            array = result[step.arguments[0].data] if step.arguments else result
+            if side == LEFT and not self.probe.is_array(array):
+                raise TypeError("the step before returned no array")
+            self._stage = stage
+            self.probe.add_one(array, side)
             return
         assert step.action == CLEAR
         if type(result) not in CONTAINERS:
@@ -213,7 +279,11 @@ class Executor:
         # A result that has a form of its own may have arbitrary signs, and so has no one gradient.
         if sources and not self.observer.has_own_form(scenario.member):
             self._stage = BACKWARD
-            for variable, gradient in zip(sources, self.probe.gradients(result, list(sources.values()), side)):
+            wraps = not self.traits.is_inexact  # It would change the cotangent's numbers.
+            order = 2 if any(array.gradient == SECOND_ORDER for array in scenario.arrays) else 1
+            for variable, gradient in zip(
+                sources, self.probe.gradients(result, list(sources.values()), side, order, wraps)
+            ):
                 outcome.parts[Part(GRADIENT_PART, variable)] = self.observer.read(gradient, side)
 
     def _workshop(self, side: int, perturbation: Perturbation | None = None) -> Workshop:
@@ -248,7 +318,8 @@ class Executor:
 
     def _names_for(self, side: int, tables: Tables) -> dict[str, Any]:
         dtype = functools.partial(self.probe.dtype, side=side)
-        return {**program.VALUE_NAMES, "given": tables.given, "dtype": dtype, MODULE: self.twins[side]}
+        own = {"given": tables.given, "dtype": dtype, "round_trip": self.probe.round_trip, MODULE: self.twins[side]}
+        return {**program.VALUE_NAMES, **own}
 
     def _program_of(self, steps: tuple[Step, ...], side: int) -> Program:
         return program.of(steps, self._settings.spellings[side])
@@ -259,7 +330,19 @@ class Executor:
 
     def _failure(self, error: BaseException) -> Failure:
         self._has_run_out_of_memory |= isinstance(error, MemoryError)
-        return self.naming.failure(error, self._stage)
+        failure = self.naming.failure(error, self._stage)
+        breaks_an_invariant = self._stage == SETTLING and isinstance(error, AssertionError)
+        if isinstance(error, self._refusals) and not breaks_an_invariant:
+            return failure._replace(is_refusal=True)
+        return failure
+
+
+class _LeftToTheOtherOperandError(Exception):
+    """A plain array's operator has returned NotImplemented, so that Python would ask the twin."""
+
+
+def _spelling_side(scenario: Scenario, side: int) -> int:
+    return LEFT if scenario.has_a_plain_receiver else side
 
 
 def _finish(advance: Callable[[], object]) -> None:

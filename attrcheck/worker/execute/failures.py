@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dis
 import re
+import sys
 from typing import Any
 
 from ..static import full_name, is_a, mro, names
@@ -11,6 +12,7 @@ from .data import Failure
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _MESSAGE_WIDTH = 300
+_STANDARD = getattr(sys, "stdlib_module_names", {"builtins"})  # Python 3.9 has no such list.
 # What a reader needs of a long message: a dotted or qualified name, such as an operator's, or a file and line.
 _TELLING = re.compile(r"[A-Za-z_]\w+(?:\.|::)[A-Za-z_]\w+|line \d+|\.py:\d+")
 
@@ -21,6 +23,7 @@ class Naming:
     def __init__(self, twins: list[Any]) -> None:
         left, right = (set(words(full_name(twin) if is_a(twin, type) else twin.__name__)) for twin in twins)
         self._marks = (left ^ right) | {"async", "sync"}
+        self._left_package = (full_name(twins[0]) if is_a(twins[0], type) else twins[0].__name__).partition(".")[0]
         self._handlers: dict[type, list[str]] = {}
 
     def shared_name(self, cls: type) -> str:
@@ -36,8 +39,15 @@ class Naming:
         cls = type(error)
         if cls not in self._handlers:
             self._handlers[cls] = [self.shared_name(base) for base in mro(cls)[:-1]]
+        package = names(cls)[0].partition(".")[0]
+        is_the_twins_own = package != self._left_package and package not in _STANDARD
         return Failure(
-            stage, names(cls)[1].rpartition(".")[2], self._handlers[cls], describe(error), _is_deliberate(error)
+            stage,
+            names(cls)[1].rpartition(".")[2],
+            self._handlers[cls],
+            describe(error),
+            _is_deliberate(error),
+            is_the_twins_own,
         )
 
 

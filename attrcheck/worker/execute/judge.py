@@ -32,6 +32,7 @@ from .messages import (
     WayKey,
 )
 from .observer import FIRST_INSTANCE
+from .perturbation import Perturbation
 from .rounding import Rounding
 from .votes import Votes
 
@@ -50,9 +51,9 @@ class Judge:
 
     def compare(self, scenario: Scenario, left: Outcome | None = None) -> Comparison:
         """`left` is the left twin's outcome, if the search has just given it."""
-        left = left or self._executor.run(scenario, LEFT)
-        right = self._executor.run(scenario, RIGHT)
+        left = left or self._run(scenario, LEFT)
         sieve = self._sieve(scenario)
+        right = self._first_right_run(scenario, sieve, left)
         left_out = _left_out(scenario, left, right)
         sifted = Sifted([]) if left_out else sieve.sift(left, right)
         keys = {differences.key_of(mismatch, left, right, scenario) for mismatch in sifted.mismatches}
@@ -67,12 +68,30 @@ class Judge:
             comparison = self._comparison(scenario, Classification(AGREES, left, right, sifted.mismatches), sifted)
         return left_out or comparison
 
+    def _run(self, scenario: Scenario, side: int, perturbation: Perturbation | None = None) -> Outcome:
+        return self._executor.run(_as_given(scenario) if side == LEFT else scenario, side, perturbation)
+
+    def _first_right_run(self, scenario: Scenario, sieve: Sieve, left: Outcome) -> Outcome:
+        """It may reuse a compiled function. That may have kept its first input, so only agreement counts."""
+        decorated = self._executor.modes
+        decorated.may_reuse, decorated.has_reused = not (self._request.is_thorough or self._request.repeats), False
+        right = self._run(scenario, RIGHT)
+        decorated.may_reuse = False
+        if decorated.has_reused:
+            sifted = sieve.sift(left, right)
+            keys = (differences.key_of(mismatch, left, right, scenario) for mismatch in sifted.mismatches)
+            if self._votes.on_any_rank(not all(map(self._has_enough_examples, keys))):
+                return self._run(scenario, RIGHT)
+        return right
+
     def _look_again(
         self, scenario: Scenario, sieve: Sieve, left: Outcome, right: Outcome, sifted: Sifted
     ) -> Comparison:
-        run, on_any_rank = self._executor.run, self._votes.on_any_rank
+        run, on_any_rank = self._run, self._votes.on_any_rank
         lefts, rights = [left], [right]
-        rounding = Rounding(functools.partial(run, scenario, LEFT), lambda: self._run_wide(scenario), on_any_rank)
+        rounding = Rounding(
+            functools.partial(run, scenario, LEFT), lambda: self._executor.run_wide(_as_given(scenario)), on_any_rank
+        )
         unexplained = None
         if not self._request.repeats:
             # Rounding is the usual cause, and only the left twin has to run again to show it.
@@ -153,24 +172,30 @@ class Judge:
             return False
         return key in self._request.known or self._examples[key] >= _ENOUGH_EXAMPLES
 
-    def _run_wide(self, scenario: Scenario) -> Outcome | None:
-        widened = self._executor.probe.widened(scenario)
-        return widened and self._executor.run(widened, LEFT)
-
     def _sieve(self, scenario: Scenario) -> Sieve:
         executor, probe, member = self._executor, self._executor.probe, scenario.member
         # A zero's sign counts only between frameworks. Within one, it follows the order of a sum.
         minds_signed_zeros = probe.is_between_frameworks and _has_negative_zero(scenario)
         comparator = Comparator(self._tolerance(member), minds_signed_zeros, executor.naming.correspond)
+        # Ranks may see unlike mismatches, and `settle` is a collective.
+        is_inexact = executor.traits.is_inexact and scenario.steps and not self._votes.has_other_ranks
+        through_the_twin = executor.through_the_twin if is_inexact else None
         is_one_definition = False
         if member in TEXT_MEMBERS:
             ours, theirs = (getattr(twin, member, None) for twin in executor.twins)
             is_one_definition = ours is theirs
-        return Sieve(scenario, comparator, probe.aspects, probe.unspecified, is_one_definition)
+        return Sieve(scenario, comparator, probe.aspects, probe.unspecified, is_one_definition, through_the_twin)
 
     def _tolerance_of(self, member: str) -> Precision | None:
         stated = self._executor.probe.entry("TOLERANCE", self._executor.observer.names_of(member))
         return Precision(*stated) if stated else None
+
+
+def _as_given(scenario: Scenario) -> Scenario:
+    """The left twin's new arrays stay as they are, so that comparing them shows what an inexact twin loses."""
+    if scenario.steps or not scenario.arrays or scenario.arrays[0].gradient:
+        return scenario
+    return Scenario(tuple(array.replace(is_plain=True) for array in scenario.arrays))
 
 
 def _left_out(scenario: Scenario, left: Outcome, right: Outcome) -> Comparison | None:

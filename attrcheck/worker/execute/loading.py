@@ -11,7 +11,6 @@ from types import ModuleType
 from typing import Any
 
 from .. import targets
-from ..static import is_a
 from . import validation
 from .array_probe import ArrayProbe
 from .messages import Interface
@@ -38,7 +37,7 @@ def load(name: str, project: str, twins: list[Any], interface: Interface) -> Pro
         return Probe(probe)
     right_package = re.split("[.:]", interface.right_target)[0]
     library = validation.library_name(probe, interface.left_target)
-    return ArrayProbe(probe, library, right_package, is_of_functions=not is_a(twins[0], type))
+    return ArrayProbe(probe, library, right_package, twins)
 
 
 def _offer_ready_probes() -> None:

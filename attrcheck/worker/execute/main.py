@@ -13,7 +13,7 @@ from typing import Any
 from .. import targets
 from ..channel import Channel
 from ..static import is_a
-from . import forking, loading, modes, rehearsal, safety, wire
+from . import forking, loading, modes, refusals, rehearsal, safety, wire
 from .array_probe import ArrayProbe
 from .executor import Executor, Surroundings
 from .journal import Journal
@@ -64,6 +64,7 @@ class _Process:
         os.chdir(places["folder"])
         random.seed(0)
         waiter.wait(getattr(probe.module, "start", lambda: None)())
+        refusing = refusals.classes(set_up["unsupported"], set_up["unsupported_place"])
         tables = Tables(probe, set_up["project"], set_up["scratch"])
         # A process that has opened no file, connection or thread can be copied as it is.
         restarts_quickly = wish is not False and set_up["ranks"] == 1 and forking.held() <= held_at_first
@@ -76,7 +77,7 @@ class _Process:
         sandbox.begin_runs()
         votes = Votes(places["votes"], set_up["rank"], set_up["ranks"])
         surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard)
-        server = Server(Executor(twins, probe, tables, surroundings), outline, surroundings)
+        server = Server(Executor(twins, probe, tables, surroundings, refusing), outline, surroundings)
         if forks == "after start":
             state = random.getstate()
             self.receive = forking.return_in_each_copy(self._channel, waits=False)

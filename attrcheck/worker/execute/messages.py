@@ -11,7 +11,7 @@ from ..scenarios.values import Value
 
 LEFT, RIGHT = 0, 1
 RETURNED, RAISED, CRASHED, HUNG = "returned", "raised", "crashed", "hung"
-ASPECTS = ("value", "shape", "dtype", "view", "type", "gradient")
+ASPECTS = ("value", "shape", "dtype", "view", "type", "gradient", "class", "layout")
 
 
 # What is known before any member is probed
@@ -40,6 +40,13 @@ class Library(NamedTuple):
     layouts: dict[str, str]
     tracking: str  # the template that asks for an array's gradient; empty if the twins have none
     copying: str
+    has_second_gradients: bool
+    contexts: dict[str, tuple[str, str]]  # by name, the `with` blocks around the making and around the call
+    round_trips: dict[str, str]  # by name, the member that each goes through
+    random_members: Sequence[str]  # that fill an array with random numbers
+    unknown_subclass: (
+        str  # the layout that makes an array of a subclass which the twin cannot know, if it has to bear one
+    )
     members_used: dict[str, Sequence[str]]  # the twins' members that `gradient`, `copy` and `write` call
     companions: dict[str, dict[str, str]]  # by member: a parameter that means nothing without another
     canonical: Sequence[str]  # the members whose results the library brings into one form
@@ -51,6 +58,7 @@ class StatedCall(NamedTuple):
 
     arguments: tuple[Value, ...] = ()
     keywords: tuple[tuple[str, Value], ...] = ()
+    method: str = ""  # see Step
 
 
 class StatedSample(NamedTuple):
@@ -65,11 +73,13 @@ class Outline(NamedTuple):
     samples: list[StatedSample]
     arguments: dict[str, list[Value]]
     calls: dict[str, list[StatedCall | None]]  # None stands for the guessed calls
+    method_calls: dict[str, list[StatedCall]]  # by member, the library's calls of its own methods
+    operands: dict[str, list[str]]  # the probe's OPERANDS
     own_keys: frozenset[str]  # of those two, the keys that the probe's author wrote, and not the library's module
     skip: dict[str, str]
     settled: list[str]  # the keys of SETTLE
     scenarios: int | None
-    hooks: list[str]  # which of `wrap` or `right`, `settle`, `start` and `mode` it has
+    hooks: list[str]  # which of `wrap` or `right`, `settle`, `describe`, `start` and `mode` it has
     aspects: list[str]
     file: str
     places: dict[str, str]  # for the name of each value that is no literal, an expression for it in the probe
@@ -108,6 +118,15 @@ class NewInstances(NamedTuple):
     leaves: list[Any]  # the first numbers and strings that it holds
 
 
+class TwinTraits(NamedTuple):
+    """What sets a twin of an array apart from an ideal one."""
+
+    is_inexact: bool = False  # `wrap` changes the numbers, so the left twin gets `settle(wrap(array))`
+    kept_fields: tuple[str, ...] | None = None  # what its copy keeps; None if that is not even its class
+    has_no_data: bool = False  # it is a meta tensor
+    is_floating: bool = True  # its usual dtype is
+
+
 # One twin's run
 
 
@@ -133,6 +152,7 @@ class Baseline(NamedTuple):
     literal: Value | None = None  # the result, if that was asked for and can be written down
     is_erased: bool = False  # the member's function in SETTLE has made None of a result
     holds_an_operand: bool = False  # a further instance, or its text, has become an element
+    description: str = ""  # the result's class and what `describe` says, if that was asked for
 
 
 # Both twins' runs
@@ -153,13 +173,13 @@ class Reason(NamedTuple):
 
 
 RESULT_PART, INSTANCE_PART, ARGUMENT_PART = "result", "instance", "argument"
-GRADIENT_PART, DECLARED_PART = "gradient", "declared"
+GRADIENT_PART, DECLARED_PART, LAYOUT_PART = "gradient", "declared", "layout"
 
 
 class Part(NamedTuple):
     """What is looked at after a scenario: the result, an instance, an argument or an instance's gradient.
 
-    The `declared` part is what a lazy result says of its own shape and dtype.
+    The `declared` part is what a lazy result says of its own shape and dtype, and `layout` has its strides.
     """
 
     kind: str
@@ -188,6 +208,7 @@ class Seen(NamedTuple):
 
 # The steps of a Look that a script spells to suit its probe.
 SETTLE, SETTLE_EACH, ITEMS = "settle({})", "settle each({})", "list({})"
+STRIDES = "[stride for stride, length in zip(strides({0}), {0}.shape) if length > 1]"
 
 
 class Look(NamedTuple):
@@ -208,6 +229,8 @@ class Difference(NamedTuple):
     answer: str = ""  # what the right twin has where it differs
     varies: int | None = None  # the twin on which it varies between runs, if on one
     is_of_containers: bool = False  # only the class that holds the values differs
+    is_own_error: bool = False  # the right twin has raised a class of its own package
+    is_refusal: bool = False  # the right twin has raised one of the allow-list's `unsupported`
 
 
 class Comparison(NamedTuple):
@@ -224,7 +247,7 @@ class Comparison(NamedTuple):
 
 # Requests
 
-BASELINE, COMPARE, DESCRIBE, CONSTANTS = "baseline", "compare", "describe", "constants"
+BASELINE, COMPARE, DESCRIBE, TRAITS, CONSTANTS = "baseline", "compare", "describe", "traits", "constants"
 
 
 class Settings(NamedTuple):
@@ -233,6 +256,7 @@ class Settings(NamedTuple):
     view: View
     spellings: tuple[dict[str, Spelling], dict[str, Spelling]]
     async_side: int | None
+    traits: TwinTraits = TwinTraits()
 
 
 class Request(NamedTuple):
@@ -242,6 +266,7 @@ class Request(NamedTuple):
     # For `baseline`:
     side: int = LEFT
     wants_text: bool = False
+    wants_description: bool = False
     # For `compare`:
     repeats: int = 0  # run each scenario so many more times, whatever it shows
     is_thorough: bool = False  # look into every difference, and not only into the first few of each way

@@ -6,11 +6,38 @@ import contextlib
 import itertools
 import linecache
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import Any
 
+from ..scenarios.values import Array
+
+_MOST_KEPT = 32
 _numbers = itertools.count()
+
+
+class Decorated:
+    """Gives a scenario's function as the mode has decorated it."""
+
+    def __init__(self, mode: Any) -> None:
+        self._mode = mode
+        self._kept: dict[object, tuple[Any, Any]] = {}
+        # If allowed, arrays that differ only in their numbers share a function, which a compiler then compiles once.
+        self.may_reuse = self.has_reused = False
+
+    def function(self, lines: list[str], names: dict[str, Any], arrays: Sequence[Array]) -> Any:
+        # Hoisted arguments are among the names, and a tracer would keep their first values.
+        hoisted = [repr(value) for name, value in names.items() if name.startswith("argument")]
+        key = *lines, *hoisted, *(array.replace(numbers=()) for array in arrays)
+        self.has_reused = self.may_reuse and bool(arrays) and key in self._kept
+        if not self.has_reused:
+            if len(self._kept) == _MOST_KEPT:
+                del self._kept[next(iter(self._kept))]
+            plain = new_function(lines, names)
+            self._kept[key] = plain, self._mode(plain)
+        plain, decorated = self._kept[key]
+        plain.__globals__.update(names)
+        return decorated
 
 
 def new_function(lines: list[str], names: dict[str, Any]) -> Any:

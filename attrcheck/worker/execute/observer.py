@@ -8,11 +8,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ..scenarios.scenario import INSTANCE, RESULT, Scenario
+from ..scenarios.values import Array
 from ..static import is_a, names
-from . import failures
+from . import classes, descriptions, failures
+from .array_probe import ArrayProbe
 from .data import Data, Entries, Outcome, Record, Text, is_array
 from .excuses import TEXT_MEMBERS
-from .messages import ARGUMENT_PART, DECLARED_PART, INSTANCE_PART, LEFT, RIGHT, THE_RESULT, Part, Settings
+from .messages import ARGUMENT_PART, DECLARED_PART, INSTANCE_PART, LAYOUT_PART, LEFT, RIGHT, THE_RESULT, Part, Settings
 from .probe import Probe
 from .reader import Lens, Reader, Shown
 from .stored import Walk
@@ -29,6 +31,7 @@ class Observer:
         if probe.makes_the_right_twin not in probe.hooks:
             self.classes[RIGHT] = self.classes[LEFT]  # The right twin's instances exist only within the mode.
         self._hidden_names = _pattern_of_names([cls for cls in self.classes if cls])
+        self.describes = False  # whether outcomes get a description
         self._own_form = functools.cache(self._own_form_of)
 
     def configure(self, settings: Settings) -> None:
@@ -85,10 +88,38 @@ class Observer:
         state = outcome.parts.get(FIRST_INSTANCE)
         if declared := self._probe.declared(result, data, first, state):
             outcome.parts[Part(DECLARED_PART)] = declared
+        if isinstance(self._probe, ArrayProbe):
+            self._observe_arrays(self._probe, outcome, scenario, side, result, variables)
+        if self.describes:
+            twin = self.classes[side] or type([*_wrapped(scenario, variables), self][0])
+            outcome.description = descriptions.of(result if scenario.steps else first, self._probe, twin)
         if not is_array(state):
             outcome.stored[FIRST_INSTANCE] = Walk(first).digest()
             if outcome.result_is == "twin":
                 outcome.stored[THE_RESULT] = Walk(result).digest()
+
+    def _observe_arrays(
+        self, probe: ArrayProbe, outcome: Outcome, scenario: Scenario, side: int, result: Any, variables: dict[str, Any]
+    ) -> None:
+        """Note what only some twins of an array are held to: the result's strides, and its class."""
+        traits = self._settings.traits
+        if (probe.mode or traits.has_no_data) and (strides := probe.strides(result)) is not None:
+            outcome.parts[Part(LAYOUT_PART)] = Text("strides", f"the strides {strides}")
+            outcome.operand_strides = [probe.strides(variables[name]) for name in scenario.variables]
+        if side == LEFT or not scenario.steps or not (traits.is_inexact or traits.kept_fields is not None):
+            return
+        wrapped = _wrapped(scenario, variables)
+        held = {THE_RESULT: result, **{Part(INSTANCE_PART, name): value for name, value in variables.items()}}
+        outcome.wrapped = [part for part, value in held.items() if _is_or_holds(value, type(wrapped[0]))]
+        primary = next(array for array in scenario.arrays if not array.is_plain)
+        # A twin that is only a weight is meant to give plain results, and so is a plain array's own method.
+        is_led_by_the_twin = not scenario.arrays[0].is_plain or scenario.member.startswith("__")
+        has_to_keep = is_led_by_the_twin and primary.is_floating == traits.is_floating and not outcome.returns
+        is_given_the_twin = any(name in variables for name in scenario.steps[0].variables)
+        if traits.kept_fields is not None and has_to_keep and is_given_the_twin and scenario.steps[-1].name:
+            outcome.lost_class = classes.loss_in(
+                result, wrapped, primary.dtype, traits.kept_fields, probe.is_plain_array
+            )
 
     def _observe_instances(
         self, outcome: Outcome, scenario: Scenario, reader: Reader, result: Any, variables: dict[str, Any]
@@ -126,8 +157,9 @@ class Observer:
         try:
             return reader.state(value) if is_a(value, reader.lens.twin) else reader.result(value)
         except Exception as error:
-            if self._has_other_ranks:
-                raise  # They may be waiting for this one.
+            # Other ranks may be waiting for this one. An `assert` in `settle` states an invariant.
+            if self._has_other_ranks or isinstance(error, AssertionError):
+                raise
             return Text(UNREADABLE, "<cannot be read>", failures.describe(error))
 
     def _without_left_out(self, state: Data) -> Data:
@@ -150,9 +182,18 @@ class Observer:
         )
 
 
-def _pattern_of_names(classes: list[type]) -> re.Pattern[str] | None:
+def _wrapped(scenario: Scenario, variables: dict[str, Any]) -> list[Any]:
+    samples = zip(scenario.variables, scenario.samples)
+    return [variables[name] for name, sample in samples if not (isinstance(sample, Array) and sample.is_plain)]
+
+
+def _is_or_holds(value: Any, cls: type) -> bool:
+    return any(is_a(item, cls) for item in (value if is_a(value, list, tuple) else [value]))
+
+
+def _pattern_of_names(twins: list[type]) -> re.Pattern[str] | None:
     """Match the twins' own names, with or without their modules, also as `masked_array` for `MaskedArray`."""
-    spelt = sorted({names(cls) for cls in classes})
+    spelt = sorted({names(cls) for cls in twins})
     choices = (
         rf"(?:{re.escape(module)}\.)?{'_?'.join(failures.words(name)) or re.escape(name)}" for module, name in spelt
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import fnmatch
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -15,6 +16,8 @@ from .data import Data, Numbers
 from .messages import LEFT, Library
 from .perturbation import Perturbation
 from .probe_source import ProbeSource
+
+_NO_CONTEXT = contextlib.nullcontext()
 
 
 class Workshop(NamedTuple):
@@ -43,11 +46,13 @@ class Probe:
         self.source = ProbeSource(module)
         self.aspects = validation.aspects(module)
         self.mode: Any = getattr(module, "mode", None)
-        self.hooks = [name for name in (self.makes_the_right_twin, "settle", "start", "mode") if hasattr(module, name)]
+        self.hooks = [
+            name for name in (self.makes_the_right_twin, "settle", "describe", "start", "mode") if hasattr(module, name)
+        ]
         self._own_settle: Any = getattr(module, "settle", None)
 
     def table(self, name: str) -> dict[str, Any]:
-        """Return ARGUMENTS, CALLS, SKIP, SETTLE or TOLERANCE."""
+        """Return ARGUMENTS, CALLS, SKIP, SETTLE, TOLERANCE or OPERANDS."""
         table = getattr(self.module, name, {})
         return dict(table) if isinstance(table, Mapping) else dict.fromkeys(table, "")
 
@@ -108,11 +113,21 @@ class Probe:
         """Return the dtype and the shape that a lazy result says that it has."""
         return None
 
-    def gradients(self, result: Any, sources: list[Any], side: int) -> list[Any]:
+    def gradients(self, result: Any, sources: list[Any], side: int, order: int, wraps: bool) -> list[Any]:
         return []
+
+    def is_array(self, value: object) -> bool:
+        return hasattr(value, "shape")
 
     def add_one(self, array: Any, side: int) -> None:
         array += 1
+
+    def context(self, scenario: Scenario, is_for_making: bool) -> AbstractContextManager[Any]:
+        """Return what is entered around the making of its instances, or else around its steps."""
+        return _NO_CONTEXT
+
+    def round_trip(self, name: str, instance: Any) -> Any:
+        raise NotImplementedError
 
     def seed(self, number: int) -> None:
         """Seed the library's random numbers."""

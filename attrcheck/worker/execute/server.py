@@ -14,7 +14,7 @@ from .data import Numbers, Outcome
 from .executor import Executor, Surroundings
 from .forking import LateImports
 from .judge import Judge
-from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, Baseline, Comparison, Outline, Request
+from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, TRAITS, Baseline, Comparison, Outline, Request
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 # The left twin's outcomes are kept from the search, so that comparing need not run them again.
@@ -41,6 +41,7 @@ class Server:
             ]
             return {"constants": wire.to_text(found)}
         sandbox.is_thorough = request.is_thorough or bool(request.repeats)
+        executor.observer.describes = request.wants_description
         is_corrupted = self._run_batch(request)
         sandbox.restore_descriptors()
         features = [*executor.script_features, *executor.probe.script_features()]
@@ -73,6 +74,8 @@ class Server:
     def _work(self, request: Request) -> Callable[[Scenario], Any]:
         if request.task == BASELINE:
             return lambda scenario: self._baseline(scenario, request)
+        if request.task == TRAITS:
+            return self._executor.traits_of
         if request.task != COMPARE:
             return lambda scenario: describing.new_instances(self._executor, self._outline, scenario)
         judge = Judge(self._executor, self._surroundings.votes, request)

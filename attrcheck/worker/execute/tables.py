@@ -12,6 +12,7 @@ from typing import Any
 from ..scenarios.values import Given, NewInstance, Value
 from ..static import ADDRESS, full_name
 from . import stored
+from .array_probe import ArrayProbe
 from .messages import Outline, StatedCall, StatedSample
 from .probe import Probe
 
@@ -40,6 +41,14 @@ class Tables:
                 member: [self._call(call, f"CALLS[{member!r}][{row}]") for row, call in enumerate(calls)]
                 for member, calls in probe.table("CALLS").items()
             },
+            method_calls={
+                member: [
+                    StatedCall(tuple(self._value(value, "") for value in arguments), (), method)
+                    for method, *arguments in calls
+                ]
+                for member, calls in (probe.table("METHODS") if isinstance(probe, ArrayProbe) else {}).items()
+            },
+            operands={key: list(names) for key, names in probe.table("OPERANDS").items()},
             own_keys=frozenset([*getattr(module, "ARGUMENTS", ()), *getattr(module, "CALLS", ())]),
             skip={name: str(reason) for name, reason in probe.table("SKIP").items()},
             settled=list(probe.table("SETTLE")),
@@ -49,7 +58,7 @@ class Tables:
             file=source.file,
             places=self._places,
             sightings=self._sightings,
-            lines={name: source.where(name) for name in ("left", "right", "wrap", "SETTLE")},
+            lines={name: source.where(name) for name in ("left", "right", "wrap", "SETTLE", "OPERANDS")},
             library=probe.library([self._value(variant, f"VARIANTS[{row}]") for row, variant in variants]),
         )
 

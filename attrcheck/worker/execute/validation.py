@@ -24,11 +24,12 @@ _FUNCTIONS = {
     "right": ["sample"],
     "wrap": ["array"],
     "settle": ["result"],
+    "describe": ["result"],
     "start": [],
     "mode": ["function"],
 }
 _SETTINGS = ("SAMPLES", "VARIANTS", "LIBRARY", "ASPECTS", "SCENARIOS", "FORK")
-_ONLY_WITH_SAMPLES, _ONLY_FOR_ARRAYS = ("left", "right"), ("wrap", "VARIANTS", "LIBRARY")
+_ONLY_WITH_SAMPLES, _ONLY_FOR_ARRAYS = ("left", "right"), ("wrap", "VARIANTS", "LIBRARY", "OPERANDS")
 # How alike two spellings have to be for one to count as a slip: `SKIPS` and `SKIP` are 0.89.
 _NEARLY = 0.8
 
@@ -38,12 +39,17 @@ def _is_tolerance(value: Any) -> bool:
     return is_pair and all(isinstance(gap, (int, float)) and gap >= 0 for gap in value)
 
 
+def _is_names(value: Any) -> bool:
+    return isinstance(value, (list, tuple, set)) and bool(value) and all(isinstance(name, str) for name in value)
+
+
 # What each value of a table has to be, and how to say so.
 _TABLES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "ARGUMENTS": (lambda value: isinstance(value, (list, tuple, range)), 'lists, as in `{"dim": [0, -1]}`'),
     "CALLS": (lambda value: isinstance(value, (list, tuple)), 'lists, as in `{"reshape": [(2, 12)]}`'),
     "SKIP": (lambda value: True, 'reasons, as in `{"drop_all": "Deletes data."}`'),
     "SETTLE": (callable, 'functions, as in `{"unique*": sorted}`'),
+    "OPERANDS": (_is_names, 'lists of parameters, as in `{"linear": ["weight"]}`'),
     "TOLERANCE": (_is_tolerance, 'a relative and an absolute tolerance, as in `{"*": (1e-2, 1e-3)}`'),
 }
 
@@ -105,6 +111,8 @@ def _check_settings(probe: ModuleType, source: ProbeSource, interface: Interface
     variants = getattr(probe, "VARIANTS", ())
     if not isinstance(variants, (list, tuple)) or len(variants) > _MAX_VARIANTS:
         raise source.error("VARIANTS", f"`VARIANTS` must be a list of at most {_MAX_VARIANTS} values")
+    if hasattr(probe, "OPERANDS") and not hasattr(probe, "wrap"):
+        raise source.error("OPERANDS", "`OPERANDS` names what is given to `wrap(array)`, and there is none")
     if hasattr(probe, "VARIANTS") and not hasattr(probe, "wrap"):
         raise source.error("VARIANTS", "`VARIANTS` are given to `wrap(array, variant)`, and there is none")
 
@@ -176,13 +184,22 @@ class _Keys:
     def check(self) -> None:
         for key in getattr(self._probe, "SKIP", ()):
             self._check_skipped(key)
-        for table in ("CALLS", "SETTLE", "TOLERANCE"):
+        for table in ("CALLS", "SETTLE", "TOLERANCE", "OPERANDS"):
             for key in getattr(self._probe, table, ()):
                 self._check_member(table, key)
         for key, calls in getattr(self._probe, "CALLS", {}).items():
             self._check_calls(key, calls)
         for key, values in getattr(self._probe, "ARGUMENTS", {}).items():
             self._check_parameter(key, values)
+        for key, operands in getattr(self._probe, "OPERANDS", {}).items():
+            self._check_operands(key, operands)
+
+    def _check_operands(self, key: str, operands: Collection[str]) -> None:
+        known = ["self", *self._interface.parameters]
+        for name in operands if fnmatch.filter(self._interface.members, key) else ():
+            if name not in known and name not in self._parameters_of_other_pairs():
+                message = f"`OPERANDS[{key!r}]` has {name!r}, which is no parameter{_suggestion(name, known)}"
+                raise self._source.error("OPERANDS", message, key)
 
     def _check_skipped(self, key: str) -> None:
         """A key that is like no member is left alone: it may be of another version, and skipping it harms nothing."""

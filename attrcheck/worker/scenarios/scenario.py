@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from .values import Array, DtypeOf, Sample, Value, Variable
+from .values import Array, DtypeOf, RowOf, Sample, Value, Variable
 
 # What a step does. `clear` empties the container that the step before returned, and `write` adds 1 to such an array.
 CALL, READ, ASSIGN, CLEAR, WRITE = "call", "read", "assign", "clear", "write"
+# `overwrite` assigns to the first row of the first instance, and leaves the result of the step before as the result.
+# `trip` takes the instance on one of the library's ROUND_TRIPS, such as pickling, which goes through the step's member.
+OVERWRITE, TRIP = "overwrite", "trip"
 # What a step is taken on, besides a further instance: the first instance, an earlier result, or the twins as modules.
 INSTANCE, RESULT, MODULE = "x", "v", "module"
 VARIABLES = (INSTANCE, "y", "z", "w", "u", "t", "s", *(f"y{number}" for number in range(2, 1000)))
@@ -23,6 +26,7 @@ class Step(NamedTuple):
     name: str = ""  # the left twin's name for the member; `clear` and `write` use none
     arguments: tuple[Value, ...] = ()  # for `write`, the index of the array among several results
     keywords: tuple[tuple[str, Value], ...] = ()
+    method: str = ""  # of the member, which is then called in its place, as `reduce` is in `add.reduce(x)`
 
     @property
     def values(self) -> tuple[Value, ...]:
@@ -41,8 +45,8 @@ class Step(NamedTuple):
         def rename(leaf: Any) -> Any:
             if type(leaf) is Variable:
                 return Variable(names.get(leaf.name, leaf.name))
-            if type(leaf) is DtypeOf:
-                return DtypeOf(names.get(leaf.variable, leaf.variable))
+            if type(leaf) in (DtypeOf, RowOf):
+                return type(leaf)(names.get(leaf.variable, leaf.variable))
             return leaf
 
         return self._replace(on=names.get(self.on, self.on)).with_values(lambda value: value.mapped(rename))
@@ -59,6 +63,22 @@ class Scenario(NamedTuple):
     @property
     def arrays(self) -> list[Array]:
         return [sample for sample in self.samples if isinstance(sample, Array)]
+
+    @property
+    def context(self) -> str:
+        first = self.samples[0]
+        return first.context if isinstance(first, Array) else ""
+
+    @property
+    def has_a_wrapped_operand(self) -> bool:
+        """With none, both twins would run the very same code."""
+        return not all(isinstance(sample, Array) and sample.is_plain for sample in self.samples)
+
+    @property
+    def has_a_plain_receiver(self) -> bool:
+        """Whether its method is called on a plain array, and so is the left twin's on both sides."""
+        first = self.samples[0]
+        return isinstance(first, Array) and first.is_plain and any(step.on == INSTANCE for step in self.steps[:1])
 
     @property
     def members(self) -> set[str]:
@@ -88,8 +108,10 @@ class Scenario(NamedTuple):
 
     def keeps_result_of(self, position: int) -> bool:
         """Whether the next step is taken on this one's result, which is then kept in `v`."""
-        is_last = position + 1 == len(self.steps)
-        return not is_last and self.steps[position + 1].on == RESULT and self.steps[position].on != RESULT
+        if position + 1 == len(self.steps) or self.steps[position].on == RESULT:
+            return False
+        following = self.steps[position + 1]
+        return following.on == RESULT or following.action == OVERWRITE
 
     def with_values(self, change: Callable[[Value], Value]) -> Scenario:
         samples: list[Sample] = []

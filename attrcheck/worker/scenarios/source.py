@@ -7,7 +7,7 @@ import keyword
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .scenario import ASSIGN, CALL, CLEAR, MODULE, READ, RESULT, WRITE, Scenario, Step
+from .scenario import ASSIGN, CALL, CLEAR, MODULE, OVERWRITE, READ, RESULT, TRIP, WRITE, Scenario, Step
 from .values import Value, Variable
 
 Speller = Callable[[Value], str]
@@ -30,7 +30,7 @@ def respelt(step: Step, spelling: Spelling | None) -> Step:
     instance = (Value(Variable(step.on)),) if spelling.takes_instance else ()
     keywords = tuple((spelling.keywords.get(name, name), value) for name, value in step.keywords)
     on = MODULE if spelling.is_in_module else step.on
-    return Step(step.action, on, spelling.name, instance + step.arguments, keywords)
+    return step._replace(on=on, name=spelling.name, arguments=instance + step.arguments, keywords=keywords)
 
 
 def as_in_the_lock(value: Value) -> str:
@@ -45,8 +45,14 @@ def of_step(step: Step, spell: Speller = as_in_the_lock, module: str = MODULE) -
         return f"{holder}.clear()"
     if step.action == WRITE:
         return f"iadd({holder}{''.join(f'[{index}]' for index in arguments)}, 1)"
+    if step.action == OVERWRITE:
+        return f"{holder}[0] = 7"
+    if step.action == TRIP:
+        return f"round_trip({arguments[0]}, {holder})"
     is_nameable = step.name.isidentifier() and not keyword.iskeyword(step.name)
     member = f"{holder}.{step.name}".lstrip(".") if is_nameable else f"getattr({holder}, {step.name!r})"
+    if step.method:
+        member += f".{step.method}"
     if step.action == READ:
         return member
     if step.action == ASSIGN:
@@ -75,10 +81,12 @@ def function(name: str, scenario: Scenario, write: Callable[[Step], str]) -> lis
 
     That is what a probe's `mode` decorates. A write to the result is left out, since a caller does it afterwards.
     """
-    steps = [step for step in scenario.steps if step.name]
+    steps = [step for step in scenario.steps if step.action not in (CLEAR, WRITE)]
     if steps[-1].action == ASSIGN:
         steps.append(read_back(steps[-1]))
     *earlier, last = statements(scenario._replace(steps=tuple(steps)), write)
+    if steps[-1].action == OVERWRITE:
+        earlier, last = [*earlier, last], RESULT
     return [f"def {name}({', '.join(scenario.variables)}):", *(f"    {line}" for line in (*earlier, f"return {last}"))]
 
 

@@ -23,6 +23,12 @@ class DtypeOf(NamedTuple):
     variable: str
 
 
+class RowOf(NamedTuple):
+    """The first row of one of the scenario's arrays, which shares its memory."""
+
+    variable: str
+
+
 class Dtype(NamedTuple):
     """A dtype of the array library, such as `torch.float64`."""
 
@@ -103,7 +109,7 @@ class Value:
 
     @property
     def variables(self) -> list[str]:
-        return [leaf.name if type(leaf) is Variable else leaf.variable for leaf in self.holds(Variable, DtypeOf)]
+        return [leaf.name if type(leaf) is Variable else leaf.variable for leaf in self.holds(Variable, DtypeOf, RowOf)]
 
     @property
     def is_constant(self) -> bool:
@@ -120,7 +126,7 @@ class Value:
 class Array:
     """An array as a sample. It has its numbers, so that a lock or a script needs no generator."""
 
-    __slots__ = ("_key", "_text", "dtype", "gradient", "layout", "numbers", "shape", "variant")
+    __slots__ = ("_key", "_text", "context", "dtype", "gradient", "is_plain", "layout", "numbers", "shape", "variant")
 
     def __init__(
         self,
@@ -130,14 +136,21 @@ class Array:
         layout: str = "",
         variant: Value | None = None,
         gradient: bool | str = False,
+        is_plain: bool = False,
+        context: str = "",
     ) -> None:
+        variant = None if is_plain else variant
         self.dtype, self.shape = dtype, shape
         self.numbers = numbers  # row by row
         self.layout = layout  # one of the library's LAYOUTS, or empty for a contiguous array
         self.variant = variant  # one of the probe's VARIANTS
-        self.gradient = gradient  # True, or OF_A_COPY where the call gets a copy of the array that wants one
+        self.gradient = gradient  # True, SECOND_ORDER, or OF_A_COPY where the call gets a copy of the array
+        self.is_plain = is_plain  # the right twin too gets it as it is, and not wrapped
+        self.context = context  # one of the library's CONTEXTS. That of a scenario's first array holds for all of it.
         # Unlike `==`, these bytes tell 0.0 from -0.0, and take NaN for NaN.
-        self._key = marshal.dumps((dtype, shape, numbers, layout, variant.text if variant else "", gradient), 2)
+        self._key = marshal.dumps(
+            (dtype, shape, numbers, layout, variant.text if variant else "", gradient, is_plain, context), 2
+        )
         self._text = ""
 
     def __eq__(self, other: object) -> bool:
@@ -147,7 +160,16 @@ class Array:
         return hash(self._key)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Array, (self.dtype, self.shape, self.numbers, self.layout, self.variant, self.gradient)
+        return Array, (
+            self.dtype,
+            self.shape,
+            self.numbers,
+            self.layout,
+            self.variant,
+            self.gradient,
+            self.is_plain,
+            self.context,
+        )
 
     def __repr__(self) -> str:
         return f"Array{self.text}"
@@ -194,7 +216,12 @@ class Array:
         return self._text
 
     def spell(self, style: Style | None = None) -> str:
-        marks: dict[str, Any] = {"gradient": self.gradient, "layout": self.layout}
+        marks: dict[str, Any] = {
+            "gradient": self.gradient,
+            "layout": self.layout,
+            "plain": self.is_plain,
+            "context": self.context,
+        }
         marks = {name: mark for name, mark in marks.items() if mark}
         if self.variant:
             marks["variant"] = self.variant.data
@@ -208,10 +235,12 @@ class Array:
             "layout": self.layout,
             "variant": self.variant,
             "gradient": self.gradient,
+            "is_plain": self.is_plain,
+            "context": self.context,
         }
 
 
-OF_A_COPY = "of a copy"
+OF_A_COPY, SECOND_ORDER = "of a copy", "second order"
 # What an instance is made from.
 Sample = Union[Array, Value]
 
@@ -264,6 +293,8 @@ def _spell_leaf(leaf: Any) -> str:
         return str(leaf.name)
     if cls is DtypeOf:
         return f"{leaf.variable}.dtype"
+    if cls is RowOf:
+        return f"{leaf.variable}[0]"
     if cls is Dtype:
         return f"dtype({leaf.name!r})"
     if cls is Given:
