@@ -1,8 +1,9 @@
-"""Plant mistakes in a subclass of torch.Tensor, and count those that a probe with only `wrap` catches.
+"""Plant mistakes in subclasses of torch.Tensor, and count those that a probe with only `wrap` and `settle` catches.
 
 A mistake is one of the operators in planting/mistakes.py, on a method or a function that is drawn at random. It counts
 if one of PyTorch's own samples shows it, perhaps after NaN, ties, emptiness or strides are put in. attrcheck uses none
-of those samples. It is caught if its member has a finding, in a run that probes only the planted members.
+of those samples. The `wrapper` has those in planting/wrapper.py, which show only under such conditions as a plain
+operand. A mistake is caught if its member has a finding, in a run that probes only the planted members.
 Exits with 1 if fewer than 95% are caught, or fewer than 90% of a kind.
 """
 
@@ -23,12 +24,18 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from planting import wrapper
 from planting.mistakes import KINDS, Arguments, Keywords, Mistake
 from torch.testing._internal.common_methods_invocations import op_db
-from torch.utils._pytree import tree_leaves
+from torch.utils._pytree import tree_flatten, tree_leaves
 
-TARGETS = {"methods": ("torch.Tensor", "planting.mistakes.Planted"), "functions": ("torch.nn.functional",) * 2}
+TARGETS = {
+    "methods": ("torch.Tensor", "planting.mistakes.Planted"),
+    "functions": ("torch.nn.functional",) * 2,
+    "wrapper": ("torch.Tensor", "planting.wrapper.Tagged"),
+}
 _PROBE = "from planting.mistakes import Planted\n\ndef wrap(array):\n    return array.as_subclass(Planted)\n"
+_WRAPPERS_PROBE = "from planting.wrapper import settle, wrap\n"
 _LOST_DTYPES = ("float64", "float16", "bfloat16", "int32", "uint8")
 _SAMPLES_TRIED = 12
 # attrcheck itself copies and writes to a tensor with these, so a mistake in one would show in others.
@@ -39,7 +46,7 @@ _RENAMED = ("__radd__", "__rand__", "__rmul__", "__ror__", "__rxor__")
 
 def operations(sort: str) -> dict[str, tuple[Any, Any]]:
     """Return PyTorch's description of each member that is not random, with the member."""
-    holder, prefix = (torch.Tensor, "") if sort == "methods" else (torch.nn.functional, "nn.functional.")
+    holder, prefix = (torch.Tensor, "") if sort != "functions" else (torch.nn.functional, "nn.functional.")
     found: dict[str, tuple[Any, Any]] = {}
     for operation in op_db:
         member = getattr(holder, name := operation.name.removeprefix(prefix), None)
@@ -102,9 +109,39 @@ def can_show(operation: Any, function: Any, mistake: Mistake) -> bool:
     return False
 
 
+def can_show_in_the_wrapper(operation: Any, function: Any, mistake: Mistake) -> bool:
+    kind = wrapper.KINDS[mistake.kind]
+
+    def outcome(call: tuple[Arguments, Keywords]) -> list[Any]:
+        leaves, structure = tree_flatten(call)
+        operands = iter(kind.operands([each.clone() for each in leaves if isinstance(each, torch.Tensor)]))
+        arguments, keywords = structure.unflatten(
+            [next(operands) if isinstance(each, torch.Tensor) else each for each in leaves]
+        )
+        with kind.context():
+            results = [each for each in tree_leaves(function(*arguments, **keywords)) if isinstance(each, torch.Tensor)]
+        # An index or a flag need not be wrapped, nor tagged.
+        return [
+            (wrapper.settle(each), each.is_floating_point() and bool(getattr(each, "tag", None))) for each in results
+        ]
+
+    for call in calls(operation, mistake):
+        with contextlib.suppress(Exception):
+            expected = outcome(call)
+            wrapper.PLANTED[mistake.member] = mistake
+            try:
+                torch.testing.assert_close(outcome(call), expected, equal_nan=True)
+            except (AssertionError, RuntimeError):
+                return True
+            finally:
+                wrapper.PLANTED.clear()
+    return False
+
+
 def drawn(sort: str, each: int, seed: int) -> list[Mistake]:
     chance, members, found = random.Random(seed), operations(sort), []
-    for kind in KINDS:
+    kinds, shows = (wrapper.KINDS, can_show_in_the_wrapper) if sort == "wrapper" else (KINDS, can_show)
+    for kind in kinds:
         own: list[Mistake] = []
         for name in chance.sample(sorted(members), len(members)):
             operation, function = members[name]
@@ -114,7 +151,7 @@ def drawn(sort: str, each: int, seed: int) -> list[Mistake]:
                     {option for _, keywords in calls(operation, Mistake(name, kind)) for option in keywords}
                 )
             mistakes = (Mistake(name, kind, detail) for detail in chance.sample(details, len(details)))
-            own += itertools.islice((one for one in mistakes if can_show(operation, function, one)), 1)
+            own += itertools.islice((one for one in mistakes if shows(operation, function, one)), 1)
             if len(own) == each:
                 break
         found += own
@@ -123,7 +160,7 @@ def drawn(sort: str, each: int, seed: int) -> list[Mistake]:
 
 def differing(sort: str, planted: list[Mistake], members: list[str]) -> set[str]:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "probe.py").write_text(_PROBE)
+        Path(folder, "probe.py").write_text(_WRAPPERS_PROBE if sort == "wrapper" else _PROBE)
         options = ["--checks", "behaviour", "--probe", "probe", "--path", str(Path(__file__).resolve().parent)]
         options += ["--no-cache", "--format", "json", *(f"--member={each}" for each in members)]
         command = [sys.executable, "-m", "attrcheck", "diff", *TARGETS[sort], *options]
@@ -148,7 +185,7 @@ def missed(sort: str, planted: list[Mistake]) -> list[Mistake]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--each", type=int, default=20, help="mistakes of each kind, among methods and among functions")
+    parser.add_argument("--each", type=int, default=20, help="mistakes of each kind, in each of the three twins")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", choices=TARGETS, action="append")
     options = parser.parse_args()

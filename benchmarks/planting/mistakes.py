@@ -84,7 +84,7 @@ def _padded(tensor: torch.Tensor) -> torch.Tensor:
     return tensor if tensor.numel() else tensor.new_zeros([length or 1 for length in tensor.shape])
 
 
-def _as_if_contiguous(tensor: torch.Tensor) -> torch.Tensor:
+def as_if_contiguous(tensor: torch.Tensor) -> torch.Tensor:
     room = tensor.untyped_storage().nbytes() // tensor.element_size() - tensor.storage_offset()
     is_misread = tensor.layout == torch.strided and not tensor.is_contiguous() and tensor.numel() <= room
     return tensor.as_strided(tensor.shape, torch.empty(tensor.shape).stride()) if is_misread else tensor
@@ -100,7 +100,7 @@ KINDS: dict[str, Callable[..., Any]] = {
     "gradient cut": _on_results(lambda each: each.detach() if each.requires_grad else each),
     "NaN mishandled": _on_inputs(_without_nan),
     "empty input mishandled": _on_inputs(_padded),
-    "strides ignored": _on_inputs(_as_if_contiguous),
+    "strides ignored": _on_inputs(as_if_contiguous),
     "dtype lost": _losing_a_dtype,
 }
 _PLANTED = {each[0]: Mistake(*each) for each in json.loads(os.environ.get("MISTAKES", "[]"))}

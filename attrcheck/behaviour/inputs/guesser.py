@@ -79,7 +79,7 @@ class Guesser:
         if wanted.types:
             admitted = self._admitted(wanted.types, likely, common, sample.is_array)
             # An array library may have its own class for a size, which only the parameter's name explains.
-            if admitted or not isinstance(sample.sample, Array):
+            if any(guess.values[0].data is not None for guess in admitted) or not isinstance(sample.sample, Array):
                 return admitted
         found = [Guess.of(data, UNTYPED, is_likely=True) for data in likely] + [
             Guess.of(data, UNTYPED) for data in common

@@ -15,6 +15,7 @@ _FIRST_SAMPLES = 3  # on which a call is tried before the others are
 _TRIES_BESIDE_AN_ACCEPTED_CALL, _TRIES_FOR_A_FIRST_CALL = 32, 400
 _WAVE = 16  # random calls that are made before the search learns from them
 _BASES_TRIED = 3  # for one value, until it is accepted and has an effect
+_MOST_BASES = 8  # where none is accepted
 _OF_A_KIND = 3  # guesses that are each tried, if something speaks for them
 _SPARE = 1.25  # times the share is sought, so that there is some choice
 
@@ -41,6 +42,10 @@ def stated_calls(search: Search) -> Iterator[Wave]:
 def other_arguments(search: Search) -> Iterator[Wave]:
     """Find an accepted call of each overload, and then change one thing of it at a time."""
     yield from _first_calls(search)
+    if not search.bases:
+        # An option may be what every call has lacked.
+        yield from _each_value(search, only_first_of_a_kind=True)
+        yield from _each_value(search, only_first_of_a_kind=False)
     yield from _each_value(search, only_first_of_a_kind=True)
     yield from _options_in_pairs(search)
     yield from _each_value(search, only_first_of_a_kind=False)
@@ -96,7 +101,10 @@ def _bases(search: Search, overload: Overload) -> list[Candidate]:
         # A flag may matter only beside another option, as `keepdim` does beside an axis.
         with_an_option = [each for each in others if each.call.options and each.has_effect]
         return [plainest, *with_an_option[:1], *others][:_BASES_TRIED]
-    return [each for each in search.calls if each.call.overload is overload][:_BASES_TRIED]
+    # The function may also take only arrays of so many dimensions.
+    rejected = [each for each in search.calls if each.call.overload is overload and not each.call.options]
+    by_dimensions = {len(search.inputs.facts[each.call.sample].shape or ()): each for each in reversed(rejected)}
+    return list(dict.fromkeys([*rejected[:2], *reversed(by_dimensions.values())]))
 
 
 def _each_value(search: Search, only_first_of_a_kind: bool) -> Iterator[Wave]:
@@ -122,7 +130,7 @@ def _each_value(search: Search, only_first_of_a_kind: bool) -> Iterator[Wave]:
                     is_promising = position < _OF_A_KIND and not guess.is_wild and editor.has_accepted(parameter, kind)
                     if guess.is_required or is_promising:
                         goals.append(attempts(bases, parameter, kind, position))
-    yield from until(_is_settled if only_first_of_a_kind else _has_effect, goals, _BASES_TRIED)
+    yield from until(_is_settled if only_first_of_a_kind else _has_effect, goals, _MOST_BASES)
 
 
 def _is_settled(candidate: Candidate) -> bool:
@@ -163,11 +171,14 @@ def _on_each_sample(search: Search) -> Wave:
 
 
 def _passed_otherwise(search: Search) -> Wave:
-    """Pass each parameter by position and by keyword, with a value that has an effect if there is one."""
-    best: dict[Parameter, Candidate] = {}
-    for candidate in sorted(search.accepted(), key=lambda each: (not each.has_effect, len(each.call.arguments))):
-        for parameter, _ in candidate.call.arguments:
-            best.setdefault(parameter, candidate)
+    """Pass each kind of guess by position and by keyword, with a value that has an effect if there is one."""
+    best: dict[tuple[Parameter, str], Candidate] = {}
+    for candidate in sorted(
+        search.most_telling_first(search.accepted()), key=lambda each: (not each.has_effect, len(each.call.arguments))
+    ):
+        for parameter, guess in candidate.call.arguments:
+            # Each kind of operand would be too many, and they go through the same code.
+            best.setdefault((parameter, "" if guess.has_instances or guess.is_wild else guess.kind), candidate)
     return [
         Candidate.of(call, base.parent)
         for base in dict.fromkeys(best.values())

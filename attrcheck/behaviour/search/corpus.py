@@ -67,6 +67,8 @@ class Candidate:
         found: Features = {call.overload}
         for (parameter, guess), keyword in zip(call.arguments, call.keywords(), strict=True):
             found.add((parameter.name, "by keyword" if keyword else "by position", self.has_effect))
+            if guess.kind in ("int", "negative int") and guess.is_likely:
+                found.add((parameter.name, guess.kind, bool(keyword), self.has_effect))
             if guess.is_required:
                 found.add((parameter.name, guess.values, self.has_effect))
         return found

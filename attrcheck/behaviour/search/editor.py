@@ -52,10 +52,13 @@ class Editor:
 
     def ill_typed(self, call: Call) -> list[Parameter]:
         """Return the parameters that have an untyped guess of a kind which the left twin never accepted for them."""
+        untyped = (argument for argument in call.arguments if argument.guess.origin == UNTYPED)
         return [
-            each
-            for each, guess in call.arguments
-            if guess.origin == UNTYPED and not self.has_accepted(each, guess.kind)
+            parameter
+            for parameter, guess in untyped
+            if not any(
+                self.has_accepted(parameter, kind) for kind in (guess.kind, guess.kind.removeprefix("negative "))
+            )
         ]
 
     def is_senseless(self, call: Call) -> bool:

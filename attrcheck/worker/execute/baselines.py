@@ -33,6 +33,7 @@ def of(outcome: Outcome, wants_text: bool) -> Baseline:
         result_type=result_array.dtype if result_array else type_name(result),
         result_shape=result_array.shape if result_array else None,
         literal=_as_literal(result) if wants_text else None,
+        returns_an_instance=outcome.returns is not None,
         is_erased=outcome.is_erased,
         holds_an_operand=outcome.holds_an_operand,
         description=outcome.description,

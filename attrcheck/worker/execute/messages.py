@@ -150,6 +150,7 @@ class Baseline(NamedTuple):
     result_type: str = ""  # an array's dtype, or else the name of a type
     result_shape: tuple[int, ...] | None = None
     literal: Value | None = None  # the result, if that was asked for and can be written down
+    returns_an_instance: bool = False  # as a member does that works in place
     is_erased: bool = False  # the member's function in SETTLE has made None of a result
     holds_an_operand: bool = False  # a further instance, or its text, has become an element
     description: str = ""  # the result's class and what `describe` says, if that was asked for
