@@ -129,7 +129,7 @@ def check_surfaces(
 
 def _refuse_unmatched_members(file: Pair, surfaces: Iterable[Surface]) -> None:
     """Raises CheckError for a pattern under `members` that matches nothing, which would pass unseen."""
-    known = {name for surface in surfaces for name in surface.members} if file.listed_members else set()
+    known = {name for surface in surfaces for name in (*surface.members, "__init__")} if file.listed_members else set()
     for pattern in file.listed_members:
         if not any(matches(pattern.rpartition(".")[2], name) for name in known):
             where = f" on line {file.members_line}" if file.allowlist else ""

@@ -135,7 +135,9 @@ class Member:
         if self._why_not and not confirmation.ways:
             return Observation(self.name, doubt=self._why_not)
         ways = [
-            way._replace(conditions=self._conditions_of(way)) for way in confirmation.ways.values() if self._counts(way)
+            way._replace(conditions=self._conditions_of(way))
+            for way in (*confirmation.ways.values(), *confirmation.other_causes)
+            if self._counts(way)
         ]
         return Observation(
             member=self.name,
@@ -233,7 +235,7 @@ class Member:
     def _untried(self) -> list[str]:
         """Return the parameters for which the left twin has accepted no value."""
         calls = [candidate.call for candidate in self._search.accepted()]
-        calls += (candidate.call for candidate in self.log.working)
+        calls += (candidate.call for candidate in self.log.accepted)
         given = {
             name for call in calls for name in (*call.overload.stated_names, *(each.name for each, _ in call.arguments))
         }

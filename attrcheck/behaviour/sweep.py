@@ -59,7 +59,7 @@ def observe(
             sweep = _Sweep(context, runners, progress, stored)
             names = set(context.twins.shared)
             # What `wrap` fails on is missing from every member's scenarios, so `--member` does not hide it.
-            if not twins.pair.members or context.survey.faults:
+            if twins.pair.selects(CONSTRUCTOR) or context.survey.faults:
                 names.add(CONSTRUCTOR)
             try:
                 return sweep.observe(names, may_lock)

@@ -66,6 +66,8 @@ def cause(way: Way, labels: tuple[str, str]) -> str:
         return f"{fact.values[0]} on {labels[0]}, {fact.values[1]} on {labels[1]}"
     if fact.kind == "described":
         return "the result has another class or description"
+    if fact.kind == "lost-write" and fact.values[1:]:
+        return "a write to the instance reaches the result on one twin alone"
     if fact.kind == "lost-write":
         return "a write to the result reaches the instance on one twin alone"
     if fact.values[0] in ("class", "layout"):
@@ -94,6 +96,8 @@ def _outcome(way: Way, seen: Seen) -> str:
         return f"{_VERBS[seen.status]} {seen.text}" + f" (on rank {ranks} only)" * bool(ranks)
     where = f" on rank {ranks}" if ranks else ""
     kind, name = way.part
+    if kind == RESULT_PART and way.fact.kind == "lost-write":
+        return f"leaves {RESULT} as {seen.text}{where}"
     if kind == RESULT_PART:
         return f"returns {seen.text}{where}"
     if kind == DECLARED_PART:

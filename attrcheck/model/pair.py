@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from attrcheck.errors import CheckError, did_you_mean
+from attrcheck.patterns import matches
 
 CHECKS = ("names", "signatures", "types", "behaviour")
 DIRECTIONS = ("both", "left-to-right")
@@ -96,6 +97,10 @@ class Pair(NamedTuple):
     @property
     def is_package(self) -> bool:
         return bool(self.patterns) and not self.prefix
+
+    def selects(self, member: str) -> bool:
+        """Whether `--member`, or else the allow-list's `members`, leaves it in."""
+        return not self.members or any(matches(pattern, member) for pattern in self.members)
 
     def qualified(self, subject: Subject) -> Subject:
         """Return a finding's subject as this pair's allow-list spells it."""

@@ -17,7 +17,7 @@ from attrcheck.worker.scenarios.values import OF_A_COPY, SECOND_ORDER, Array, Ro
 
 VARIANT, GRADIENT, VIEW, CONTEXT = "variant", "gradient", "view", "context"
 PLAIN, ONE_OPERAND, SHARING = "plain", "one operand", "sharing"
-TIES = "ties"
+TIES, SECOND_ORDER_GRADIENT = "ties", "second-order gradient"
 # Two conditions are of two of these categories, and are applied in this order.
 CATEGORIES = (
     "shape",
@@ -188,7 +188,7 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
         found.append(
             Condition(
                 GRADIENT,
-                "second-order gradient",
+                SECOND_ORDER_GRADIENT,
                 twice,
                 members=tracks,
                 needs=(GRADIENT,),

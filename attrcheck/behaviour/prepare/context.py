@@ -9,7 +9,6 @@ from attrcheck.behaviour.prepare import eligibility, methods, supplied, view
 from attrcheck.behaviour.prepare.survey import Survey, survey
 from attrcheck.behaviour.run.runner import Runner, settings_for
 from attrcheck.model.twins import Twins
-from attrcheck.patterns import matches
 from attrcheck.rules import matching
 from attrcheck.worker.execute.messages import Outline
 from attrcheck.worker.scenarios.scenario import CONSTRUCTOR, Scenario
@@ -44,7 +43,7 @@ def prepare(twins: Twins, every: Twins, runner: Runner) -> Context:
         outline = outline._replace(
             method_calls={name: [call for call in calls if call.method not in refused] for name, calls in listed}
         )
-    if twins.pair.members and not any(matches(pattern, CONSTRUCTOR) for pattern in twins.pair.members):
+    if not twins.pair.selects(CONSTRUCTOR):
         # `--member` hides the constructor's faults, except those that keep arrays out of every member's scenarios.
         surveyed = surveyed._replace(faults=tuple(each for each in surveyed.faults if each[1] in surveyed.left_out))
     samples: list[Sample] = [*surveyed.samples, *(stated.value for stated in outline.samples)]

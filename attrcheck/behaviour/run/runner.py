@@ -11,6 +11,7 @@ from attrcheck.model.pair import SIDES
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules.signatures import spelling
 from attrcheck.worker.execute import wire
+from attrcheck.worker.execute.differences import shows
 from attrcheck.worker.execute.messages import (
     BASELINE,
     COMPARE,
@@ -110,11 +111,7 @@ class Runner:
                 found[position] = records
             if batch.is_deadlocked and finished:
                 hazards.note_deadlock(scenarios[finished[-1]])
-            if (
-                request.until
-                and finished
-                and any(each.key == request.until for each in ranks.comparison(found[finished[-1]]).differences)
-            ):
+            if request.until and finished and shows(ranks.comparison(found[finished[-1]]), request.until):
                 break
             was_first = batch.was_first and not finished
             if (

@@ -41,6 +41,17 @@ def scalars_beside_integers(search: Search) -> Iterator[Wave]:
     yield list(filter(None, (under(base, integers) for base in bases.values())))
 
 
+def axes_from_the_end(search: Search) -> Iterator[Wave]:
+    """An axis that is counted from the wrong end may give the same result on the usual shapes."""
+    shapes = [each for each in search.inputs.conditions if each.name in ("one row", "one column", "three dimensions")]
+    bases: dict[str, Candidate] = {}
+    for candidate in search.most_telling_first(search.accepted()) if shapes else ():
+        for (parameter, guess), keyword in zip(candidate.call.arguments, candidate.call.keywords(), strict=True):
+            if guess.kind == "negative int" and guess.is_likely and (keyword or not parameter.takes_keyword):
+                bases.setdefault(parameter.name, candidate)
+    yield list(filter(None, (under(base, [shape]) for base in bases.values() for shape in shapes)))
+
+
 def to_fit_an_option(search: Search) -> Iterator[Wave]:
     """An integer option such as `groups` is accepted only if the operands fit it. So try it with longer axes."""
     if not search.inputs.conditions:

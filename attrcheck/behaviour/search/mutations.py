@@ -18,6 +18,7 @@ def of_one_call(budget: Budget) -> Plan:
         (under_conditions.each_condition, budget.conditions),
         (each_operand.alone, Share(0, budget.conditions.rejected // 2)),
         (each_operand.scalars_beside_integers, Share(budget.pairs_of_conditions.accepted // 3)),
+        (each_operand.axes_from_the_end, Share(budget.pairs_of_conditions.accepted // 3)),
         (under_conditions.idle_options, Share(0)),
         (under_conditions.pairs_of_conditions, budget.pairs_of_conditions),
     ]

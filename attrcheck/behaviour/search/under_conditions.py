@@ -4,7 +4,18 @@ import itertools
 from collections.abc import Hashable, Iterator, Sequence
 
 from attrcheck.behaviour.inputs import conditions
-from attrcheck.behaviour.inputs.conditions import CONTEXT, GRADIENT, ONE_OPERAND, PLAIN, TIES, USUAL, VIEW, Condition
+from attrcheck.behaviour.inputs.conditions import (
+    CONTEXT,
+    GRADIENT,
+    ONE_OPERAND,
+    PLAIN,
+    SECOND_ORDER_GRADIENT,
+    TIES,
+    USUAL,
+    VARIANT,
+    VIEW,
+    Condition,
+)
 from attrcheck.behaviour.inputs.guess import is_sequence
 from attrcheck.behaviour.inputs.provider import USUAL_BUDGET
 from attrcheck.behaviour.search import corpus
@@ -49,6 +60,13 @@ def each_condition(search: Search) -> Iterator[Wave]:
         for condition in _for_rank(search, further, rank)
         if base.parent and (candidate := under(base.parent, [*base.conditions, condition]))
     ]
+    # Under the first variant the forward pass may differ already, which would hide a second-order gradient.
+    twice = [each for each in tried if each.is_accepted and each.conditions[0].label == SECOND_ORDER_GRADIENT]
+    alike = [
+        each for each in usual if each.category == VARIANT and len(set(each.needs)) == 1 and each.also_with_gradient
+    ]
+    pairs = (under(base.parent, [*base.conditions, each]) for base in twice[:1] if base.parent for each in alike)
+    yield list(filter(None, pairs))
     # Few members return a view, and those that do may copy for some inputs alone.
     views = [each for each in tried if each.is_accepted and each.conditions[0].label == VIEW and _is_a_view(each)]
     others = [each for each in usual if each.category in ("values", "layout") and each.rank == USUAL]

@@ -15,14 +15,15 @@ from attrcheck.behaviour.verdict.log import ResultLog, key_of
 from attrcheck.behaviour.verdict.replay import Replayed
 from attrcheck.model.finding import Fact, Way
 from attrcheck.worker.execute import answers
-from attrcheck.worker.execute.differences import LOST_WRITE
-from attrcheck.worker.execute.messages import Comparison
+from attrcheck.worker.execute.differences import LOST_WRITE, cause_of
+from attrcheck.worker.execute.messages import RIGHT, Comparison
 from attrcheck.worker.scenarios.scenario import Scenario
 
 # Further runs of a scenario: one for every 30 of the budget, within these bounds. The most are for what may vary.
 FEWEST_REPEATS, MOST_REPEATS, _BUDGET_A_REPEAT = 2, 10, 30
 _EXAMPLES_TRIED = 3
 _EARLIER_CALLS_TRIED = 6
+_OTHER_CAUSES = 2
 FATAL = ("crash", "hang")
 
 
@@ -32,6 +33,9 @@ class Confirmation:
         self.replayed = Replayed()
         self.ways: dict[Fact, Way] = {}  # those that are believed
         self.examples: dict[Fact, list[Way]] = {}  # for each way, the scenarios that may show it, the best first
+        # Ways that raise the same class as one of those, for another cause. A report shows them, and a lock does not.
+        self.other_causes: list[Way] = []
+        self._suspected_causes: list[Way] = []
         self.shown_alone: set[Fact] = set()  # each way that is all that one of the lock's scenarios shows
 
     @property
@@ -67,6 +71,12 @@ class Confirmation:
         """Add the search's best examples of each way. The first is shrunk, unless the probe states it."""
         for fact in self._log.unconfirmed:
             examples = best(fact)[: 1 if fact.kind == "hung" else _EXAMPLES_TRIED]
+            if fact not in self.examples and fact.side == RIGHT and examples and examples[0].rule not in FATAL:
+                by_cause: dict[str, Way] = {}
+                for way in best(fact):
+                    by_cause.setdefault(_cause(way), way)
+                others = list(by_cause.values())[1:]
+                self._suspected_causes += (self._shrunk(runner, way) for way in others[:_OTHER_CAUSES])
             if examples and fact not in self.examples and examples[0].rule not in FATAL and not examples[0].is_stated:
                 examples.insert(0, self._shrunk(runner, examples[0]))
             if examples:
@@ -80,6 +90,10 @@ class Confirmation:
             runner.processes.prepare_for(Occasion.NEXT_WAY)
             if way := self._first_shown_again(runner, self.examples[fact]) or self._after_an_earlier_call(runner, fact):
                 self.ways[fact] = way
+        while self._suspected_causes:
+            suspect = self._suspected_causes.pop(0)
+            if suspect.fact in self.ways and (way := self._shown_again(runner, suspect)):
+                self.other_causes += [way] if _cause(way) != _cause(self.ways[way.fact]) else []
 
     def confirm_in_haste(self, runner: Runner, best: Callable[[Fact], list[Way]]) -> None:
         """Try the best example of each way, unshrunk. A hang would take too long."""
@@ -92,12 +106,12 @@ class Confirmation:
                 self.ways[fact] = way
 
     def _shrunk(self, runner: Runner, way: Way) -> Way:
-        hazards = Hazards(hangs=1)
+        hazards, until = Hazards(hangs=1), (key_of(way.fact), _cause(way))
 
         def first_that_shows(scenarios: Sequence[Scenario]) -> Way | None:
-            comparisons = runner.compare(scenarios, hazards, is_thorough=True, until=key_of(way.fact))
+            comparisons = runner.compare(scenarios, hazards, is_thorough=True, until=until)
             shown = (each for pair in zip(scenarios, comparisons, strict=True) for each in self._log.ways(*pair))
-            return next((each for each in shown if each.fact == way.fact), None)
+            return next((each for each in shown if (each.fact, _cause(each)) == (way.fact, _cause(way))), None)
 
         return shrink.shrunk(way, self._inputs, first_that_shows)
 
@@ -163,6 +177,10 @@ class Confirmation:
             each.scenario == scenario and each.fact and each.fact.kind != LOST_WRITE for each in self.replayed.examples
         )
         return self._log.ways(scenario, comparison, is_blamed and scenario.member != self._log.member, with_refusals)
+
+
+def _cause(way: Way) -> str:
+    return cause_of(way.sides[RIGHT])
 
 
 def steady_answer(way: Way, earlier: str) -> str:

@@ -26,6 +26,7 @@ class ResultLog:
         self.unconfirmed: dict[Fact, list[Unconfirmed]] = {}
         self.agreed: list[tuple[Candidate, Comparison]] = []
         self.compared: list[Scenario] = []  # in the order in which they ran
+        self.accepted: list[Candidate] = []  # by the left twin
         self.working: list[Candidate] = []  # the single calls that returned on both twins
         self.refusals: list[str] = []  # the errors with which a partial twin refused a call that the left one takes
         self.has_refused = False  # any call at all
@@ -40,6 +41,8 @@ class ResultLog:
         self.compared.append(candidate.scenario)
         if candidate.scenario.steps[-1].name == self.member:
             self._count(comparison)
+        if comparison.returned[LEFT]:
+            self.accepted.append(candidate)
         if all(comparison.returned) and len(candidate.scenario.steps) == 1:
             self.working.append(candidate)
         if comparison.returned[LEFT]:

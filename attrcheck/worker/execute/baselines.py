@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 import zlib
 
 from ..scenarios.values import Value
 from .data import MAKING, NUMBER_DTYPES, SET_UP, Data, Failure, Items, Outcome, array_in, digest, type_name
+from .failures import opening
 from .messages import RAISED, RETURNED, Baseline
 from .observer import FIRST_INSTANCE
 from .printing import show
 
-_WORDS_OF_A_CAUSE = 5
-_WORD = re.compile(r"\b[a-z_]+\b")
 _LONGEST_LITERAL = 6
 
 
@@ -41,15 +39,13 @@ def of(outcome: Outcome, wants_text: bool) -> Baseline:
 
 
 def _of_failure(failure: Failure, path: int, wants_text: bool) -> Baseline:
-    # A message opens with what is wrong, and goes on to the sizes and dtypes at hand.
-    opening = " ".join(_WORD.findall(failure.text[:200])[:_WORDS_OF_A_CAUSE])
     return Baseline(
         RAISED,
         is_reached=failure.stage not in (MAKING, SET_UP),
         path=path,
         text=failure.text if wants_text else "",
         error=failure.name,
-        cause=zlib.crc32(opening.encode()),
+        cause=zlib.crc32(opening(failure.text).encode()),
         is_deliberate=failure.is_deliberate,
     )
 

@@ -8,6 +8,7 @@ from ..scenarios.scenario import INSTANCE, OVERWRITE, RESULT, WRITE, Scenario
 from . import answers, compare, fields, looks
 from .compare import Mismatch
 from .data import BACKWARD, Data, Items, Key, Numbers, Outcome, Record, as_numbers, child_at, contents, type_name
+from .failures import opening
 from .messages import (
     DECLARED_PART,
     GRADIENT_PART,
@@ -19,6 +20,7 @@ from .messages import (
     RETURNED,
     RIGHT,
     STRIDES,
+    Comparison,
     Difference,
     Look,
     Part,
@@ -55,6 +57,8 @@ def key_of(mismatch: Mismatch, left: Outcome, right: Outcome, scenario: Scenario
     if mismatch.is_of_a_failure:
         return _key_of_failures(left, right)
     kind, field = kind_of(mismatch.part, scenario), fields.of(mismatch, left, scenario)
+    if kind == LOST_WRITE and scenario.steps[-1].action == OVERWRITE:
+        return WayKey(kind, None, (compare.VALUE, "to the base"), field)
     if kind in (LOST_WRITE, "argument"):
         # How an unwritten argument or instance differs depends only on what it held before.
         return WayKey(kind, None, (compare.VALUE,), field)
@@ -70,6 +74,16 @@ def _key_of_failures(left: Outcome, right: Outcome) -> WayKey:
     side, failure = (LEFT, left.failure) if left.failure else (RIGHT, right.failure)
     assert failure
     return WayKey("backward-raised" if failure.stage == BACKWARD else "raised", side, (failure.name,))
+
+
+def cause_of(right: Seen) -> str:
+    """Tells apart the errors of one class that the right twin raises."""
+    return opening(right.text) if right.status == RAISED else ""
+
+
+def shows(comparison: Comparison, wanted: tuple[WayKey, str]) -> bool:
+    """Whether it has the way, with that cause."""
+    return any((each.key, cause_of(each.seen[RIGHT])) == wanted for each in comparison.differences)
 
 
 def of_failures(key: WayKey, left: Outcome, right: Outcome) -> Difference:

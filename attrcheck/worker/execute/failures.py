@@ -11,6 +11,7 @@ from ..static import full_name, is_a, mro, names
 from .data import Failure
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_PLAIN_WORD, _WORDS_OF_A_CAUSE = re.compile(r"\b[a-z_]+\b"), 5
 _MESSAGE_WIDTH = 300
 _STANDARD = getattr(sys, "stdlib_module_names", {"builtins"})  # Python 3.9 has no such list.
 # What a reader needs of a long message: a dotted or qualified name, such as an operator's, or a file and line.
@@ -53,6 +54,11 @@ class Naming:
 
 def words(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
+
+
+def opening(error: str) -> str:
+    """Return what errors of one cause share. A message opens with what is wrong, and goes on to the sizes at hand."""
+    return " ".join(_PLAIN_WORD.findall(error[:200])[:_WORDS_OF_A_CAUSE])
 
 
 def describe(error: BaseException) -> str:

@@ -272,6 +272,6 @@ class Request(NamedTuple):
     repeats: int = 0  # run each scenario so many more times, whatever it shows
     is_thorough: bool = False  # look into every difference, and not only into the first few of each way
     known: frozenset[WayKey] = frozenset()  # ways that need no further example
-    until: WayKey | None = None  # stop at the first scenario that shows this way
+    until: tuple[WayKey, str] | None = None  # stop at the first scenario that shows this way, with this cause
     # For `constants`:
     names: tuple[str, str] = ("", "")

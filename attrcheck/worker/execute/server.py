@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any
 
 from ..scenarios.scenario import Scenario
-from . import baselines, constants, describing, wire
+from . import baselines, constants, describing, differences, wire
 from .data import Numbers, Outcome
 from .executor import Executor, Surroundings
 from .forking import LateImports
 from .judge import Judge
-from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, TRAITS, Baseline, Comparison, Outline, Request
+from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, TRAITS, Baseline, Outline, Request
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 # The left twin's outcomes are kept from the search, so that comparing need not run them again.
@@ -65,7 +65,9 @@ class Server:
                 journal.finish(record)
                 if is_corrupted:
                     return True
-                if votes.is_deadlocked or (request.until and votes.on_any_rank(_shows(record, request))):
+                if votes.is_deadlocked or (
+                    request.until and votes.on_any_rank(differences.shows(record, request.until))
+                ):
                     break
         finally:
             journal.flush()
@@ -100,10 +102,6 @@ def _seed_for(request: Request) -> int:
         (step.name, *(value.text for value in step.values)) for each in request.scenarios[:2] for step in each.steps
     ]
     return zlib.crc32(ascii((request.task, request.side, request.repeats, len(request.scenarios), steps)).encode())
-
-
-def _shows(comparison: Comparison, request: Request) -> bool:
-    return any(difference.key == request.until for difference in comparison.differences)
 
 
 def _is_small(outcome: Outcome) -> bool:
