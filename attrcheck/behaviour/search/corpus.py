@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from attrcheck.behaviour.inputs.conditions import ONE_OPERAND, PLAIN, TIES, Condition
+from attrcheck.behaviour.inputs.conditions import ESSENTIAL, ONE_OPERAND, PLAIN, TIES, Condition
 from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
@@ -55,6 +55,8 @@ class Candidate:
             names = tuple(map(requirement, self.conditions))
             if self.conditions[0].category in (PLAIN, ONE_OPERAND):
                 return {(names, len(self.scenario.samples), *(each.name for each, _ in call.options))}
+            if self.conditions[0].category == "size" and self.conditions[0].rank == ESSENTIAL:
+                return {(names, call.overload)}  # Each overload has a kernel of its own.
             if not (self.parent and self.parent.conditions):
                 return {names}
             # It is there for the sake of an option. With no effect on the left twin, that may yet promise an order.

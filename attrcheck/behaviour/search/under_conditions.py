@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from attrcheck.behaviour.inputs import conditions
 from attrcheck.behaviour.inputs.conditions import (
     CONTEXT,
+    ESSENTIAL,
     GRADIENT,
     ONE_OPERAND,
     PLAIN,
@@ -62,10 +63,11 @@ def each_condition(search: Search) -> Iterator[Wave]:
     ]
     # Under the first variant the forward pass may differ already, which would hide a second-order gradient.
     twice = [each for each in tried if each.is_accepted and each.conditions[0].label == SECOND_ORDER_GRADIENT]
-    alike = [
-        each for each in usual if each.category == VARIANT and len(set(each.needs)) == 1 and each.also_with_gradient
-    ]
-    pairs = (under(base.parent, [*base.conditions, each]) for base in twice[:1] if base.parent for each in alike)
+    variants = [each for each in usual if each.category == VARIANT and each.also_with_gradient]
+    beside_the_first = [each for each in variants if each.needs[0] == variants[0].needs[0]]
+    pairs = (
+        under(base.parent, [*base.conditions, each]) for base in twice[:1] if base.parent for each in beside_the_first
+    )
     yield list(filter(None, pairs))
     # Few members return a view, and those that do may copy for some inputs alone.
     views = [each for each in tried if each.is_accepted and each.conditions[0].label == VIEW and _is_a_view(each)]
@@ -133,7 +135,11 @@ def _for_rank(search: Search, listed: list[Condition], rank: int) -> list[Condit
         return listed
     if search.inputs.budget.scenarios >= USUAL_BUDGET:
         return listed if rank == 1 else [each for each in listed if each.rank == USUAL]
-    return [each for at, each in enumerate(listed) if (at + rank) % 3 == 0 or each.category in (GRADIENT, VIEW)]
+    return [
+        each
+        for at, each in enumerate(listed)
+        if (at + rank) % 3 == 0 or each.category in (GRADIENT, VIEW) or each.rank == ESSENTIAL
+    ]
 
 
 def _by_overload(search: Search) -> list[list[Candidate]]:

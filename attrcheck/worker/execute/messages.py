@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..scenarios.scenario import Scenario
@@ -40,17 +41,19 @@ class Library(NamedTuple):
     layouts: dict[str, str]
     tracking: str  # the template that asks for an array's gradient; empty if the twins have none
     copying: str
-    has_second_gradients: bool
-    contexts: dict[str, tuple[str, str]]  # by name, the `with` blocks around the making and around the call
-    round_trips: dict[str, str]  # by name, the member that each goes through
-    random_members: Sequence[str]  # that fill an array with random numbers
-    unknown_subclass: (
-        str  # the layout that makes an array of a subclass which the twin cannot know, if it has to bear one
-    )
     members_used: dict[str, Sequence[str]]  # the twins' members that `gradient`, `copy` and `write` call
     companions: dict[str, dict[str, str]]  # by member: a parameter that means nothing without another
     canonical: Sequence[str]  # the members whose results the library brings into one form
     variants: Sequence[Value]  # the probe's own
+    has_second_gradients: bool = False
+    contexts: Mapping[str, tuple[str, str]] = MappingProxyType(
+        {}
+    )  # by name, the `with` blocks around the making and around the call
+    round_trips: Mapping[str, str] = MappingProxyType({})  # by name, the member that each goes through
+    random_members: Sequence[str] = ()  # that fill an array with random numbers
+    unknown_subclass: (
+        str  # the layout that makes an array of a subclass which the twin cannot know, if it has to bear one = ""
+    )
 
 
 class StatedCall(NamedTuple):
