@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from attrcheck.errors import CheckError
-from attrcheck.formats.wording import printable, printable_lines
+from attrcheck.formats.escaping import printable, printable_lines
 from attrcheck.model.report import Incomplete
 from attrcheck.system.progress import Progress
 

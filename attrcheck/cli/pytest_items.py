@@ -9,7 +9,7 @@ from attrcheck import checker
 from attrcheck.allowlist import locations, read
 from attrcheck.errors import CheckError
 from attrcheck.formats import text
-from attrcheck.formats.wording import printable_lines
+from attrcheck.formats.escaping import printable_lines
 from attrcheck.system.interpreter import with_our_import_path
 
 

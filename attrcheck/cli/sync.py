@@ -6,7 +6,7 @@ from attrcheck import checker
 from attrcheck.allowlist import locations
 from attrcheck.cli import options, output
 from attrcheck.errors import CheckError
-from attrcheck.formats.wording import printable, printable_lines
+from attrcheck.formats.escaping import printable, printable_lines
 from attrcheck.model.pair import Pair
 from attrcheck.model.report import PairResult
 from attrcheck.scaffold import plan

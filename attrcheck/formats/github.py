@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrcheck.formats import sentences, totals, wording
+from attrcheck.formats import escaping, sentences, totals, wording
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
 
@@ -46,7 +46,7 @@ def _summary(file: list[PairResult]) -> Iterator[str]:
 
 
 def _plain(line: str) -> str:
-    return wording.defuse(wording.printable(f"attrcheck: {line}"))
+    return escaping.defuse(escaping.printable(f"attrcheck: {line}"))
 
 
 def _command(level: str, place: tuple[str, int] | None, title: str, lines: list[str]) -> str:
@@ -56,7 +56,7 @@ def _command(level: str, place: tuple[str, int] | None, title: str, lines: list[
 
 
 def _data(text: str) -> str:
-    return wording.printable(text).replace("%", "%25")
+    return escaping.printable(text).replace("%", "%25")
 
 
 def _property(text: str) -> str:

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from attrcheck import __version__
-from attrcheck.formats import members, parity, scenarios, sentences, totals, wording
+from attrcheck.formats import escaping, members, parity, scenarios, sentences, totals, wording
 from attrcheck.formats.members import STATUSES, Row
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
@@ -66,7 +66,7 @@ def render(results: Sequence[PairResult], verbose: bool) -> str:
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda value: wording.printable(value) if type(value) is str else value,
+        finalize=lambda value: escaping.printable(value) if type(value) is str else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from attrcheck.formats import sentences, wording
-from attrcheck.formats.wording import printable
+from attrcheck.formats import escaping, sentences, wording
+from attrcheck.formats.escaping import printable
 from attrcheck.model.report import PairResult
 from attrcheck.rules.catalogue import RULES
 
@@ -60,7 +60,7 @@ def _suite(result: PairResult, verbose: bool) -> Element:
         details = wording.details(result, finding) + what_next
         message = printable(f"{wording.graded(finding)}: {details[0]}")
         failure = SubElement(element, "failure", type=finding.rule, message=message)
-        failure.text = wording.defuse("\n".join(map(printable, details)))
+        failure.text = escaping.defuse("\n".join(map(printable, details)))
     for each in result.uncompared:
         SubElement(
             case(f"uncompared {each.check}: {each.member}"),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from attrcheck.formats import scenarios, sentences, totals, wording
+from attrcheck.formats import escaping, scenarios, sentences, totals, wording
 from attrcheck.model.finding import Finding, Way
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
@@ -32,7 +32,7 @@ def lines(results: Sequence[PairResult], verbose: bool) -> Iterator[Line]:
     for index, block in enumerate(blocks):
         if index and block[0] and (len(blocks[index - 1]) > 1 or len(block) > 1):
             yield []
-        yield from ([(wording.printable(text), style) for text, style in line] for line in block)
+        yield from ([(escaping.printable(text), style) for text, style in line] for line in block)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], object]) -> list[list[Item]]:
@@ -236,5 +236,5 @@ def _untried(result: PairResult) -> Iterator[Line]:
 def _wrapped(names: Iterable[str], style: str) -> Iterator[Line]:
     import textwrap
 
-    for line in textwrap.wrap(", ".join(map(wording.printable, names)), _WIDTH, break_long_words=False):
+    for line in textwrap.wrap(", ".join(map(escaping.printable, names)), _WIDTH, break_long_words=False):
         yield [(f"    {line}", style)]

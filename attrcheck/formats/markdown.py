@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from attrcheck.formats import sentences, totals, wording
+from attrcheck.formats import escaping, sentences, totals, wording
 from attrcheck.model.pair import Subject
 from attrcheck.model.report import PairResult, by_file
 
@@ -42,7 +42,7 @@ def _file(results: list[PairResult], verbose: bool) -> Iterator[str]:
     yield from _capped(("severity", "rule", "subject", "what differs", "where"), rows)
     ways = wording.ways_out(results)
     for advice, command in filter(None, [*ways, totals.other_twins(own)]):
-        yield f"{escaped(advice)}\n\n    {wording.printable(command)}"
+        yield f"{escaped(advice)}\n\n    {escaping.printable(command)}"
     yield from (escaped(each) for result in results for each in wording.newly_uncompared(result))
     if verbose:
         allowed = [
@@ -75,4 +75,4 @@ def name(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), wording.printable(text))
+    return _MARKUP.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), escaping.printable(text))

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from attrcheck import __version__
-from attrcheck.formats import sentences, totals, wording
+from attrcheck.formats import escaping, sentences, totals, wording
 from attrcheck.model.finding import Finding
 from attrcheck.model.report import PairResult, by_file
 from attrcheck.rules import severity
@@ -82,4 +82,4 @@ def _result(result: PairResult, finding: Finding) -> dict[str, object]:
 
 def _message(text: str) -> dict[str, str]:
     # In a SARIF message, `[text](target)` is a link and `{0}` is a placeholder.
-    return {"text": wording.printable(text).replace("](", "] (").replace("{", "{{").replace("}", "}}")}
+    return {"text": escaping.printable(text).replace("](", "] (").replace("{", "{{").replace("}", "}}")}

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from attrcheck.formats import layout, wording
+from attrcheck.formats import escaping, layout
 from attrcheck.model.report import PairResult
 
 
 def render(results: Sequence[PairResult], verbose: bool) -> str:
     lines = ("".join(text for text, _ in line).rstrip() + "\n" for line in layout.lines(results, verbose))
-    return wording.defuse("".join(lines))
+    return escaping.defuse("".join(lines))
 
 
 def render_in_colour(results: Sequence[PairResult], verbose: bool) -> str:
     from rich.style import Style
 
     def paint(text: str, style: str) -> str:
-        return Style.parse(style or "none").render(wording.defuse(text))
+        return Style.parse(style or "none").render(escaping.defuse(text))
 
     return "".join("".join(paint(*piece) for piece in line) + "\n" for line in layout.lines(results, verbose))

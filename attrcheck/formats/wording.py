@@ -1,4 +1,4 @@
-"""Phrases that several formats share, and the guard that keeps users' text plain."""
+"""Phrases that several formats share."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from attrcheck.allowlist import locations
 from attrcheck.formats import repository, scenarios, sentences
+from attrcheck.formats.escaping import printable
 from attrcheck.model.finding import Finding
 from attrcheck.model.pair import Pair, Subject
 from attrcheck.model.report import PairResult
@@ -16,10 +17,6 @@ from attrcheck.system import files
 GRADES = {severity.WRONG: "wrong answer", severity.FAILS: "fails", severity.MINOR: "minor"}
 INCOMPLETE = "stopped before every member was probed"
 _MOST_NAMED = 5
-# Python calls these unprintable, yet French, Japanese, Persian and emoji are written with them.
-_SPACES_AND_JOINERS = "\xa0\u202f\u3000\u200c\u200d"
-# CI runners obey `::name::` at the start of a line, and `##[name]` anywhere in it.
-_RUNNER_COMMAND = re.compile(r"^(\s*:)(?=:)|(##(?:vso)?)(?=\[)", re.MULTILINE)
 
 Failing = tuple[PairResult, Finding]
 
@@ -27,21 +24,6 @@ Failing = tuple[PairResult, Finding]
 class Advice(NamedTuple):
     sentence: str
     command: str
-
-
-def printable(text: str) -> str:
-    """On one line, with control characters and terminal escapes spelt out."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c in _SPACES_AND_JOINERS else repr(c)[1:-1] for c in text)
-
-
-def printable_lines(text: str) -> str:
-    return defuse("\n".join(map(printable, text.split("\n"))))
-
-
-def defuse(text: str) -> str:
-    return _RUNNER_COMMAND.sub(lambda match: match[0] + "\\", text)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

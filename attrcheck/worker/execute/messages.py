@@ -51,9 +51,7 @@ class Library(NamedTuple):
     )  # by name, the `with` blocks around the making and around the call
     round_trips: Mapping[str, str] = MappingProxyType({})  # by name, the member that each goes through
     random_members: Sequence[str] = ()  # that fill an array with random numbers
-    unknown_subclass: (
-        str  # the layout that makes an array of a subclass which the twin cannot know, if it has to bear one = ""
-    )
+    unknown_subclass: str = ""  # the layout that makes another library's subclass, if the twin has to bear one
 
 
 class StatedCall(NamedTuple):
