@@ -31,6 +31,9 @@ rm -rf .tools
 .venv/bin/python -m venv .tools/jax
 .tools/jax/bin/pip install --quiet jax==0.10.2 numpy==2.4.6
 
+# torchao and unyt, whose lists are in examples/. Their dependencies are there already, and pip would fetch CUDA for one.
+.venv/bin/pip install --quiet --no-deps --target .tools/twins torchao==0.18.0 unyt==3.2.0
+
 # The SARIF 2.1.0 schema, from Microsoft's own package.
 cd .tools
 archive=$(PATH="$PATH:$PWD/bin" npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0)

@@ -25,15 +25,19 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "folder", "allowlist"),
-    [("behaviour.md", "probe", "stacks.yaml"), ("tensors.md", "subclass", "logged.yaml")],
+    ("page", "position", "folder"),
+    [("behaviour.md", 0, "probe"), *(("tensors.md", *each) for each in enumerate(["subclass", "wrapper", "wrapper"]))],
 )
-def test_an_example_probe_does_what_its_page_says(page, folder, allowlist):
+def test_an_example_does_what_its_page_says(page, position, folder):
     example = Project(REPOSITORY / "examples" / folder)
-    assert blocks(page, "python") == [example.read("probe.py")]
-    assert blocks(page, "yaml") == [example.read(allowlist)]
-    command, shown = blocks(page, "console")[0].split("\n", 1)
+    command, shown = blocks(page, "console")[position].split("\n", 1)
     assert shown in example.run(*command.split()[2:], exits=1).stdout
+
+
+@pytest.mark.parametrize("page", ["behaviour.md", "tensors.md"])
+def test_each_file_that_a_page_shows_is_an_example(page):
+    examples = [path.read_text() for suffix in ("py", "yaml") for path in REPOSITORY.glob(f"examples/*/*.{suffix}")]
+    assert [block for language in ("python", "yaml") for block in blocks(page, language) if block not in examples] == []
 
 
 def test_the_example_allow_list_is_valid():

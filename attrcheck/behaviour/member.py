@@ -149,7 +149,7 @@ class Member:
             redescribed=tuple(describing.changes(confirmation.replayed.described, self._described)[:1])
             if confirmation.replayed.described
             else (),
-            refusal=log.refusals[0] if log.refusals and not log.returned_on_right and not ways else "",
+            refusal=log.refusals[0] if log.refusals and not log.works_on_the_twin and not ways else "",
             has_refused=log.has_refused,
             lost=confirmation.replayed.lost,
             barred=confirmation.replayed.barred,

@@ -1,4 +1,4 @@
-ASPECTS = ["shape", "dtype"]
+ASPECTS = ["shape", "dtype", "layout"]
 
 
 def wrap(array):

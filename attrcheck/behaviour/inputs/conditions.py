@@ -17,6 +17,8 @@ from attrcheck.worker.scenarios.values import OF_A_COPY, SECOND_ORDER, Array, Ro
 
 VARIANT, GRADIENT, VIEW, CONTEXT = "variant", "gradient", "view", "context"
 PLAIN, ONE_OPERAND, SHARING = "plain", "one operand", "sharing"
+# These need several operands, so they have a mutation of their own.
+OF_SEVERAL_OPERANDS = (PLAIN, ONE_OPERAND, SHARING)
 TIES, SECOND_ORDER_GRADIENT = "ties", "second-order gradient"
 # Two conditions are of two of these categories, and are applied in this order.
 CATEGORIES = (
@@ -129,7 +131,6 @@ _VALUES: dict[str, Callable[[Numbers], Numbers]] = {
     "within 0 and 1": _each(lambda number: round(abs(number) / (1 + abs(number)), 2)),
     "above 1": _each(lambda number: round(abs(number) + 1, 2)),
     "all positive": _each(lambda number: math.ceil(abs(number)) + 1),
-    "a large mean": _each(lambda number: round(1000 + number / 10, 3)),
     "large": _each(lambda number: round(number * 40, 2)),
     "tiny": _each(lambda number: float(f"{number:f}e-30")),
     "huge": _each(lambda number: float(f"{number:f}e30")),
@@ -164,6 +165,7 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
     found += _of_dtypes(library)
     for name, numbers in _VALUES.items():
         found.append(Condition("values", name, _with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
+    found.append(Condition("values", "a large mean", _with_a_large_mean))
     found.append(Condition("values", "nan in each", _with_nan_first))
     found.append(Condition("values", "beyond float32", _beyond_float32, needs=("float64",)))
     found.append(Condition("values", "complex zero", _with_complex_zero, needs=("complex64",)))
@@ -425,6 +427,16 @@ def _with_numbers(new_numbers: Callable[[Numbers], Numbers]) -> Change:
         return array.replace(numbers=tuple(numbers))
 
     return change
+
+
+def _with_a_large_mean(operand: Operand) -> Array:
+    """The mean takes half of the dtype's digits, so that its square leaves none for the spread."""
+    mean = {"float64": 1e8, "float32": 1e3}.get(operand.array.dtype)
+    return (
+        operand.array.replace(numbers=tuple(round(mean + n / 10, 3) for n in operand.array.numbers))
+        if mean
+        else operand.array
+    )
 
 
 def _with_nan_first(operand: Operand) -> Array:

@@ -92,7 +92,9 @@ class Runner:
         returned = left.status == RETURNED, right.status == RETURNED
         worst = CRASHED if CRASHED in (left.status, right.status) else HUNG
         reason = Reason(f"call-{worst}", "; ".join(source.statements(scenario)))
-        if left.status == right.status or not other.is_reached:
+        # A kernel that dies on a call which the right twin refuses is the library's own fault.
+        is_the_librarys = self.processes.traits.is_native and death.side == LEFT and not returned[RIGHT]
+        if left.status == right.status or not other.is_reached or is_the_librarys:
             return Comparison(NO_VERDICT, returned, reason=reason)
         key = WayKey(worst, LEFT if left.status == worst else RIGHT)
         return Comparison(DIFFERS, returned, (Difference(_RULES[worst], key, (left, right)),), reason)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from attrcheck.behaviour.inputs.conditions import ESSENTIAL, ONE_OPERAND, PLAIN, TIES, Condition
+from attrcheck.behaviour.inputs.conditions import ESSENTIAL, OF_SEVERAL_OPERANDS, TIES, Condition
 from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
@@ -53,7 +53,7 @@ class Candidate:
         call = self.call
         if self.conditions:
             names = tuple(map(requirement, self.conditions))
-            if self.conditions[0].category in (PLAIN, ONE_OPERAND):
+            if self.conditions[0].category in OF_SEVERAL_OPERANDS:
                 return {(names, len(self.scenario.samples), *(each.name for each, _ in call.options))}
             if self.conditions[0].category == "size" and self.conditions[0].rank == ESSENTIAL:
                 return {(names, call.overload)}  # Each overload has a kernel of its own.

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Hashable, Iterator
 
 from attrcheck.behaviour.inputs import array_operations
-from attrcheck.behaviour.inputs.conditions import ONE_OPERAND, PLAIN
+from attrcheck.behaviour.inputs.conditions import OF_SEVERAL_OPERANDS
 from attrcheck.behaviour.inputs.guess import Guess
 from attrcheck.behaviour.search.calls import Parameter
 from attrcheck.behaviour.search.corpus import Candidate
@@ -19,8 +19,8 @@ _MOST_AXES = 12
 
 
 def alone(search: Search) -> Iterator[Wave]:
-    """Wrap only one operand, or give only one another dtype or layout. Each set of operands has its turn."""
-    listed = [condition for condition in search.inputs.conditions if condition.category in (PLAIN, ONE_OPERAND)]
+    """Wrap only one operand, change only one, or let two share their memory. Each set of operands has its turn."""
+    listed = [condition for condition in search.inputs.conditions if condition.category in OF_SEVERAL_OPERANDS]
     bases: dict[Hashable, Candidate] = {}
     for candidate in search.most_telling_first(search.accepted()) if listed else ():
         operands = [parameter.name for parameter, guess in candidate.call.arguments if guess.has_instances]

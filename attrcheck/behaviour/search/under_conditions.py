@@ -8,7 +8,7 @@ from attrcheck.behaviour.inputs.conditions import (
     CONTEXT,
     ESSENTIAL,
     GRADIENT,
-    ONE_OPERAND,
+    OF_SEVERAL_OPERANDS,
     PLAIN,
     SECOND_ORDER_GRADIENT,
     TIES,
@@ -34,7 +34,7 @@ _MOST_IDLE_OPTIONS = 3  # that meet every condition of values. The others meet o
 def each_condition(search: Search) -> Iterator[Wave]:
     """Each overload may have its own code, as `max()`, `max(dim)` and `max(other)` do, so each meets the conditions."""
     usual = [
-        each for each in search.inputs.conditions if not each.instead_of and each.category not in (PLAIN, ONE_OPERAND)
+        each for each in search.inputs.conditions if not each.instead_of and each.category not in OF_SEVERAL_OPERANDS
     ]
     groups = _by_overload(search)[:_MOST_OVERLOADS] if usual else []
     if not groups:

@@ -29,6 +29,7 @@ class ResultLog:
         self.accepted: list[Candidate] = []  # by the left twin
         self.working: list[Candidate] = []  # the single calls that returned on both twins
         self.refusals: list[str] = []  # the errors with which a partial twin refused a call that the left one takes
+        self.works_on_the_twin = False
         self.has_refused = False  # any call at all
         self.coverage = CoverageCounts()
         # How many scenarios returned on each twin and on either, and how many varied on both.
@@ -41,6 +42,8 @@ class ResultLog:
         self.compared.append(candidate.scenario)
         if candidate.scenario.steps[-1].name == self.member:
             self._count(comparison)
+            # A plain array's own method works whatever the twin implements.
+            self.works_on_the_twin |= comparison.returned[RIGHT] and not candidate.scenario.has_a_plain_receiver
         if comparison.returned[LEFT]:
             self.accepted.append(candidate)
         if all(comparison.returned) and len(candidate.scenario.steps) == 1:
