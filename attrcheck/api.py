@@ -44,6 +44,7 @@ class Member:
     scenarios: int | None
     tried: tuple[str, ...]
     untried: tuple[str, ...]
+    reused: bool = False
 
 
 @dataclass(frozen=True)

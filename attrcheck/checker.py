@@ -3,7 +3,7 @@
 import functools
 import importlib
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.allowlist import locations, match
 from attrcheck.allowlist.lock import enforce, facts
@@ -27,6 +27,9 @@ from attrcheck.surfaces import load
 from attrcheck.system import files, stopping
 from attrcheck.system.progress import Progress, silent
 
+if TYPE_CHECKING:
+    from attrcheck.behaviour.sweep import Options
+
 NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
 _NO_MEMBERS = (
     "neither twin has a member to compare. To compare the classes inside two packages, write them under `twins`; "
@@ -40,6 +43,12 @@ class Settings(NamedTuple):
     progress: Progress = silent
     may_lock: bool = True  # If not, probing need not choose and confirm the scenarios that a lock would keep.
     salvages_locks: bool = False  # read what can be read of a damaged lock, and go on
+    wanted: tuple[str, ...] = ()  # if any, patterns for the only members that the command is about
+
+    def for_probing(self) -> "Options":
+        from attrcheck.behaviour.sweep import Options
+
+        return Options(self.timeout, self.progress, self.use_cache, self.may_lock, self.wanted)
 
 
 def check_files(paths: Sequence[str], overrides: Overrides, settings: Settings) -> list[PairResult]:
@@ -295,15 +304,13 @@ def _observe(twins: Twins, locked: enforce.Index, settings: Settings, needs_prob
             raise CheckError(NO_PROBE)
         own = (name for name, each in twins.shared.items() if not is_of_every_object(each))
         return [Observation(name, doubt=Fact("no-probe")) for name in own]
-    from attrcheck.allowlist.lock import history, scenarios
+    from attrcheck.allowlist.lock import scenarios
     from attrcheck.behaviour import sweep
 
     replays = scenarios.replays(locked.classes.get(facts.class_of(twins.pair), ()))
-    observations = sweep.observe(twins, settings.timeout, settings.progress, replays, settings.may_lock)
+    observations = sweep.observe(twins, replays, settings.for_probing())
     if not stopping.exit_code():
         _refuse_idle_probe(twins.pair, observations)
-        if settings.use_cache:
-            history.remember(twins.pair, observations)
     return observations
 
 

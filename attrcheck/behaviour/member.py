@@ -1,11 +1,13 @@
 """One member on its way through the stages."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from attrcheck.behaviour.inputs.guess import STATED
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.reuse import files, records, sources
+from attrcheck.behaviour.reuse.records import Record
 from attrcheck.behaviour.run.hazards import Hazards
 from attrcheck.behaviour.run.runner import Runner
 from attrcheck.behaviour.search import mutations, overloads, sequences
@@ -14,17 +16,17 @@ from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.editor import WRONG_TYPE
 from attrcheck.behaviour.search.loop import Search
 from attrcheck.behaviour.search.random_source import RandomSource
-from attrcheck.behaviour.search.sequences import Openings, Sequences
+from attrcheck.behaviour.search.sequences import Openings, Partners, Sequences
 from attrcheck.behaviour.verdict import describing, locking, reasons, replay
-from attrcheck.behaviour.verdict.confirm import MOST_REPEATS, Confirmation
+from attrcheck.behaviour.verdict.confirm import FATAL, MOST_REPEATS, Confirmation
 from attrcheck.behaviour.verdict.log import VARIES, ResultLog, Unconfirmed, key_of
 from attrcheck.model.finding import Description, Fact, Way
 from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
 from attrcheck.rules import severity
-from attrcheck.worker.execute.messages import RETURNED
-from attrcheck.worker.scenarios.scenario import ASSIGN, READ, Scenario
+from attrcheck.worker.execute.messages import HUNG, RETURNED, Footprint
+from attrcheck.worker.scenarios.scenario import ASSIGN, READ
 
 _MOST_EXAMPLES_READ = 6
 _NOTICEABLY_LONGER = 6  # characters in a call's arguments
@@ -43,7 +45,9 @@ class Member:
         self._why_not = eligibility.why_untouched(shared, context.outline)
         self._parameters: list[str] = []  # that both twins take
         self._read_types: set[str] = set()  # of an attribute
-        self._agreeing: tuple[Scenario, ...] = ()
+        self.footprints: list[Footprint | None] = []  # of all its runs
+        self._partners = ""
+        self._finished: Observation | None = None
         self._described: list[Description] = []
 
     @property
@@ -62,8 +66,22 @@ class Member:
         return bool(self.confirmation.ways or (probe and probe.unsupported and self.log.working))
 
     @property
-    def has_results_to_describe(self) -> bool:
+    def has_something_to_lock(self) -> bool:
+        return self.has_scenarios_to_lock or self._has_results_to_describe
+
+    @property
+    def _has_results_to_describe(self) -> bool:
         return "describe" in self._context.outline.hooks and bool(self.log.working)
+
+    @property
+    def why_never_reused(self) -> str:
+        """Another run may come to something else, though nothing has changed."""
+        has_hung = any(death.status == HUNG for death in self._hazards.deaths.values())
+        if has_hung and not any(each.fact and each.fact.kind == HUNG for each in self._stored.differing):
+            return "it has hung"
+        # An array library's random numbers are seeded, and so vary in the same way in every run.
+        varies = any(self.log.varying) and not self._context.inputs.is_native
+        return "it was flaky" if varies or self.confirmation.pending else ""
 
     @property
     def has_new_ways(self) -> bool:
@@ -107,9 +125,10 @@ class Member:
             fair = (pair for pair in self.log.agreed if self._is_fair_start(pair[0]))
             self.openings = sequences.openings(fair, self._context.inputs)
 
-    def run_sequences(self, runner: Runner, turn: int, others: Mapping[str, Openings]) -> None:
+    def run_sequences(self, runner: Runner, partners: Partners) -> None:
+        self._partners = partners.digest(self.name)
         hazards = self._hazards.renewed(hangs=1)
-        plan = mutations.of_several_calls(Sequences(self.openings, others, turn), self._context.twins.are_modules)
+        plan = mutations.of_several_calls(Sequences(self.openings, partners), self._context.twins.are_modules)
         self._compare(runner, self._explore(runner, plan, hazards), hazards)
 
     def shrink(self, runner: Runner) -> None:
@@ -121,14 +140,32 @@ class Member:
     def confirm_in_haste(self, runner: Runner) -> None:
         self.confirmation.confirm_in_haste(runner, self._best_examples)
 
-    def choose_for_the_lock(self, runner: Runner, count: int) -> None:
-        confirmation = self.confirmation
-        for fact, way in list(confirmation.ways.items()):
-            confirmation.ways[fact] = locking.with_answers(runner, self.log, confirmation, way)
-        self._agreeing = locking.agreeing(runner, self.log, confirmation, count)
+    def finish(self, runner: Runner, share: int | None) -> None:
+        """Find the line of each way. With a `share` of a lock's agreeing scenarios, choose what the lock keeps too."""
+        observation, confirmation = self.observation(), self.confirmation
+        ways = self._located(runner, observation.ways)
+        if share and self.has_scenarios_to_lock:
+            is_main = (confirmation.ways.get(way.fact, way).scenario == way.scenario for way in ways)
+            ways = [
+                locking.with_answers(runner, self.log, confirmation, way) if main else way
+                for way, main in zip(ways, is_main, strict=True)
+            ]
+            observation = observation._replace(agreeing=locking.agreeing(runner, self.log, confirmation, share))
+        if share and self._has_results_to_describe and not self._described:
+            observation = observation._replace(described=tuple(describing.chosen(runner, self.log)))
+        self._finished = observation._replace(ways=tuple(ways))
 
-    def describe_for_the_lock(self, runner: Runner) -> None:
-        self._described = self._described or describing.chosen(runner, self.log)
+    def record(self, is_supplied: bool) -> Record:
+        """If the member `is_supplied` by `__getattr__`, it stays missing unless it ever works."""
+        observation, starts = self._finished or self.observation(), self.openings.starts
+        return Record(
+            observation,
+            is_missing=is_supplied and self.fails_on_the_right,
+            movable=frozenset(way.fact for way in observation.ways if not self.confirmation.replayed.example_of(way)),
+            stores_alike=all(start.stores_alike for start in starts),
+            starts=records.pack(starts),
+            partners=self._partners,
+        )
 
     def observation(self) -> Observation:
         log, confirmation = self.log, self.confirmation
@@ -144,7 +181,6 @@ class Member:
             ways=tuple(ways),
             doubt=reasons.for_no_verdict(log, self._context, bool(confirmation.pending), self._hazards.exhausted),
             returned=(log.returned_on_left, log.returned_on_either),
-            agreeing=self._agreeing,
             described=tuple(self._described) if "describe" in self._context.outline.hooks else (),
             redescribed=tuple(describing.changes(confirmation.replayed.described, self._described)[:1])
             if confirmation.replayed.described
@@ -242,6 +278,23 @@ class Member:
         return [name for name in self._parameters if name not in given]
 
     # The verdict
+
+    def _located(self, runner: Runner, ways: Sequence[Way]) -> list[Way]:
+        """A call that kills a process or splits the ranks is not made again. Nor can a compiler be traced."""
+        safe = [way for way in ways if way.rule not in FATAL and not any(side.ranks for side in way.sides)]
+        scenarios = list(dict.fromkeys(way.scenario for way in safe if "mode" not in self._context.outline.hooks))
+        places = {}
+        for scenario, location in zip(scenarios, runner.locate(scenarios), strict=True):
+            if location:
+                source = sources.of(location.file) if location.is_a_function else None
+                places[scenario] = (
+                    files.portable(location.file),
+                    source.line_of_def(location.line) if source else location.line,
+                )
+        return [
+            way._replace(file=places[way.scenario][0], line=places[way.scenario][1]) if way.scenario in places else way
+            for way in ways
+        ]
 
     def _best_examples(self, fact: Fact) -> list[Way]:
         """Return the scenarios that have shown a way, from the best example to the worst."""

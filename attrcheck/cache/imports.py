@@ -9,7 +9,7 @@ from attrcheck.cache import store
 from attrcheck.system import interpreter
 
 # File times come from a clock that runs up to a tick behind.
-_TICK_NANOSECONDS = 10_000_000
+TICK_NANOSECONDS = 10_000_000
 _AFFECTS_IMPORTS = (".pth", ".dist-info", ".egg-info", ".egg-link", ".egg")
 Batch = dict[str, Any]  # the replies of one worker, by request, and what they depend on
 _by_origin: dict[str, Batch] = {}  # the batches that this process has taken from the cache or put in it
@@ -36,7 +36,7 @@ class Entry:
 
 def batch(replies: dict[str, Any], depended_on: dict[str, Any], started: int) -> Batch | None:
     """Return None if a file that the replies depend on changed after the import `started`."""
-    settled_before = started - _TICK_NANOSECONDS
+    settled_before = started - TICK_NANOSECONDS
     stamps = {path: store.stamp(path) for path in depended_on["files"]}
     if any(stamp and stamp[0] >= settled_before for stamp in stamps.values()):
         return None
@@ -45,7 +45,7 @@ def batch(replies: dict[str, Any], depended_on: dict[str, Any], started: int) ->
     for path, names in depended_on["folders"].items():
         stamp = store.stamp(path)
         trusted = stamp if stamp and stamp[0] < settled_before else []
-        folders[path] = [trusted, path in in_full, _digest(names, None if path in in_full else sought)]
+        folders[path] = [trusted, path in in_full, digest_of_listing(names, None if path in in_full else sought)]
     kept = {name: depended_on[name] for name in ("is_folder", "sought")}
     return {**kept, "files": stamps, "folders": folders, "replies": replies}
 
@@ -63,7 +63,7 @@ def is_current(entry: Batch) -> bool:
         return False
     sought = set(entry["sought"])
     for path, (stamp, in_full, digest) in entry["folders"].items():
-        if store.stamp(path) != stamp and _digest(_listing(path), None if in_full else sought) != digest:
+        if store.stamp(path) != stamp and digest_of_listing(_listing(path), None if in_full else sought) != digest:
             return False
     return True
 
@@ -81,7 +81,7 @@ def _listing(folder: str) -> list[str] | None:
         return None
 
 
-def _digest(names: list[str] | None, sought: set[str] | None) -> str:
+def digest_of_listing(names: list[str] | None, sought: set[str] | None) -> str:
     """Hash a folder's listing. With `sought`, ignore files that could not shadow those modules."""
     relevant = [
         name

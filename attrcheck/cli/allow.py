@@ -40,7 +40,7 @@ def command(location: str, named: tuple[str, ...], reason: str | None, no_reason
         raise click.UsageError(str(error)) from None
     paths = locations.find([location])
     with options.settings(given) as settings:
-        checked = options.check_lists(paths, given, settings)
+        checked = options.check_lists(paths, given, settings._replace(wanted=tuple(each.member for each in wanted)))
     if errors := [result.error for result in checked if result.error]:
         for failure in errors:
             output.error(failure)

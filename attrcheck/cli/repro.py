@@ -5,14 +5,13 @@ import click
 
 from attrcheck import checker
 from attrcheck.allowlist import locations
-from attrcheck.allowlist.lock import enforce, facts, history
+from attrcheck.allowlist.lock import enforce, facts
 from attrcheck.allowlist.lock.scenarios import replays
-from attrcheck.behaviour import sweep
 from attrcheck.behaviour.script import write
+from attrcheck.behaviour.script.evidence import Evidence, examine
 from attrcheck.cli import destinations, options, output
 from attrcheck.errors import CheckError, did_you_mean
 from attrcheck.formats import sentences
-from attrcheck.model.observations import Example, Replay
 from attrcheck.model.pair import Pair, Subject
 from attrcheck.rules import catalogue, matching, severity
 from attrcheck.rules.behaviour import check
@@ -64,8 +63,8 @@ def command(allowlist: str, member: str, destination: str | None, rules: tuple[s
     output.say(f"  python {shlex.quote(destination)}")
 
 
-def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evidence:
-    """Probe one member, with the scenarios that the lock and the last run have for it."""
+def _examine(pair: Pair, member: str, settings: checker.Settings) -> Evidence:
+    """Take one member's kept verdict, or probe it."""
     if not pair.runtime.probe:
         raise CheckError(f"{pair.allowlist}:{pair.line}: {checker.NO_PROBE}")
     lock = enforce.Index(checker.read_lock(pair._replace(checks=("behaviour",)), settings))
@@ -80,9 +79,10 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> sweep.Evide
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
     twins, name = members[member]
-    differing, agreeing, _ = replays(lock.classes.get(facts.class_of(twins.pair), ()))(name)
-    recent = history.recall(twins.pair, name) if settings.use_cache else ()
-    # One way's scenario may show another way too, and the first that does becomes its example.
-    plainest_first = sorted(recent, key=lambda each: each.complexity)
-    known = Replay((*differing, *(Example(None, each) for each in plainest_first)), agreeing)
-    return sweep.examine(twins, name, settings.timeout, settings.progress, known)
+    stored = replays(lock.classes.get(facts.class_of(twins.pair), ()))
+    return examine(
+        twins._replace(pair=twins.pair._replace(checks=pair.checks)),
+        name,
+        stored,
+        settings._replace(may_lock=False).for_probing(),
+    )

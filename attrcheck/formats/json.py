@@ -61,7 +61,7 @@ def _pair(result: PairResult) -> dict[str, object]:
 
 def public_members(result: PairResult) -> list[dict[str, Any]]:
     return [
-        {"name": row.name, "status": row.status, "scenarios": row.scenarios}
+        {"name": row.name, "status": row.status, "scenarios": row.scenarios, "reused": row.is_reused}
         | {"tried": tuple(sorted(row.coverage.agreeing + row.coverage.differing)), "untried": row.coverage.untried}
         for row in (members.rows(result).values() if result.twins else ())
     ]

@@ -61,7 +61,13 @@ def _pair(result: PairResult, verbose: bool) -> Iterator[Line]:
     note = totals.other_twins(result)
     if result.ok and not (
         verbose
-        and (result.findings or result.uncompared or wording.agreeing_in_part(result) or wording.unsupported(result))
+        and (
+            result.findings
+            or result.uncompared
+            or _why_probed(result)
+            or wording.agreeing_in_part(result)
+            or wording.unsupported(result)
+        )
     ):
         yield from _unsupported(result, verbose)
         yield from _newly_uncompared(result)
@@ -109,6 +115,11 @@ def _body(result: PairResult, verbose: bool, heirs: Heirs) -> Iterator[Line]:
         yield from _allowed(result)
         yield from _uncompared(result)
         yield from _untried(result)
+        if by_reason := _why_probed(result):
+            yield from ([], [("not reused", "bold blue")])
+        for why, members in by_reason.items():
+            yield [("  why: ", "dim"), (why, "")]
+            yield from _wrapped(members, "blue") if len(members) < len(result.probed) else ()
     yield from [[]] if wording.newly_uncompared(result) else ()
     yield from _newly_uncompared(result)
 
@@ -223,6 +234,11 @@ def _unsupported(result: PairResult, verbose: bool) -> Iterator[Line]:
     for cause, members in by_cause.items():
         yield [(f"  {wording.count(len(members), 'member')}", "bold"), (f"  {cause}", "")]
         yield from _wrapped(members, "blue") if verbose or len(members) <= _MOST_NAMED else ()
+
+
+def _why_probed(result: PairResult) -> dict[str, list[str]]:
+    groups = grouped((each for each in result.probed.values() if each.why_probed), lambda each: each.why_probed)
+    return {group[0].why_probed: [each.member for each in group] for group in groups}
 
 
 def _untried(result: PairResult) -> Iterator[Line]:

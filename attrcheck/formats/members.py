@@ -19,6 +19,7 @@ class Row(NamedTuple):
     checks: dict[str, str | None]  # a status for each check, or None where it does not apply
     scenarios: int | None  # that returned on at least one twin; None without the behaviour check
     coverage: Coverage
+    is_reused: bool = False
 
     @property
     def severity(self) -> str | None:
@@ -47,7 +48,9 @@ def rows(result: PairResult, with_stale: bool = False) -> dict[str, Row]:
         if probed.refusal:
             checks["behaviour"] = "unsupported"
         scenarios = probed.scenarios if "behaviour" in result.compared else None
-        found[name] = Row(name, [], [], [], checks, scenarios, probed.coverage)
+        found[name] = Row(
+            name, [], [], [], checks, scenarios, probed.coverage, name in result.probed and not probed.why_probed
+        )
     for each in result.uncompared:
         found[each.member].uncompared.append(each)
         found[each.member].checks[each.check] = "uncompared"

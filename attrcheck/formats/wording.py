@@ -111,6 +111,8 @@ def behaviour_coverage(result: PairResult) -> str | None:
         said += f", {refused} unsupported"
     if untried := agreeing_in_part(result):
         said += f"; {len(untried)} agreeing with a parameter untried"
+    if reused := sum(not each.why_probed for each in result.probed.values()):
+        said += f"; {reused} of {len(result.probed)} reused"
     return said
 
 

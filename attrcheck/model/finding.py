@@ -38,6 +38,8 @@ class Way(NamedTuple):
     conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
     answer: str = ""  # what the right twin has where it differs, if that is steady
     has_new_answer: bool = False  # the lock has another answer for this scenario
+    file: str | None = None  # in the right twin's own source
+    line: int | None = None
     further: "tuple[tuple[Scenario, str], ...]" = ()  # other scenarios that show it, each with its answer
 
     @property
@@ -130,6 +132,7 @@ class Probed(NamedTuple):
     redescribed: tuple[Way, ...] = ()  # where that is not what the lock has
     refusal: str = ""  # the error, if a partial twin refuses every call that the left one takes
     has_refused: bool = False  # any call
+    why_probed: str = ""  # empty if its verdict was reused
 
 
 class Verdict(NamedTuple):

@@ -1,5 +1,6 @@
 """What probing saw, as plain data."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.model.finding import Coverage, Description, Fact, Way
@@ -23,6 +24,7 @@ class Observation(NamedTuple):
     redescribed: tuple[Way, ...] = ()  # where that is not what the lock has
     refusal: str = ""  # the error, if a partial twin refuses every call that the left one takes
     has_refused: bool = False  # any call
+    why_probed: str = "no probe"  # empty if its verdict was reused
 
 
 class Example(NamedTuple):
@@ -40,3 +42,10 @@ class Replay(NamedTuple):
     differing: tuple[Example, ...] = ()
     agreeing: "tuple[Scenario, ...]" = ()
     described: tuple[Description, ...] = ()
+
+
+class Stored(NamedTuple):
+    """Gives what a lock holds of each member."""
+
+    replay: Callable[[str], Replay]
+    digest: Callable[[str], str]  # the same for as long as that is

@@ -35,6 +35,7 @@ def check(twins: Twins, observations: Sequence[Observation]) -> Verdict:
             each.redescribed,
             each.refusal,
             each.has_refused,
+            each.why_probed,
         )
         for each in observations
         if twins.pair.runtime.probe
@@ -48,6 +49,8 @@ def _order(way: Way) -> tuple[object, ...]:
 
 def _finding(twins: Twins, member: str, ways: list[Way]) -> Finding:
     first = ways[0]
+    if first.file:
+        return Finding(first.rule, member, None, first.fact, first.file, first.line, ways=tuple(ways))
     if member not in twins.shared:
         return Finding(first.rule, member, None, first.fact, ways=tuple(ways))
     members = twins.shared[member].members

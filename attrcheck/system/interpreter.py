@@ -7,13 +7,25 @@ from typing import NamedTuple
 from attrcheck.errors import CheckError
 from attrcheck.model.pair import Pair, Runtime
 
-# Set anew by git, pre-commit, terminals and pytest. The worker never sees them, so no import can depend on them.
+# Set anew by git, pre-commit, CI, terminals and pytest. The worker never sees them, so no import can depend on them.
 _WITHHELD = {
     *("GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_EDITOR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_REFLOG_ACTION"),
     *("GIT_WORK_TREE", "PRE_COMMIT", "SKIP", "PYTEST_CURRENT_TEST", "_", "COLUMNS", "LINES", "OLDPWD", "SHLVL"),
     *("SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WINDOWID"),
+    *("HOSTNAME", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"),
 }
-_WITHHELD_PREFIXES = ("GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_PUSH_", "GITHEAD_", "PRE_COMMIT_")
+_WITHHELD_PREFIXES = (
+    "GIT_AUTHOR_",
+    "GIT_COMMITTER_",
+    "GIT_PUSH_",
+    "GITHEAD_",
+    "PRE_COMMIT_",
+    "GITHUB_",
+    "RUNNER_",
+    "ACTIONS_",
+    "CI_",
+    "GITLAB_",
+)
 
 
 class Interpreter(NamedTuple):

@@ -3,12 +3,13 @@
 import ast
 import functools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from attrcheck.allowlist.lock.values import data_of
+from attrcheck.cache import store
 from attrcheck.model.finding import Description
 from attrcheck.model.lock import AGREES, ANSWERS, DESCRIBES, Line
-from attrcheck.model.observations import Example, Replay
+from attrcheck.model.observations import Example, Replay, Stored
 from attrcheck.worker.scenarios import source
 from attrcheck.worker.scenarios.scenario import (
     ASSIGN,
@@ -85,7 +86,7 @@ def parse(text: str, member: str = "member") -> Scenario:
     return Scenario(tuple(samples.values()), tuple(steps))
 
 
-def replays(lines: Iterable[Line]) -> Callable[[str], Replay]:
+def replays(lines: Iterable[Line]) -> Stored:
     """Return what gives a member's scenarios among a pair's lines. They are parsed only when it is asked."""
     by_member: dict[str, list[Line]] = {}
     for line in lines:
@@ -108,7 +109,10 @@ def replays(lines: Iterable[Line]) -> Callable[[str], Replay]:
             ),
         )
 
-    return of_member
+    return Stored(
+        of_member,
+        lambda member: store.digest(sorted(repr(line._replace(remark="")) for line in by_member.get(member, ()))),
+    )
 
 
 def _instance(statement: ast.stmt) -> tuple[str, Value] | None:

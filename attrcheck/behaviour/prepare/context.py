@@ -8,9 +8,10 @@ from attrcheck.behaviour.inputs.provider import COSTLY_BUDGET, USUAL_BUDGET, Arr
 from attrcheck.behaviour.prepare import eligibility, methods, supplied, view
 from attrcheck.behaviour.prepare.survey import Survey, survey
 from attrcheck.behaviour.run.runner import Runner, settings_for
+from attrcheck.cache import store
 from attrcheck.model.twins import Twins
 from attrcheck.rules import matching
-from attrcheck.worker.execute.messages import Outline
+from attrcheck.worker.execute.messages import Outline, Settings
 from attrcheck.worker.scenarios.scenario import CONSTRUCTOR, Scenario
 from attrcheck.worker.scenarios.values import Array, Sample
 
@@ -23,6 +24,15 @@ class Context(NamedTuple):
     survey: Survey  # empty unless it is a probe of arrays
     are_instances_seen: bool  # something of them can be compared, for some sample
     shows_every_change: bool
+
+    def digest(self, settings: Settings) -> str:
+        """Stands for all of it that a member's scenarios depend on, apart from the probe and that member itself."""
+        facts = [each._replace(fresh=each.fresh and each.fresh._replace(path=0)) for each in self.inputs.facts.values()]
+        conditions = [(condition.name, bool(condition.rewrite)) for condition in self.inputs.conditions]
+        methods = sorted({call.method for calls in self.outline.method_calls.values() for call in calls})
+        tables = self.outline.arguments, self.outline.calls, self.outline.restarts_quickly
+        known = facts, conditions, methods, tables, settings.view, settings.traits, self.survey.left_out
+        return store.digest(ascii((known, self.are_instances_seen, self.shows_every_change)).encode())
 
     @property
     def is_between_frameworks(self) -> bool:

@@ -13,7 +13,7 @@ from attrcheck.model.pair import Pair
 from attrcheck.system import interpreter
 from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death
 from attrcheck.worker.execute import wire
-from attrcheck.worker.execute.messages import CRASHED, HUNG, LEFT, Interface, Outline, Request, Settings
+from attrcheck.worker.execute.messages import CRASHED, HUNG, LEFT, Footprint, Interface, Outline, Request, Settings
 
 _TURN_SECONDS = 0.05
 # Else the order of a set of strings, and so the findings, would change from run to run.
@@ -37,7 +37,10 @@ class Batch(NamedTuple):
 
 
 class Processes:
-    def __init__(self, pair: Pair, interface: Interface, scratch: str, import_timeout: float) -> None:
+    def __init__(
+        self, pair: Pair, interface: Interface, scratch: str, import_timeout: float, records: bool = False
+    ) -> None:
+        """If it `records`, the worker notes what each run depends on."""
         assert pair.runtime.probe
         self._pair, self._probe, self._interface = pair, pair.runtime.probe, interface
         # Files that are older than the scratch folder are the user's.
@@ -51,6 +54,9 @@ class Processes:
         self._told: Settings | None = None
         self._late_imports: list[str] = []  # which the next fork should have already
         self._is_closed = self._is_used = self._needs_replacing = False
+        self._records = records
+        self._footprints: list[Footprint | None] = []
+        self.start_noted: dict[str, Any] = {}  # what the imports and the probe's set-up have depended on
         self.traits = Traits()
         self.script_features: set[str] = set()
         self.deadline = math.inf  # after which a run raises TimeoutError. Another thread may set it.
@@ -64,14 +70,19 @@ class Processes:
         set_up = {"path": python.import_path, "project": os.getcwd(), "probe": self._probe.module, **self._guarded}
         set_up |= {"interface": self._interface, "ranks": self._probe.processes}
         place = f"{self._pair.allowlist}:{self._probe.unsupported_line}"
-        set_up |= {"unsupported": self._probe.unsupported, "unsupported_place": place}
+        set_up |= {"unsupported": self._probe.unsupported, "unsupported_place": place, "records": self._records}
         for rank, journal in enumerate(self._journals):
             worker = Worker(python.executable, "execute", self._variables(rank, places), places["folder"])
             self._workers.append(worker)
             worker.send({**set_up, "rank": rank, "journal": journal, "sandbox": f"{journal}.sandbox"})
             worker.send(places)
-        outline: Outline = wire.from_text(self._await_start()[0]["outline"])
-        self._outline, self.traits = outline, Traits(outline.restarts_quickly, outline.library is not None)
+        reply = self._await_start()[0]
+        outline: Outline = wire.from_text(reply["outline"])
+        self.start_noted = self.start_noted or wire.from_text(reply["noted"])
+        self._outline, self.traits = (
+            outline,
+            Traits(outline.restarts_quickly, outline.library is not None, outline.has_own_code),
+        )
         self._is_used = self._needs_replacing = False
         self._told = None
         return outline
@@ -110,11 +121,13 @@ class Processes:
         records = [[entry for entry in journal if type(entry) is not int] for journal in journals]
         if isinstance(replies, Death):
             self.prepare_for(Occasion.UNFIT)
+            self._footprints.append(None)
             # The rank that is furthest behind is the one that died or stalled.
             last = (min(journals, key=len) or [LEFT])[-1]
             death = replies._replace(side=last if type(last) is int else LEFT)
             return Batch([list(each) for each in zip(*records, strict=False)], was_first, death)
         self.script_features.update(replies[0]["script_features"])
+        self._footprints += (wire.from_text(reply["footprint"]) for reply in replies if self._records)
         self._late_imports += replies[0]["imports"]
         is_deadlocked = any(reply["is_deadlocked"] for reply in replies)
         if is_deadlocked or replies[0]["is_corrupted"]:
@@ -122,6 +135,11 @@ class Processes:
         count = max(map(len, records)) if is_deadlocked else min(map(len, records))
         rows = [[own[position] if position < len(own) else None for own in records] for position in range(count)]
         return Batch(rows, was_first, None, is_deadlocked)
+
+    def take_footprints(self) -> list[Footprint | None]:
+        """Return those of the runs since the last call. None stands for that of a process which died."""
+        taken, self._footprints = self._footprints, []
+        return taken
 
     def error(self, message: str, about: str = "") -> CheckError:
         """`about` is a name in the probe, whose file and line are added."""

@@ -20,6 +20,7 @@ class Traits(NamedTuple):
 
     restarts_quickly: bool = False  # a new process is a fork that needs no `start()`
     is_native: bool = False  # the left twin is an array library, with compiled kernels and a large process
+    has_own_code: bool = False  # of the user's, which may keep something from one member's calls for the next
 
 
 class Death(NamedTuple):
@@ -33,8 +34,8 @@ def is_due(occasion: Occasion, traits: Traits) -> bool:
     if occasion in (Occasion.NEXT_STAGE, Occasion.FRESH_START, Occasion.UNFIT):
         return True
     if occasion == Occasion.NEXT_SEQUENCES:
-        # An array's few longer scenarios take less time than a fork of its library does.
-        return traits.restarts_quickly and not traits.is_native
+        # An installed array's few longer scenarios take less time than a fork of its library does.
+        return traits.restarts_quickly and (traits.has_own_code or not traits.is_native)
     return traits.restarts_quickly
 
 

@@ -21,6 +21,7 @@ from attrcheck.worker.execute.messages import (
     DIFFERS,
     HUNG,
     LEFT,
+    LOCATE,
     NO_VERDICT,
     RETURNED,
     RIGHT,
@@ -28,6 +29,7 @@ from attrcheck.worker.execute.messages import (
     Baseline,
     Comparison,
     Difference,
+    Location,
     NewInstances,
     Reason,
     Request,
@@ -60,6 +62,12 @@ class Runner:
     def traits(self, scenario: Scenario) -> TwinTraits:
         [found] = self._run(Request(TRAITS, [scenario]))
         return TwinTraits() if isinstance(found, Death) else found[0]
+
+    def locate(self, scenarios: Sequence[Scenario]) -> list[Location | None]:
+        """Return where each ends up in the right twin's source, as the first rank that can tell has it."""
+        found = self._run(Request(LOCATE, scenarios), Hazards(hangs=1))
+        by_rank = ([] if not each or isinstance(each, Death) else filter(None, each) for each in found)
+        return [next((location for [location] in records if location), None) for records in by_rank]
 
     def baselines(
         self, scenarios: Sequence[Scenario], hazards: Hazards | None = None, side: int = LEFT, **options: Any

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrcheck.behaviour.run.runner import spellings
 from attrcheck.behaviour.script import arrays
-from attrcheck.behaviour.sweep import Evidence
+from attrcheck.behaviour.script.evidence import Evidence
 from attrcheck.model.finding import Way
 from attrcheck.model.pair import SIDES
 from attrcheck.model.twins import Twins

@@ -12,7 +12,7 @@ from pathlib import Path
 import jinja2
 
 from attrcheck.behaviour.script import arrays, carry, steps
-from attrcheck.behaviour.sweep import Evidence
+from attrcheck.behaviour.script.evidence import Evidence
 from attrcheck.model.finding import Way
 from attrcheck.model.twins import Twins
 from attrcheck.worker.execute.messages import LEFT, RIGHT, Outline

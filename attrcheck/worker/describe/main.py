@@ -10,10 +10,10 @@ from typing import Any
 
 from .. import targets
 from ..channel import Channel
+from ..watch import Watch
 from . import callables, environment, inventory, leads, listing, live, members, places
 from .packing import Packer
 from .patches import Patches
-from .watch import Watch
 
 Reply = dict[str, Any]
 # An import makes many objects and little garbage. A large framework makes fewer than this, and so is never searched.

@@ -19,13 +19,15 @@ from .array_probe import ArrayProbe
 from .data import BACKWARD, LAST_STEP, MAKING, SET_UP, SETTLING, Failure, Outcome
 from .failures import Naming
 from .journal import Journal
-from .messages import DECLINED, GRADIENT_PART, LEFT, PROTECTED, RIGHT, Part, Settings, TwinTraits
+from .locating import Locator
+from .messages import DECLINED, GRADIENT_PART, LEFT, PROTECTED, RIGHT, Location, Part, Settings, TwinTraits
 from .observer import CONTAINERS, Observer
 from .paths import Tracer
 from .perturbation import Perturbation
 from .probe import Instances, Probe, Workshop
 from .program import Instruction, Program
 from .reader import BUILT_IN
+from .recording import Recorder
 from .safety import FileGuard
 from .sandbox import Sandbox
 from .tables import Tables
@@ -44,6 +46,7 @@ class Surroundings(NamedTuple):
     votes: Votes
     sandbox: Sandbox
     guard: FileGuard
+    recorder: Recorder
 
 
 class Executor:
@@ -62,7 +65,8 @@ class Executor:
         self.observer = Observer(twins, probe, surroundings.waiter.wait, surroundings.votes.has_other_ranks)
         self.script_features: set[str] = set()  # what a script will have to do too
         self.factory_error: BaseException | None = None  # of the last run's making, or of its teardown
-        self._waiter, self._journal, self._votes, self._sandbox, self._guard = surroundings
+        self._waiter, self._journal, self._votes, self._sandbox, self._guard, self._recorder = surroundings
+        self._locator: Locator | None = None
         self._tracer = Tracer(twins[LEFT])
         self._names = [self._names_for(side, tables) for side in (LEFT, RIGHT)]
         self._program = functools.lru_cache(maxsize=1 << 12)(self._program_of)
@@ -84,6 +88,9 @@ class Executor:
         self._journal.start(side)
         self._votes.start_run()
         self._stage, self.factory_error = MAKING, None
+        # The left twin's arrays go through an inexact twin's code too.
+        watched = RIGHT if self.traits.is_inexact else side
+        self._recorder.begin_run(watched)
         try:
             if side == LEFT:
                 scenario = self._for_the_left_twin(scenario)
@@ -97,6 +104,8 @@ class Executor:
             self._has_any_rank_raised(side, True)  # in place of the votes after the steps and after settling
             self._has_any_rank_raised(side, True)
         else:
+            if self._locator:
+                self._locator.is_making = False
             with self._guard, self.probe.context(scenario, is_for_making=False):
                 outcome = self._outcome(scenario, side, instances, traces)
             if self._guard.refused:
@@ -105,7 +114,19 @@ class Executor:
                 self._has_failed_on_the_right = True
         finally:
             self._clear_away()
+            self._recorder.end_run(watched)
         return outcome
+
+    def locate(self, scenario: Scenario) -> Location | None:
+        """Run it on the right twin, and return the line there that a difference most likely comes from."""
+        self._locator = locator = Locator(self.twins, self.probe.source.file)
+        locator.start()
+        try:
+            self.run(scenario, RIGHT)
+        finally:
+            locator.stop()
+            self._locator = None
+        return locator.location(scenario.member)
 
     def run_wide(self, scenario: Scenario) -> Outcome | None:
         """Run it on the left twin in double precision, if its samples can be widened."""
@@ -118,22 +139,26 @@ class Executor:
     def through_the_twin(self, array: Array) -> Array | None:
         """Return `settle(wrap(array))`, or None if that fails."""
         assert isinstance(self.probe, ArrayProbe)
+        self._recorder.begin_run(RIGHT)
         try:
             return self.probe.through_the_twin(array, self._workshop(RIGHT))
         except Exception:
             return None
         finally:
             self._clear_away()
+            self._recorder.end_run(RIGHT)
 
     def traits_of(self, scenario: Scenario) -> TwinTraits:
         assert isinstance(self.probe, ArrayProbe)
         self._journal.start(RIGHT)
+        self._recorder.begin_run(RIGHT)
         try:
             return self.probe.traits_of(self.probe.make(scenario.samples, self._workshop(RIGHT)).made[0])
         except Exception:
             return TwinTraits()
         finally:
             self._clear_away()
+            self._recorder.end_run(RIGHT)
 
     def _for_the_left_twin(self, scenario: Scenario) -> Scenario:
         """Where the right twin is inexact, the left one gets the numbers that it holds."""
@@ -188,6 +213,8 @@ class Executor:
             # Settling may be a collective, which a rank that has raised would never join.
             if not self._has_any_rank_raised(side, bool(outcome.failure)) and not outcome.failure:
                 self._stage = SETTLING
+                if self._locator and not instances.gradient_sources and type(result) is not GeneratorType:
+                    self._locator.stop()  # Reading a result runs functions of its own.
                 self._recent.append((variables, result))
                 if type(result).__module__ == "contextlib":
                     self.script_features.add("enters")
@@ -331,6 +358,8 @@ class Executor:
     def _failure(self, error: BaseException) -> Failure:
         self._has_run_out_of_memory |= isinstance(error, MemoryError)
         failure = self.naming.failure(error, self._stage)
+        if self._locator:
+            self._locator.note_error(error)
         breaks_an_invariant = self._stage == SETTLING and isinstance(error, AssertionError)
         if isinstance(error, self._refusals) and not breaks_an_invariant:
             return failure._replace(is_refusal=True)

@@ -12,13 +12,15 @@ from typing import Any
 
 from .. import targets
 from ..channel import Channel
-from ..static import is_a
+from ..static import is_a, names
 from . import forking, loading, modes, refusals, rehearsal, safety, wire
 from .array_probe import ArrayProbe
 from .executor import Executor, Surroundings
 from .journal import Journal
 from .messages import Interface
+from .own_code import is_own
 from .probe import Probe
+from .recording import Recorder
 from .sandbox import Sandbox
 from .server import Server
 from .tables import Tables
@@ -51,6 +53,7 @@ class _Process:
         held_at_first = forking.held()
         guard = safety.FileGuard(set_up["scratch"], set_up["started"], set_up["path"])
         sandbox = Sandbox(set_up["sandbox"])
+        recorder = Recorder(set_up["records"])
         twins, probe = _load(set_up)
         waiter = Waiter([twin for twin in twins if is_a(twin, type)])
         wish = getattr(probe.module, "FORK", None) if forking.IS_POSSIBLE else False
@@ -63,20 +66,26 @@ class _Process:
         os.environ["ATTRCHECK_RENDEZVOUS"] = places["rendezvous"]
         os.chdir(places["folder"])
         random.seed(0)
-        waiter.wait(getattr(probe.module, "start", lambda: None)())
+        with recorder.starting():
+            waiter.wait(getattr(probe.module, "start", lambda: None)())
         refusing = refusals.classes(set_up["unsupported"], set_up["unsupported_place"])
         tables = Tables(probe, set_up["project"], set_up["scratch"])
         # A process that has opened no file, connection or thread can be copied as it is.
         restarts_quickly = wish is not False and set_up["ranks"] == 1 and forking.held() <= held_at_first
         forks = "before start" if wish else "after start" if restarts_quickly else ""
-        _rehearse(probe, twins, waiter, will_fork=forks == "after start")
+        _rehearse(probe, twins, waiter, recorder, will_fork=forks == "after start")
         sandbox.keep_files()
         safety.limit_memory()
-        outline = tables.outline._replace(forks=forks, restarts_quickly=restarts_quickly)
-        self._channel.send({"outline": wire.to_text(outline)} if places["wants_outline"] else {})
+        noted = recorder.of_the_start(probe.source.file, _is_a_library(probe, twins[0]))
+        outline = tables.outline._replace(
+            forks=forks, restarts_quickly=restarts_quickly, has_own_code=recorder.has_own_code
+        )
+        self._channel.send(
+            {"outline": wire.to_text(outline), "noted": wire.to_text(noted)} if places["wants_outline"] else {}
+        )
         sandbox.begin_runs()
         votes = Votes(places["votes"], set_up["rank"], set_up["ranks"])
-        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard)
+        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard, recorder)
         server = Server(Executor(twins, probe, tables, surroundings, refusing), outline, surroundings)
         if forks == "after start":
             state = random.getstate()
@@ -87,11 +96,12 @@ class _Process:
         return server
 
 
-def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, will_fork: bool) -> None:
+def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, recorder: Recorder, will_fork: bool) -> None:
     """A mode's first use may load a compiler and fill its cache, which takes far longer than a scenario may."""
 
     def rehearse() -> None:
-        rehearsal.rehearse(probe, twins, waiter.wait)
+        with recorder.starting() if not probe.mode else contextlib.nullcontext():
+            rehearsal.rehearse(probe, twins, waiter.wait)
         if isinstance(probe, ArrayProbe) and "wrap" not in probe.hooks:
             modes.warm_up(probe.mode, probe.warm_up_arrays())
 
@@ -99,6 +109,12 @@ def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, will_fork: bool) -
         forking.do_unless_it_holds_more(rehearse)
     else:
         rehearse()
+
+
+def _is_a_library(probe: Probe, left: Any) -> bool:
+    """Whether the left twin is an installed library's array, or one of its modules."""
+    module = sys.modules.get(names(left)[0]) if is_a(left, type) else left
+    return isinstance(probe, ArrayProbe) and not is_own(getattr(module, "__file__", None) or "")
 
 
 def _load(set_up: dict[str, Any]) -> tuple[list[Any], Probe]:

@@ -89,6 +89,7 @@ class Outline(NamedTuple):
     library: Library | None  # if it is a probe of arrays
     forks: str = ""  # when its processes are copied: `before start`, `after start`, or never
     restarts_quickly: bool = False
+    has_own_code: bool = False  # the twins have source that is not installed
 
 
 class ShownMember(NamedTuple):
@@ -247,9 +248,38 @@ class Comparison(NamedTuple):
     is_exact: bool = True  # the result and the instance, where they are arrays, are the same to the last bit
 
 
+class Location(NamedTuple):
+    """A line of the right twin's own source."""
+
+    file: str
+    line: int
+    is_a_function: bool = False  # it is the first of a function's code, which may be a decorator's
+
+
+class Footprint(NamedTuple):
+    """What some runs have depended on."""
+
+    functions: frozenset[tuple[str, int]]  # of the user's own code, by file and first line
+    modules: tuple[str, ...]  # the files of all the user's modules that the process has imported
+    outside: str  # how they have reached outside the process, if they have
+    has_threads: bool  # whose functions are not noted
+    files: frozenset[str]  # that were read or tested
+    folders: frozenset[str]  # that were listed
+    imported: frozenset[str]  # the files that imports have read
+    import_folders: frozenset[str]  # and the folders that they have listed
+    sought: frozenset[str]  # and the names that they have looked for
+
+
 # Requests
 
-BASELINE, COMPARE, DESCRIBE, TRAITS, CONSTANTS = "baseline", "compare", "describe", "traits", "constants"
+BASELINE, COMPARE, DESCRIBE, TRAITS, LOCATE, CONSTANTS = (
+    "baseline",
+    "compare",
+    "describe",
+    "traits",
+    "locate",
+    "constants",
+)
 
 
 class Settings(NamedTuple):

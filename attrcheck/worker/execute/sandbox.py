@@ -11,6 +11,7 @@ from typing import Any
 
 from . import safety
 
+_stat = os.stat  # as it is before it is watched, which would slow each run
 _STREAMS = ("stdin", "stdout", "stderr")
 
 
@@ -73,7 +74,7 @@ class Sandbox:
         try:
             if self._has_folder_changed():
                 self._renew_folder()
-            if os.stat(self._temporary).st_mtime_ns:
+            if _stat(self._temporary).st_mtime_ns:
                 self._clear_temporary()
         except OSError:
             self.renew_files()
@@ -87,7 +88,7 @@ class Sandbox:
                 self._streams[number] = open(number, mode, closefd=False, errors="replace")  # noqa: SIM115
 
     def _has_folder_changed(self) -> bool:
-        here = os.stat(os.curdir)
+        here = _stat(os.curdir)
         if here.st_mtime_ns or here.st_ino != self._inode:
             return True
         return bool(self._files) and _listing(self._folder) != self._files

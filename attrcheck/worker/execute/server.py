@@ -14,7 +14,7 @@ from .data import Numbers, Outcome
 from .executor import Executor, Surroundings
 from .forking import LateImports
 from .judge import Judge
-from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, TRAITS, Baseline, Outline, Request
+from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, LOCATE, TRAITS, Baseline, Outline, Request
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 # The left twin's outcomes are kept from the search, so that comparing need not run them again.
@@ -32,7 +32,7 @@ class Server:
         surroundings.waiter.keep_tasks()
 
     def answer(self, request: Request) -> dict[str, Any]:
-        executor, (waiter, _, votes, sandbox, _) = self._executor, self._surroundings
+        executor, (waiter, _, votes, sandbox, _, recorder) = self._executor, self._surroundings
         if request.settings:
             executor.configure(request.settings)
         if request.task == CONSTANTS:
@@ -49,6 +49,7 @@ class Server:
             "is_deadlocked": votes.is_deadlocked,
             "is_corrupted": is_corrupted,
             "script_features": [*features, "awaits"] if waiter.has_awaited else features,
+            "footprint": wire.to_text(recorder.take()),
             "imports": self.late_imports.new(),
         }
 
@@ -76,6 +77,8 @@ class Server:
     def _work(self, request: Request) -> Callable[[Scenario], Any]:
         if request.task == BASELINE:
             return lambda scenario: self._baseline(scenario, request)
+        if request.task == LOCATE:
+            return lambda scenario: [self._executor.locate(scenario)]
         if request.task == TRAITS:
             return self._executor.traits_of
         if request.task != COMPARE:

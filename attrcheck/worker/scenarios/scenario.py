@@ -129,6 +129,11 @@ class Scenario(NamedTuple):
         names = dict(zip(kept, VARIABLES))
         return Scenario(tuple(kept.values()), tuple(step.renamed(names) for step in steps))
 
+    def then(self, later: Scenario, on: str) -> Scenario:
+        """Return it with another scenario's steps last. Those take `on` for their first instance."""
+        names = {INSTANCE: on, **dict(zip(later.variables[1:], VARIABLES[len(self.samples) :]))}
+        return Scenario(self.samples + later.samples[1:], (*self.steps, *(step.renamed(names) for step in later.steps)))
+
     def after(self, earlier: Scenario) -> Scenario:
         """Return it with another scenario's steps first, on instances of their own."""
         names = dict(zip(earlier.variables, VARIABLES[len(self.samples) :]))

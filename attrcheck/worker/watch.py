@@ -1,4 +1,4 @@
-"""Records what an import depended on, so that the cache can tell when it must be done again."""
+"""Records which files and folders a process depends on, so that the cache can tell when its work must be done again."""
 
 from __future__ import annotations
 
@@ -10,8 +10,6 @@ import sys
 from collections.abc import Callable
 from types import BuiltinFunctionType, ModuleType
 from typing import Any
-
-from . import listing
 
 _stat = os.stat  # as it is before it is watched
 _NOT_FILES = ("/proc/", "/sys/", "/dev/")
@@ -28,6 +26,9 @@ class Watch:
         self._listings: dict[str, list[str] | None] = {}
         self._listed_in_full: set[str] = set()
         self._sought = {name.rpartition(".")[2] for name in sys.modules} | {"__init__", "sitecustomize"}
+        self._new: dict[str, set[str]] = {
+            kind: set() for kind in ("files", "imported", "folders", "import_folders", "sought")
+        }
         self._busy = False
         sys.addaudithook(self._on_event)
         sys.meta_path.insert(0, self)
@@ -40,6 +41,14 @@ class Watch:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
         self._sought.add(name.rpartition(".")[2])
+        self._new["sought"].add(name.rpartition(".")[2])
+
+    def take_new(self) -> dict[str, frozenset[str]]:
+        """Return what has been read, listed and sought since the last call, by imports and by other code."""
+        found = {kind: frozenset(paths) for kind, paths in self._new.items()}
+        for paths in self._new.values():
+            paths.clear()
+        return found
 
     def dependencies(self) -> dict[str, Any]:
         self._busy = True
@@ -70,15 +79,18 @@ class Watch:
         path = _absolute(arguments[0] or ".")
         if path is None:
             return
+        caller = sys._getframe(1).f_globals.get("__name__", "")
+        is_an_import = caller.startswith(("importlib._bootstrap", "_frozen_importlib"))
         if event in ("os.listdir", "os.scandir"):
             self._list(path)
-            caller = sys._getframe(1).f_globals.get("__name__", "")
-            if caller == listing.__name__ or not caller.startswith(_IMPORT_MACHINERY):
+            self._new["import_folders" if is_an_import else "folders"].add(path)
+            if caller.endswith(".describe.listing") or not caller.startswith(_IMPORT_MACHINERY):
                 self._listed_in_full.add(path)
         elif event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and path not in self._read:
             self._written.add(path)
         else:
             self._read.add(path)
+            self._new["imported" if is_an_import else "files"].add(_source_of(path))
 
     def _list(self, folder: str) -> None:
         if folder not in self._listings:
@@ -100,6 +112,11 @@ class Watch:
         if absolute and absolute not in self._folders_tested:
             # A folder changes with each file put in it, so only that it is there counts.
             (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
+        # attrcheck itself tests the user's modules, to see whether their bytecode is stale.
+        if absolute and not sys._getframe(2).f_globals.get("__name__", "").startswith(
+            ("_attrcheck_worker", "linecache")
+        ):
+            self._new["files"].add(absolute)
 
     def _listed(self, is_wanted: Callable[[str], bool]) -> list[str]:
         listings = self._listings.items()
