@@ -81,13 +81,13 @@ allow:
       reason: dask passes `out` on to var, so it ends up holding the variance.
     - names: [sum]
       reason: The twin lists these parameters in another order, so pass them by keyword.
-    - names: [all, any, cumprod, cumsum, max, mean, min, var]
+    - names: [all, any, cumprod, cumsum, max, mean, min, std, sum, var]
       reason: dask makes `out` stand for the result, with the result's dtype, where NumPy casts into it.
     - names: [__matmul__, __rmatmul__, dot]
       reason: dask sums the chunks' products in int64, where NumPy keeps booleans and small integers as they are.
     - names: [argmax]
       reason: Among equal extremes, dask gives the first in the order of its chunks.
-    - names: [T, __array__, conj, ravel, real, reshape, squeeze, swapaxes, transpose, view]
+    - names: [T, __array__, __getitem__, conj, ravel, real, reshape, squeeze, swapaxes, transpose, view]
       reason: ndarray gives a view, or itself. dask gives a new array, so a write to it is lost.
     - names: [conj]
       reason: dask applies the ufunc, which has no loop for booleans. ndarray returns a real array as it is.
@@ -99,9 +99,16 @@ allow:
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
     - names: [__format__, __str__]
       reason: dask describes the array without computing its items.
-  crash:
-    - names: [cumprod]
-      reason: NumPy itself dies where `out` has no dimensions. dask refuses that shape.
+    - names: [__pos__, astype]
+      reason: >-
+        Where there is nothing to change, dask returns the array itself, and ndarray a copy, so a later write shows in
+        both.
+    - names: [__array__, __array_function__]
+      reason: These give a plain ndarray. `__array__` is meant to, and `__array_function__` is given a plain operand.
+    - names: [prod]
+      reason: >-
+        dask multiplies chunk by chunk. Where one partial product overflows and another is zero it gives nan, and
+        NumPy, which met the zero first, gives 0.
   raises:
     - names: [max, mean, min, prod, std, sum, var]
       reason: The twin takes a list of axes, and ndarray only a tuple.
@@ -144,12 +151,33 @@ allow:
       reason: ndarray formats an array with no dimensions as a number, and dask does not.
     - names: [__and__]
       reason: After indexing with a mask, dask does not know its lengths, and cannot broadcast.
+    - names: [__eq__, __ge__, __gt__, __le__, __lt__, __ne__, imag]
+      reason: >-
+        dask has no `+=`, so Python makes a new array. NumPy refuses to add an integer in place to booleans, or to the
+        read-only `imag` of a real array.
+    - names: [__setitem__]
+      reason: dask fails on None as an index in an assignment.
+    - names: [all, any, cumprod, cumsum, max, mean, min, prod, sum, var]
+      reason: dask takes only another dask array as `out`.
+    - names: [std]
+      reason: NumPy refuses to cast the root into an integer `out`, and dask does not check its dtype.
+    - names: [reshape]
+      reason: ndarray takes None for its own shape, and dask does not.
   error:
     - names: [__pow__, choose, clip]
       reason: dask returns NotImplemented when it cannot work out the result's dtype.
     - names: [reshape]
       reason: dask takes a call with no shape for an empty shape.
-    - names: [__floordiv__, __lshift__, __mod__, __rdivmod__]
+    - names: [__floordiv__, __lshift__, __mod__, __rdivmod__, __rlshift__, __rrshift__, choose]
       reason: dask checks that the shapes broadcast before it checks the dtypes, and NumPy does so after.
     - names: [repeat, trace, transpose]
       reason: dask meets a faulty axis in its own code, which raises another class of error.
+    - names: [__getitem__]
+      reason: dask takes a string for the name of a field, and raises KeyError where there are none.
+    - names: [__setitem__]
+      reason: dask does not implement assignment to an index that is an array with no dimensions.
+  hang:
+    - names: [__setitem__]
+      reason: >-
+        With a dask array as the index, the graph grows with the square of the number of chunks, and 500 chunks
+        outlast the timeout.
