@@ -60,7 +60,7 @@ allow:
       reason: MaskedArray assigns the result through `out.flat`, and that is lost where `out` is not contiguous.
     - names: [dot]
       reason: An item of the product is masked unless some pair of unmasked items adds to it, so an empty sum is masked.
-    - names: [__add__, __mul__, __pow__, __radd__, __rsub__, __sub__]
+    - names: [__add__, __mul__, __pow__, __radd__, __rmul__, __rpow__, __rsub__, __sub__]
       reason: MaskedArray turns a Python number into an array first, so a narrow dtype is promoted.
     - names: [
         __floordiv__, __ifloordiv__, __imod__, __ipow__, __itruediv__, __mod__, __pow__, __rfloordiv__, __rmod__,
@@ -80,6 +80,15 @@ allow:
       reason: A pickle names the class.
     - names: [__format__, __str__]
       reason: Once it has a mask, even one that hides nothing, MaskedArray prints its items as Python objects.
+    - names: [flat]
+      reason: >-
+        Setting `flat` writes to `ravel()`, which is a copy where the array is not contiguous, so the write is lost.
+    - names: [std]
+      reason: MaskedArray.std takes `mean`, and does not pass it on to var.
+    - names: [__array__, __array_wrap__, astype, base, take]
+      reason: >-
+        These rightly give a plain ndarray with the same items: the call asks for one, or returns a plain `out` or
+        base, or is made on a plain array.
   raises:
     - names: [argsort]
       reason: MaskedArray does not support `stable`, and refuses any value but False.
@@ -110,5 +119,19 @@ allow:
       reason: Rounding complex numbers into `out` assigns to its `real`, which MaskedArray does not allow.
     - names: [dot]
       reason: MaskedArray cannot put a product with no dimensions into `out`.
-    - names: [__imul__]
+    - names: [__iadd__, __ifloordiv__, __imul__, __ipow__, __isub__]
       reason: MaskedArray turns a Python number into an int64 array first, which an unsigned array cannot take in place.
+    - names: [__getitem__, __irshift__, __or__, __radd__, __rdivmod__, conjugate, transpose]
+      reason: >-
+        These agree themselves. What fails is `+= 1` on their unsigned result, since MaskedArray turns the number into
+        an int64 array first.
+    - names: [dot]
+      reason: MaskedArray.dot reads `out._data`, which a plain ndarray does not have.
+    - names: [fill]
+      reason: >-
+        `fill` takes a MaskedArray of one item as a number, and refuses an ndarray of one item.
+    - names: [flat]
+      reason: >-
+        Setting `flat` writes to `ravel()`, which copies a broadcast array, so nothing notices that it is read-only.
+    - names: [ravel]
+      reason: ndarray takes an `order` of None as left out. MaskedArray looks for it in a string, and fails.
