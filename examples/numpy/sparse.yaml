@@ -50,7 +50,7 @@ allow:
         ndarray's method is written in C, and takes these by position or by keyword only. The twin's is Python, and
         differs in that.
   result:
-    - names: [__rmatmul__]
+    - names: [__matmul__, __rmatmul__]
       reason: A vector times an array of four dimensions comes out with its batch dimensions swapped.
     - names: [nonzero]
       reason: COO stores a negative zero, and so lists it among the items that are not zero.
@@ -73,6 +73,17 @@ allow:
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
     - names: [__format__, __str__]
       reason: COO prints a summary, and not its items.
+    - names: [__iadd__, __iand__, __imod__, __imul__, __ipow__, __itruediv__, round]
+      reason: >-
+        These agree themselves. A row of their result is a view on ndarray and a copy on COO, so a write to it is
+        lost.
+    - names: [
+        __add__, __array_function__, __divmod__, __floordiv__, __imatmul__, __pow__, __radd__, __rdivmod__,
+        __rfloordiv__, __rmatmul__, __rpow__, __rsub__, __rtruediv__, __sub__, __truediv__, clip, dot,
+      ]
+      reason: With a dense operand, these give a dense ndarray with the same items.
+    - names: [__getitem__]
+      reason: An item of a flattened array with no dimensions is the same number, and is no COO.
   raises:
     - names: [max, min, prod, std, sum, var]
       reason: The twin takes a list of axes, and ndarray only a tuple.
@@ -88,7 +99,10 @@ allow:
       reason: COO has no in-place product, and gives a new array.
     - names: [__imatmul__]
       reason: COO's product of empty batches has nothing to stack.
-    - names: [__iadd__, __ifloordiv__, __imod__, __imul__, __ipow__, __isub__, __itruediv__]
+    - names: [
+        __iadd__, __iand__, __ifloordiv__, __ilshift__, __imod__, __imul__, __ior__, __ipow__, __irshift__, __isub__,
+        __itruediv__, __ixor__,
+      ]
       reason: A broadcast ndarray is read-only, and a COO that is made from it is not.
     - names: [mean]
       reason: COO's mean takes `out`, and neither checks nor fills it.
@@ -120,6 +134,20 @@ allow:
       reason: ndarray formats an array with no dimensions as a number, and COO does not.
     - names: [squeeze]
       reason: NumPy takes an axis for an array with no dimensions here, and COO does not.
+    - names: [imag]
+      reason: The `imag` of a real ndarray is read-only, and that of a COO is not.
+    - names: [
+        __ifloordiv__, __imod__, __imul__, __ipow__, __itruediv__, all, any, clip, max, min, prod, round, sum, var,
+      ]
+      reason: COO returns NotImplemented for a ufunc whose `out` is a dense array, as it is in `dense *= sparse`.
+    - names: [__iadd__, __isub__]
+      reason: With a dense operand the result is dense, and COO fails when it takes over that result's `__dict__`.
+    - names: [__getitem__, dot]
+      reason: A dense array tries to convert its sparse operand, which refuses to become dense unasked.
+    - names: [mean, std]
+      reason: A COO with no dimensions is refused as `out`, for having one dimension.
+    - names: [reshape]
+      reason: ndarray infers a length for any negative number, and COO only for -1.
   error:
     - names: [__complex__, __float__, __int__]
       reason: >-
@@ -129,3 +157,7 @@ allow:
       reason: With no dimensions, COO fails on shape[0].
     - names: [mean, std, swapaxes, transpose]
       reason: COO meets an axis that is out of range in its own code, which raises no AxisError.
+    - names: [__or__]
+      reason: Where both the shapes and the dtypes are wrong, COO reports the shapes, and NumPy the dtypes.
+    - names: [__rmatmul__]
+      reason: COO reads the `size` of its operand, which a Python number does not have.
