@@ -35,6 +35,8 @@ allow:
   result:
     - names: [to]
       reason: With three arguments by position, ShardedTensor.to takes none of them, and returns the tensor as it was.
+    - names: [__reduce_ex__]
+      reason: An unpickled ShardedTensor has the same items, and lacks the attribute `_remote_shards`.
   raises:
     - names: [
         H, T, data, grad_dtype, imag, is_cpu, is_cuda, is_ipu, is_maia, is_mkldnn, is_mps, is_mtia, is_nested,
@@ -114,6 +116,8 @@ allow:
       reason: >-
         ShardedTensor.to reads its own arguments. It takes None for a device or a dtype, fails on a tensor that has
         more arguments after it, and ignores `memory_format` and `other`.
+    - names: [cpu]
+      reason: ShardedTensor.cpu takes a memory format by position, and Tensor.cpu only by keyword.
   error:
     - names: [
         __cuda_array_interface__, addbmm, addbmm_, int_repr, map2_, map_, q_per_channel_axis, q_per_channel_scales,
@@ -130,3 +134,6 @@ allow:
   gradient:
     - names: [__init__]
       reason: ShardedTensor registers no handler for `torch.autograd.grad`, so no gradient can be taken through it.
+  crash:
+    - names: [set_]
+      reason: Setting a local tensor to a ShardedTensor, with an offset and a size, ends in a segmentation fault.
