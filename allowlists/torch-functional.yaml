@@ -30,6 +30,20 @@ allow:
       reason: >-
         On a Partial tensor the subtraction cancels in each term apart, which changes the last digits of a small
         result.
+    - names: [alpha_dropout, elu_, hardtanh]
+      reason: >-
+        These return their input. Indexing its sharded dimension then gives a copy and no view, so a write to `v[0]`
+        is lost.
+    - names: [cosine_embedding_loss]
+      reason: For two sharded vectors and a target of 1, the loss is too large by 1 on two ranks.
+    - names: [linear_cross_entropy]
+      reason: >-
+        In inference mode, the mean `cross_entropy` of sharded rows with probabilities as the target is twice too
+        large on two ranks.
+    - names: [max_pool1d]
+      reason: >-
+        The local tensor is the wrong one. Its max_pool1d ignores the bit that marks a view as negated, and pools the
+        stored numbers.
   gradient:
     - names: [binary_cross_entropy, huber_loss, mse_loss, smooth_l1_loss]
       reason: >-
@@ -46,11 +60,21 @@ allow:
       reason: The backward pass masks a Partial tensor in place, which would change its placement.
     - names: [embedding]
       reason: With a weight that is sharded by rows, an assertion fails in the backward pass.
+    - names: [conv1d, conv2d, conv_transpose1d, conv_transpose2d]
+      reason: With a sharded batch and a replicated weight, the weight's gradient of the second order has other values.
+    - names: [grid_sample]
+      reason: >-
+        The backward pass of the second order gives `scatter_add` a plain tensor, which DTensor refuses as an operand.
+    - names: [softsign]
+      reason: >-
+        The backward pass of the second order fails DTensor's assertion that an `out` variant has an `out` argument.
   crash:
     - names: [conv1d, conv2d, conv3d]
       reason: The ranks' results have other shapes than the DTensor declares, so gloo aborts when they are gathered.
     - names: [one_hot]
       reason: Each rank counts the classes in its own shard, so the pieces differ in size and gloo aborts.
+    - names: [conv_transpose1d]
+      reason: With a sharded batch and a weight that is sharded by its width, the process aborts.
   hang:
     - names: [embedding_bag, pixel_unshuffle]
       reason: They flatten the tensor. For an empty one that is sharded, DTensor's `view_groups` loops for ever.
@@ -59,7 +83,7 @@ allow:
   raises:
     - names: [
         affine_grid, bilinear, conv_tbc, dropout1d, dropout3d, embedding_bag, fold, multi_margin_loss,
-        multilabel_margin_loss, pdist, rrelu, rrelu_, unfold,
+        multilabel_margin_loss, pad, pdist, rrelu, rrelu_, unfold,
       ]
       reason: The operator behind each has no sharding strategy registered.
     - names: [
@@ -69,7 +93,7 @@ allow:
       reason: These would have to change the placement, as of a Partial tensor, which an in-place operation may not.
     - names: [one_hot]
       reason: A class that is out of range is not checked for.
-    - names: [binary_cross_entropy, cosine_similarity, l1_loss, mse_loss, smooth_l1_loss]
+    - names: [binary_cross_entropy, cosine_similarity, huber_loss, l1_loss, mse_loss, smooth_l1_loss]
       reason: Sharding propagation cannot expand a sharded dimension of size 1.
     - names: [ctc_loss]
       reason: Sharding propagation fails for its operator.
@@ -87,9 +111,34 @@ allow:
       reason: A sharded result cannot be written to a Partial `out`.
     - names: [handle_torch_function]
       reason: It asks the operands' `__torch_function__`, which DTensor turns off.
+    - names: [__init__]
+      reason: DTensor refuses a plain tensor as an operand beside a DTensor.
+    - names: [
+        binary_cross_entropy_with_logits, kl_div, margin_ranking_loss, multilabel_soft_margin_loss, poisson_nll_loss,
+        soft_margin_loss, triplet_margin_loss, triplet_margin_with_distance_loss,
+      ]
+      reason: >-
+        These agree themselves. The loss is a Partial tensor, on which `+= 1` would have to change the placement,
+        which an in-place operation may not.
+    - names: [fractional_max_pool3d_with_indices]
+      reason: It draws its samples as a plain tensor, which DTensor refuses as an operand.
+    - names: [interpolate, upsample, upsample_bilinear, upsample_nearest]
+      reason: In inference mode these reach `_unsafe_index` with a plain tensor, which DTensor refuses as an operand.
+    - names: [dropout1d, max_unpool1d]
+      reason: >-
+        In inference mode, on a DTensor that was made outside it, these fail to set the version counter of an
+        inference tensor.
+    - names: [gaussian_nll_loss]
+      reason: >-
+        It tests whether any variance is negative. In inference mode, sharding propagation fails for that
+        `is_nonzero`.
+    - names: [group_norm]
+      reason: With shards that are channels last, the kernel's check that its input is contiguous fails.
+    - names: [one_hot]
+      reason: Each rank counts the classes in its own shard, which fails on a rank whose shard is empty.
   error:
     - names: [
-        avg_pool2d, binary_cross_entropy_with_logits, elu, grid_sample, leaky_relu, lp_pool2d, multi_margin_loss,
-        multilabel_margin_loss, scaled_mm, selu, softshrink, unfold,
+        avg_pool2d, binary_cross_entropy_with_logits, elu, grid_sample, layer_norm, leaky_relu, log_softmax,
+        lp_pool2d, multi_margin_loss, multilabel_margin_loss, scaled_mm, selu, softshrink, unfold,
       ]
       reason: A bad argument or dtype fails in sharding propagation, which turns every error into a RuntimeError.
