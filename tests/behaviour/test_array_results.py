@@ -136,7 +136,7 @@ def test_only_the_signs_of_a_factorisation_s_vectors_are_free(project):
 
 def test_a_function_is_shown_on_a_few_numbers(project):
     set_up(project, "numpy", "twin", "import numpy\ndef pad(*a, **k): return numpy.pad(*a, **k)[::-1]", AS_THEY_ARE)
-    [finding] = project.report(*only("pad"))["findings"]
+    [finding] = [each for each in project.report(*only("pad"))["findings"] if each["rule"] == "result"]
     _, rows = ast.literal_eval(finding["call"].partition(" with x = ")[2])
     assert numpy.shape(rows) in [(2,), (3,), (4,)], finding["call"]
 

@@ -32,7 +32,10 @@ def test_every_array_can_be_made_locked_and_read_back(first, second, chosen):
 
 
 def test_every_condition_changes_a_plain_call_in_its_own_way():
-    plain = Scenario((ARRAYS[0], ARRAYS[1], ARRAYS[12]), (Step(CALL, "x", "lerp", (Y, Z)),))
+    step = Step(CALL, "x", "addcmul", (Y, Z), (("out", Value(Variable("w"))),))
+    plain = Scenario((ARRAYS[0], ARRAYS[1], ARRAYS[12], ARRAYS[0]), (step,))
     changed = {condition.name: conditions.applied(plain, [condition]) for condition in CONDITIONS}
-    assert [name for name, scenario in changed.items() if not scenario] == ["float32", "the limits of the dtype"]
-    assert len(set(changed.values())) == len(changed) - 1
+    idle = [name for name, scenario in changed.items() if not scenario]
+    assert idle == ["float32", "the limits of the dtype"]
+    distinct = [scenario for scenario in changed.values() if scenario]
+    assert len(set(distinct)) == len(distinct)

@@ -265,7 +265,8 @@ def test_allow_and_repro_probe_no_other_member(twins):
 
 
 def test_a_member_that_starts_a_process_is_never_reused(project):
-    body = "    def __init__(self, n): self.n = n\n    def plain(self): return 1\n    def ask(self): return os.system('')\n"
+    body = "    def __init__(self, n): self.n = n\n    def plain(self): return 1\n"
+    body += "    def ask(self): return os.system('')\n"
     project.write("probe.py", PROBE)
     project.pair(f"import os\nclass Left:\n{body}class Right:\n{body}", "behaviour:\n  probe: probe.py\n")
     time.sleep(0.05)

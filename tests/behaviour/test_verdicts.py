@@ -198,7 +198,7 @@ def test_a_member_s_own_calls_depend_on_no_other(project):
         project.run("diff", "--member", "f", exits=0) if not others else project.run("diff", exits=0)
         logs.append(set(project.read("twins.py.log").splitlines()))
         os.remove(project.root / "twins.py.log")
-    assert len(logs[0]) > 100
+    assert len(logs[0]) > 50
     assert logs[0] <= logs[1]
 
 

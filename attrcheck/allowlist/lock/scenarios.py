@@ -37,7 +37,7 @@ def spell(scenario: Scenario, module: str = MODULE) -> str:
 
     `module` is the left twin's name, for twins that are modules.
     """
-    if not _DOTTED_NAME.fullmatch(module) or _VARIABLE.fullmatch(module):
+    if not _DOTTED_NAME.fullmatch(module) or _VARIABLE.fullmatch(module.partition(".")[0]):
         module = MODULE
     text = _as_python(scenario, module)
     try:

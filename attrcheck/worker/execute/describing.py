@@ -21,13 +21,16 @@ _MAX_LEAVES, _MAX_NUMBER = 64, 2**63
 
 def new_instances(executor: Executor, outline: Outline, scenario: Scenario) -> NewInstances:
     """Raises TargetError if the probe cannot make, settle or clear away an instance."""
-    left = _state(executor, outline, scenario, LEFT)
+    # An inexact twin's numbers are the left twin's too, so the right twin of an array is the one to fail first.
+    left = None if outline.library else _state(executor, outline, scenario, LEFT)
     executor.observer.describes = "describe" in outline.hooks  # so that a broken one shows at once
     right = _state(executor, outline, scenario, RIGHT)
     executor.observer.describes = False
     if outline.library and not as_numbers(right):
         advice = "Define `settle(result)`, to turn one into the left twin's array"
         raise executor.probe.source.error("wrap", f"what `wrap` makes cannot be read as an array. {advice}")
+    if outline.library:
+        left = _state(executor, outline, scenario, LEFT)
     tolerance = executor.probe.entry("TOLERANCE", [scenario.member])
     comparator = Comparator(tolerance and Precision(*tolerance), correspond=executor.naming.correspond)
     mismatches = [each for each in comparator.data(left, right) if not (each.reason and each.reason.kind == TOO_LARGE)]

@@ -260,7 +260,7 @@ class Executor:
                 variables[RESULT] = scope[RESULT] = result
         if result is NotImplemented and side == RIGHT and scenario.has_a_plain_receiver:
             raise _LeftToTheOtherOperandError
-        return _as_python_takes_it(scenario.steps[-1], result)
+        return _as_python_takes_it(scenario.step_of_the_result, result)
 
     def _use_member(self, instruction: Instruction, side: int, scope: dict[str, Any]) -> Any:
         def use() -> Any:

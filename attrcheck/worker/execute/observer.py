@@ -139,7 +139,7 @@ class Observer:
                 outcome.parts[part] = self._without_left_out(self._state(reader, instance))
 
     def _form_of_the_result(self, scenario: Scenario) -> Callable[[Any], Any] | None:
-        if not scenario.steps or not scenario.steps[-1].name:
+        if not scenario.steps or not scenario.step_of_the_result.name:
             return None
         return self._own_form(scenario.member)
 

@@ -94,6 +94,10 @@ class Scenario(NamedTuple):
         return CONSTRUCTOR
 
     @property
+    def step_of_the_result(self) -> Step:
+        return self.steps[-2 if self.steps[-1].action == OVERWRITE else -1]
+
+    @property
     def values(self) -> list[Value]:
         """Its arguments, its samples that are no arrays, and the variants of those that are."""
         held = [sample.variant if isinstance(sample, Array) else sample for sample in self.samples]

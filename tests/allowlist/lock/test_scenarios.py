@@ -60,6 +60,7 @@ def calls(*holders):
         st.sampled_from(["f", "__getitem__", "clear", "make"]),
         st.lists(ARGUMENTS, max_size=2).map(tuple),
         st.dictionaries(st.sampled_from("ax"), ARGUMENTS).map(lambda keywords: tuple(keywords.items())),
+        st.sampled_from(["", "reduce"] if holders == (MODULE,) else [""]),
     )
 
 
