@@ -28,7 +28,7 @@ allow:
       reason: The result is the receiver itself, unshifted.
     - names: [__setitem__]
       reason: Assigning to an index of the sharded dimension leaves the tensor as it was.
-    - names: [__getitem__, chunk, diagonal, narrow, select]
+    - names: [__getitem__, chunk, diagonal, narrow, select, split, split_with_sizes, unsafe_split_with_sizes]
       reason: The tensor is redistributed first, so the result is a copy and a write to it is lost.
     - names: [amax, amin, aminmax, max, min]
       reason: The ranks' extremes are combined by a reduction that drops a NaN on the second rank.
@@ -53,6 +53,36 @@ allow:
       reason: Where a shard is empty, the receiver is marked as replicated, though each rank still holds only its shard.
     - names: [pinverse]
       reason: For a complex matrix, some rows of the result have the wrong sign.
+    - names: [
+        __imul__, __ior__, __itruediv__, absolute_, acosh_, addcdiv_, baddbmm_, bitwise_and_, clamp_min_, clip_,
+        copy_, cos_, data, deg2rad_, detach, digamma_, div_, erfc_, erfinv_, fill_, gcd_, ge_, greater_,
+        greater_equal_, imag, less_, log10_, log1p_, log_, logical_not_, masked_fill_, not_equal_, real, rsqrt_,
+        square_, squeeze_, view_as, xlogy_,
+      ]
+      reason: >-
+        These return the receiver or a view of it, and agree themselves. Indexing the sharded dimension of that gives
+        a copy, so a write to `v[0]` is lost.
+    - names: [__and__, __or__, __xor__]
+      reason: In inference mode the result is the receiver itself, unchanged.
+    - names: [addmv_]
+      reason: >-
+        In place on a tensor of one item, the receiver is marked as replicated, though one rank still holds an empty
+        shard.
+    - names: [is_neg]
+      reason: The bit that marks a view as negated is on the shard, and the DTensor does not report it.
+    - names: [logsumexp]
+      reason: With an empty list of dimensions and `keepdim`, the result is that of the first shard alone.
+    - names: [outer]
+      reason: Each term of a Partial tensor is multiplied apart, so an infinite factor gives inf - inf, which is NaN.
+    - names: [prod]
+      reason: >-
+        Each rank multiplies its own shard. Where one product overflows and the other is zero, the result is NaN and
+        not 0.
+    - names: [view]
+      reason: >-
+        Each rank reads the bits of its own term of a Partial tensor as the new dtype, before the terms are summed.
+    - names: [new_tensor, svd]
+      reason: The values agree. The new tensor, and the zeros that svd gives without `compute_uv`, are plain tensors.
   gradient:
     - names: [amax, amin]
       reason: >-
@@ -60,11 +90,11 @@ allow:
         is too large, or NaN where a shard has no match.
     - names: [addcdiv, lerp]
       reason: With a Partial operand beside a sharded one, the gradient is wrong. That of addcdiv is doubled.
-    - names: [hardshrink, prelu, take]
+    - names: [hardshrink, orgqr, prelu, take]
       reason: The operator of the backward pass has no sharding strategy registered.
     - names: [
-        cummax, cummin, cumprod, diagonal_scatter, index_put, index_put_, mvlgamma, mvlgamma_, orgqr, prod,
-        select_scatter, slice_scatter, trace,
+        cummax, cummin, cumprod, det, diagonal_scatter, index_put, index_put_, mvlgamma, mvlgamma_, orgqr, ormqr,
+        prod, select_scatter, slice_scatter, trace,
       ]
       reason: The backward pass makes a plain tensor of its own, which DTensor refuses as an operand.
     - names: [dist, norm]
@@ -80,16 +110,19 @@ allow:
         unlike sizes, and gloo aborts.
     - names: [index_add_, view]
       reason: The result records another shape or placement than its shards have, and gathering it kills the process.
+    - names: [index_copy_]
+      reason: >-
+        In place on a tensor that is sharded by rows, with a source that is sharded by columns, the process aborts.
   hang:
-    - names: [__matmul__, diagflat, flatten, kron, ravel, repeat_interleave, take, take_along_dim]
+    - names: [__matmul__, diagflat, flatten, kron, ravel, repeat_interleave, take, take_along_dim, view]
       reason: They flatten the tensor. For an empty one that is sharded, DTensor's `view_groups` loops for ever.
   raises:
     - names: [
         __ifloordiv__, __setitem__, addbmm, addbmm_, addr_, as_strided_, bernoulli, bernoulli_, conj_physical,
         cumprod_, cumsum_, dense_dim, dequantize, fill_, floor_divide_, hash_tensor, histogram, is_set_to,
         masked_scatter, masked_scatter_, nonzero_static, put, put_, random_, renorm, renorm_, repeat_interleave,
-        scatter_reduce, scatter_reduce_, set_, sparse_dim, stft, swapaxes_, swapdims_, t_, to_sparse, to_sparse_coo,
-        transpose_, tril_, triu_, unfold, unsafe_split, unsqueeze_,
+        scatter, scatter_, scatter_reduce, scatter_reduce_, set_, sparse_dim, stft, swapaxes_, swapdims_, t_, take,
+        to_sparse, to_sparse_coo, transpose_, tril_, triu_, unfold, unsafe_split, unsqueeze_,
       ]
       reason: The operator behind each has no sharding strategy registered.
     - names: [__array__, map2_, map_, numpy, tolist]
@@ -159,12 +192,31 @@ allow:
       reason: The start and the length are applied to each shard, and not to the whole.
     - names: [float_power, float_power_]
       reason: On a complex tensor the exponent becomes a complex number, which DTensor's dispatch fails to hash.
+    - names: [H, aminmax, dist, dot, sum_to_size, vdot]
+      reason: >-
+        These agree themselves. The result is a Partial tensor, on which `+= 1` would have to change the placement,
+        which an in-place operation may not.
+    - names: [detach, diagonal, narrow, permute, select, split_with_sizes, t, unsqueeze]
+      reason: In inference mode, a view of a DTensor that was made outside it fails to set its version counter.
+    - names: [__contains__, __index__]
+      reason: In inference mode, sharding propagation fails for `item`, which these call.
+    - names: [chunk, dsplit, hsplit, vsplit]
+      reason: In inference mode, sharding propagation miscounts the outputs where there is one piece.
+    - names: [count_nonzero, mean, nanmean, nansum, norm, std, sum, var]
+      reason: >-
+        An empty list of dimensions means all of them on a local tensor. On a DTensor the call fails, or gathering its
+        result does.
+    - names: [__dlpack__, new_tensor]
+      reason: A local tensor that is lazily conjugated refuses these, and a DTensor with such shards does not.
+    - names: [__init__]
+      reason: DTensor refuses a plain tensor as an operand beside a DTensor.
   error:
     - names: [
-        addbmm, addmv, addmv_, aminmax, any, baddbmm, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, diag_embed,
-        diagonal, flip, gather, index_copy, index_copy_, kthvalue, log_softmax, logcumsumexp, mean, median, mode, mv,
-        nanmedian, orgqr, ormqr, renorm, renorm_, scatter, scatter_add, scatter_add_, scatter_reduce, scatter_reduce_,
-        select, split_with_sizes, sum, swapaxes_, swapdims_, topk, transpose_, unfold,
+        addbmm, addmv, addmv_, all, aminmax, any, baddbmm, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_,
+        diag_embed, diagonal, flip, gather, index_copy, index_copy_, index_select, kthvalue, log_softmax,
+        logcumsumexp, mean, median, mode, mv, nanmedian, orgqr, ormqr, renorm, renorm_, roll, scatter, scatter_add,
+        scatter_add_, scatter_reduce, scatter_reduce_, select, select_scatter, split_with_sizes, std, sum, swapaxes_,
+        swapdims_, topk, trace, transpose_, unfold, var,
       ]
       reason: A bad argument fails in sharding propagation, which turns every error into a RuntimeError.
     - names: [
@@ -174,3 +226,7 @@ allow:
       reason: A dtype with no CPU kernel fails earlier, in sharding propagation, and so with a RuntimeError.
     - names: [index_select]
       reason: Each rank gets one item of the index, and so finds it out of range, where the whole index is too long.
+    - names: [index_put]
+      reason: >-
+        On the result of count_nonzero, DTensor complains that the destination and the source differ in dtype, before
+        it comes to an index that is out of range.
