@@ -39,22 +39,28 @@ _WRAP_AS_CONSTRUCTOR = Shared(CONSTRUCTOR, CONSTRUCTOR, surface.Member("method")
 
 
 @contextlib.contextmanager
-def started(twins: Twins, stored: Stored, plan: Plan, options: Options) -> Iterator["Stages"]:
-    """Start the probe. Its processes end with the `with` block. Raises CheckError."""
+def prepared(
+    twins: Twins, import_timeout: float, keeps_a_record: bool = False
+) -> Iterator[tuple[Context, list[Runner], str]]:
+    """Start the probe, and give its scratch folder too. Its processes end with the `with` block. Raises CheckError."""
     every = matching.match_up(twins.pair._replace(members=(), listed_members=()), twins.left, twins.right)
     with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
-        arguments = twins.pair, interface.of(every), scratch, options.import_timeout, plan.is_on
+        arguments = twins.pair, interface.of(every), scratch, import_timeout, keeps_a_record
         runners = [Runner(Processes(*arguments), settings_for(every, View()))]
         try:
             context = prepare(twins, every, runners[0])
             # A further runner's processes start on first use.
             runners += [Runner(Processes(*arguments), runners[0].settings) for _ in range(_jobs(context) - 1)]
-            yield Stages(
-                context, runners, stored, plan, options, footprints.Reader(scratch, context.outline.file, OURS)
-            )
+            yield context, runners, scratch
         finally:
             for runner in runners:
                 runner.processes.close()
+
+
+@contextlib.contextmanager
+def started(twins: Twins, stored: Stored, plan: Plan, options: Options) -> Iterator["Stages"]:
+    with prepared(twins, options.import_timeout, plan.is_on) as (context, runners, scratch):
+        yield Stages(context, runners, stored, plan, options, footprints.Reader(scratch, context.outline.file, OURS))
 
 
 def _jobs(context: Context) -> int:

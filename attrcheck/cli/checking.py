@@ -70,11 +70,13 @@ def _selectable(result: PairResult) -> Iterator[str]:
         yield from (*endings(cls), *(f"{ending}.*" for ending in endings(cls)))
 
 
-def report(results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool) -> int:
+def report(
+    results: list[PairResult], reports: Sequence[tuple[str, str]], verbose: bool, inputs: Sequence[str] = ()
+) -> int:
     """Writes each format to its destination, and returns the exit code."""
     say_errors(results)
     for path in files_among(reports):
-        destinations.refuse_inputs(path, _inputs(results), "report")
+        destinations.refuse_inputs(path, [*inputs, *_inputs(results)], "report")
     for name, destination in reports:
         if destination != STANDARD_OUTPUT:
             files.replace(destination, formats.render(name, results, verbose).encode(errors="backslashreplace"))

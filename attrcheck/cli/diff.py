@@ -2,8 +2,8 @@ from typing import Any
 
 import click
 
-from attrcheck import checker, formats
-from attrcheck.cli import checking, destinations, options
+from attrcheck import checker
+from attrcheck.cli import checking, options
 from attrcheck.model.report import Incomplete
 from attrcheck.rules.catalogue import RULES
 
@@ -28,23 +28,10 @@ from attrcheck.rules.catalogue import RULES
     multiple=True,
     help="Keep only this rule's findings. `attrcheck explain` lists the rules.",
 )
-@click.option(
-    "--format",
-    "format_name",
-    type=click.Choice(formats.FORMATS, case_sensitive=False),
-    default="text",
-    help="Default: text.",
-)
-@click.option("-o", "--output", "destination", metavar="FILE", type=click.Path(), help="Write the report here.")
-@click.option(
-    "--also", metavar="FORMAT=FILE", multiple=True, help="Write another report of the same run, as in html=parity.html."
-)
-@click.option("-v", "--verbose", is_flag=True, help="Also list allowed findings, and what is uncompared.")
+@options.reporting
 def command(
     arguments: tuple[str, ...],
     allowlist: str | None,
-    format_name: str,
-    destination: str | None,
     verbose: bool,
     **given: Any,
 ) -> None:
@@ -60,8 +47,7 @@ def command(
     """
     if allowlist and len(arguments) != 2:
         raise click.UsageError("--allowlist goes with LEFT and RIGHT. To check an allow-list: attrcheck diff FILE")
-    reports = [(format_name, destination or checking.STANDARD_OUTPUT), *map(_extra_report, given["also"])]
-    destinations.check_reports(checking.files_among(reports))
+    reports = options.reports(given)
     try:
         with options.settings(given) as settings:
             results = checking.check(arguments, allowlist, options.overrides(given), settings)
@@ -70,10 +56,3 @@ def command(
         raise Incomplete(stop.code, []) from None
     checking.refuse_unmatched(given["members"], results)
     raise click.exceptions.Exit(checking.report(checker.keep_rules(results, given["rules"]), reports, verbose))
-
-
-def _extra_report(given: str) -> tuple[str, str]:
-    name, _, path = given.partition("=")
-    if name.lower() not in formats.FORMATS or not path:
-        raise click.UsageError(f"--also takes FORMAT=FILE, with one of the formats {', '.join(formats.FORMATS)}.")
-    return name.lower(), path

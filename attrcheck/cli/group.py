@@ -9,7 +9,7 @@ from attrcheck import __version__
 from attrcheck.cli import output
 from attrcheck.errors import did_you_mean
 
-_COMMANDS = ("diff", "init", "allow", "prune", "lock", "repro", "sync", "snapshot", "explain")
+_COMMANDS = ("diff", "run", "init", "allow", "prune", "lock", "repro", "sync", "snapshot", "explain")
 
 
 class _Commands(click.Group):

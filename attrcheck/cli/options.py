@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from attrcheck import checker
+from attrcheck import checker, formats
 from attrcheck.checker import Settings
-from attrcheck.cli import output
+from attrcheck.cli import checking, destinations, output
 from attrcheck.model.pair import (
     DIRECTIONS,
     MAX_EFFORT,
@@ -74,6 +74,23 @@ comparing = _all_of(
     ),
     click.option("--jobs", type=click.IntRange(1, MAX_PROCESSES), metavar="N", help="Probe N members at once."),
 )
+reporting = _all_of(
+    click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(formats.FORMATS, case_sensitive=False),
+        default="text",
+        help="Default: text.",
+    ),
+    click.option("-o", "--output", "destination", metavar="FILE", type=click.Path(), help="Write the report here."),
+    click.option(
+        "--also",
+        metavar="FORMAT=FILE",
+        multiple=True,
+        help="Write another report of the same run, as in html=parity.html.",
+    ),
+    click.option("-v", "--verbose", is_flag=True, help="Also list allowed findings, and what is uncompared."),
+)
 of_a_list = _all_of(
     click.option(
         "--targets", nargs=2, metavar="LEFT RIGHT", help="In place of the list's own, as `diff --allowlist` takes them."
@@ -115,6 +132,23 @@ def overrides(given: dict[str, Any]) -> Overrides:
         chosen("python", "path", "options", "jobs"),
         chosen("module", "processes", "effort"),
     )
+
+
+def reports(given: dict[str, Any]) -> list[tuple[str, str]]:
+    """Return each format that is asked for, with its destination. Raises CheckError for one that cannot be written."""
+    found = [
+        (given["format_name"], given["destination"] or checking.STANDARD_OUTPUT),
+        *map(_extra_report, given["also"]),
+    ]
+    destinations.check_reports(checking.files_among(found))
+    return found
+
+
+def _extra_report(given: str) -> tuple[str, str]:
+    name, _, path = given.partition("=")
+    if name.lower() not in formats.FORMATS or not path:
+        raise click.UsageError(f"--also takes FORMAT=FILE, with one of the formats {', '.join(formats.FORMATS)}.")
+    return name.lower(), path
 
 
 @contextlib.contextmanager

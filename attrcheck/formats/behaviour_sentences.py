@@ -39,4 +39,11 @@ TEMPLATES = {
     "does-not-repeat": "it differed once, and not again in a new process, so it varies or depends on earlier calls",
     "stopped": "the run was stopped before it was probed in full",
     "cut-short": "its scenarios were cut short: too many {0}",
+    # Why one of a program's calls is uncompared
+    "operands-too-large": "its operands have more than {0} elements",
+    "too-many-options": "this line makes it with more than {0} sets of arguments, and only those were kept",
+    "unwritable-argument": "it takes a {0}, which cannot be recorded",
+    "call-declined": "the probe's `mode` leaves it out: {0}",
+    "left-fails": "it does not work on {left} apart from the rest of the program",
+    "operands-refused": "`wrap` does not take its operands",
 }

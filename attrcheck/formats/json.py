@@ -35,6 +35,7 @@ def _pair(result: PairResult) -> dict[str, object]:
             {"rule": each.rule, "member": each.member, "parameter": each.parameter, "reported_on": home}
             for each, home in result.inherited
         ],
+        "calls": result.calls and result.calls._asdict(),
         "unlocked": result.unlocked,
         "newly_uncompared": [{"check": each.check, "member": each.member} for each in result.newly_uncompared],
         "not_replayed": {

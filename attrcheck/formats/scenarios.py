@@ -14,6 +14,8 @@ _CAUSE_WORDS, _MAX_CAUSE, _MAX_SAMPLE = 6, 90, 240
 
 def call(way: Way) -> str:
     """Return the scenario on one line, as in `x.close(); x.read() with x = [1, 2]`."""
+    if way.call:
+        return way.call
     scenario, steps = way.scenario, way.scenario.steps
     statements = source.statements(scenario, _written)
     if len(steps) == 2 and steps[1].on == RESULT and steps[1].name and way.part == THE_RESULT:

@@ -100,8 +100,9 @@ def near_name(pair: Pair, finding: Finding) -> str:
 def why(pair: Pair, uncompared: Uncompared) -> str:
     """Say why a member is uncompared, naming together the parameters that share a cause."""
     parameters: dict[str, dict[str, None]] = {}
-    for fact, parameter in uncompared.doubts:
-        parameters.setdefault(predicate(fact, pair.labels), {}).update({f"`{parameter}`": None} if parameter else {})
+    for fact, parameter, place in uncompared.doubts:
+        text = f"at {place}, " * bool(place) + predicate(fact, pair.labels)
+        parameters.setdefault(text, {}).update({f"`{parameter}`": None} if parameter else {})
     return "; ".join(f"{', '.join(names)} {text}".lstrip() for text, names in parameters.items())
 
 

@@ -182,6 +182,8 @@ def newly_uncompared(result: PairResult) -> list[str]:
 def ways_out(results: Sequence[PairResult], only: Finding | None = None) -> list[Advice]:
     """Advise on what fails in one allow-list's results, or on one finding. Each command runs as it is printed."""
     pair = results[-1].pair
+    if results[-1].calls:
+        return []  # The other commands know nothing of a program's calls.
     failing = [(result, each) for result in results for each in ([only] if only else result.failing)]
     rules = {finding.rule for _, finding in failing}
     stubs: list[str] = []

@@ -38,6 +38,7 @@ class Way(NamedTuple):
     conditions: tuple[str, ...] = ()  # of arrays, if no scenario without any showed it
     answer: str = ""  # what the right twin has where it differs, if that is steady
     has_new_answer: bool = False  # the lock has another answer for this scenario
+    call: str = ""  # what reports show in place of the scenario, if that is a program's own
     file: str | None = None  # in the right twin's own source
     line: int | None = None
     further: "tuple[tuple[Scenario, str], ...]" = ()  # other scenarios that show it, each with its answer
@@ -111,6 +112,7 @@ class Doubt(NamedTuple):
 
     fact: Fact
     parameter: str | None = None
+    place: str = ""  # the file and line of a program's call
 
 
 class Uncompared(NamedTuple):

@@ -27,6 +27,17 @@ class Observation(NamedTuple):
     why_probed: str = "no probe"  # empty if its verdict was reused
 
 
+class Replayed(NamedTuple):
+    """What came of one of a program's distinct calls."""
+
+    member: str
+    file: str | None
+    line: int | None
+    ways: tuple[Way, ...] = ()
+    doubt: Fact | None = None  # why it was not compared
+    is_missing: bool = False  # the right twin has no such member
+
+
 class Example(NamedTuple):
     """A scenario that has shown a way of differing."""
 

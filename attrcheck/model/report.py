@@ -16,6 +16,14 @@ class Inherited(NamedTuple):
     reported_on: str  # that pair's prefix
 
 
+class CallCounts(NamedTuple):
+    """Of a program's calls on tensors."""
+
+    recorded: int
+    distinct: int
+    compared: int
+
+
 class PairResult(NamedTuple):
     """A package gives one of these for each pair, then one with no `twins` for what concerns the package itself."""
 
@@ -33,6 +41,7 @@ class PairResult(NamedTuple):
     inherited: tuple[Inherited, ...] = ()
     leads: tuple[Lead, ...] = ()  # to twins that this run did not compare
     hidden: tuple[Finding, ...] = ()  # by `--rule`. They fail no run, and keep their members from agreeing.
+    calls: CallCounts | None = None  # if it is of `attrcheck run`
 
     @property
     def is_incomplete(self) -> bool:

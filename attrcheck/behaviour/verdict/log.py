@@ -73,7 +73,7 @@ class ResultLog:
         self.has_refused |= any(each.is_refusal for each in comparison.differences)
         own = (each for each in comparison.differences if is_all_its_own or owner(scenario, each.key) == self.member)
         is_steady = not any(comparison.varying)
-        return [_way(scenario, each, is_steady) for each in own if with_refusals or not each.is_refusal]
+        return [way_of(scenario, each, is_steady) for each in own if with_refusals or not each.is_refusal]
 
     def _count(self, comparison: Comparison) -> None:
         self.returned_on_left += comparison.returned[LEFT]
@@ -102,7 +102,7 @@ def key_of(fact: Fact) -> WayKey:
     return WayKey(fact.kind, fact.side, fact.values, fact.field)
 
 
-def _way(scenario: Scenario, difference: Difference, is_steady: bool) -> Way:
+def way_of(scenario: Scenario, difference: Difference, is_steady: bool) -> Way:
     key = difference.key
     return Way(
         rule=difference.rule,

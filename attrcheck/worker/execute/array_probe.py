@@ -80,6 +80,9 @@ class ArrayProbe(Probe):
             variants=variants,
         )
 
+    def library_by_name(self) -> dict[str, ModuleType]:
+        return {self._name: importlib.import_module(self._name)}
+
     def settle(self, value: Any) -> Any:
         settled = self._own_settle(value) if self._own_settle else value
         library = self._libraries[RIGHT if isinstance(settled, self._classes[RIGHT]) else LEFT]

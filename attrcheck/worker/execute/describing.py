@@ -22,7 +22,7 @@ _MAX_LEAVES, _MAX_NUMBER = 64, 2**63
 def new_instances(executor: Executor, outline: Outline, scenario: Scenario) -> NewInstances:
     """Raises TargetError if the probe cannot make, settle or clear away an instance."""
     # An inexact twin's numbers are the left twin's too, so the right twin of an array is the one to fail first.
-    left = None if outline.library else _state(executor, outline, scenario, LEFT)
+    left: Data = None if outline.library else _state(executor, outline, scenario, LEFT)
     executor.observer.describes = "describe" in outline.hooks  # so that a broken one shows at once
     right = _state(executor, outline, scenario, RIGHT)
     executor.observer.describes = False

@@ -346,7 +346,8 @@ class Executor:
     def _names_for(self, side: int, tables: Tables) -> dict[str, Any]:
         dtype = functools.partial(self.probe.dtype, side=side)
         own = {"given": tables.given, "dtype": dtype, "round_trip": self.probe.round_trip, MODULE: self.twins[side]}
-        return {**program.VALUE_NAMES, **own}
+        library = self.probe.library_by_name() if isinstance(self.probe, ArrayProbe) else {}
+        return {**program.VALUE_NAMES, **library, **own}
 
     def _program_of(self, steps: tuple[Step, ...], side: int) -> Program:
         return program.of(steps, self._settings.spellings[side])

@@ -13,6 +13,7 @@ CALL, READ, ASSIGN, CLEAR, WRITE = "call", "read", "assign", "clear", "write"
 # `trip` takes the instance on one of the library's ROUND_TRIPS, such as pickling, which goes through the step's member.
 OVERWRITE, TRIP = "overwrite", "trip"
 # What a step is taken on, besides a further instance: the first instance, an earlier result, or the twins as modules.
+# A recorded program's step may also be taken on one of the array library's modules, by its dotted name.
 INSTANCE, RESULT, MODULE = "x", "v", "module"
 VARIABLES = (INSTANCE, "y", "z", "w", "u", "t", "s", *(f"y{number}" for number in range(2, 1000)))
 CONSTRUCTOR = "__init__"  # A scenario with no step only makes its instances, and belongs to this member.

@@ -35,6 +35,12 @@ class Dtype(NamedTuple):
     name: str
 
 
+class Constant(NamedTuple):
+    """One of the array library's own, as a recorded program has passed it."""
+
+    source: str
+
+
 class Given(NamedTuple):
     """One of the probe's own values that is no literal. Only the worker has the object."""
 
@@ -299,7 +305,7 @@ def _spell_leaf(leaf: Any) -> str:
         return f"dtype({leaf.name!r})"
     if cls is Given:
         return f"given({leaf.name!r})"
-    if cls is Function:
+    if cls in (Function, Constant):
         return str(leaf.source)
     if cls is IteratorOver:
         return f"iter({spell(leaf.items)})"

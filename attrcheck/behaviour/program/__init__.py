@@ -1,0 +1,1 @@
+"""A user's own program as a source of scenarios."""
