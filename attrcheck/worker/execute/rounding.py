@@ -60,6 +60,10 @@ class Rounding:
             self._near += (
                 self._run_perturbed(Perturbation(precision, 1, run)) for run in range(len(self._near), count)
             )
+            # Else the greatest of many near moves would rival a few far ones by chance, and look like a jump.
+            self._far += (
+                self._run_perturbed(Perturbation(precision, _FAR_STEPS, run)) for run in range(len(self._far), count)
+            )
             suspects = [
                 left_over for mismatch in suspects if (left_over := self._without_rounding(mismatch, precision))
             ]
