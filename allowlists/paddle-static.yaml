@@ -104,23 +104,23 @@ allow:
       reason: In graph mode it returns None.
     - names: [
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
-        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, copysign_,
-        cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_, floor_,
-        floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, lcm_,
-        lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_,
-        logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_, nan_to_num_, neg_,
-        not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_,
-        scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, t_,
-        tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
+        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
+        clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
+        floor_, floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_,
+        lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_,
+        logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_,
+        nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_,
+        round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_,
+        subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
       reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
     - names: [householder_product, ormqr]
       reason: Eager mode overwrites the diagonal of its input as it works, and a graph does not.
     - names: [
         T, __getitem__, __pos__, as_complex, as_real, atleast_1d, atleast_2d, atleast_3d, broadcast_shapes,
-        contiguous, cpu, detach, diagonal, flatten, float, float32, hsplit, imag, increment, mT, matrix_transpose,
-        moveaxis, permute, ravel, real, requires_grad_, reshape, slice, split_with_sizes, squeeze, strided_slice,
-        swapaxes, swapdims, t, tensor_split, to, transpose, type_as, unbind, unflatten, unsqueeze, view_as_complex,
+        contiguous, cpu, detach, diagonal, dsplit, flatten, hsplit, imag, increment, mT, matrix_transpose, moveaxis,
+        permute, ravel, real, requires_grad_, reshape, slice, split_with_sizes, squeeze, strided_slice, swapaxes,
+        swapdims, t, tensor_split, to, transpose, type_as, unbind, unflatten, unsqueeze, view_as_complex,
         view_as_real, vsplit,
       ]
       reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
@@ -144,7 +144,7 @@ allow:
       reason: >-
         A graph writes the result to `out`, which goes on declaring its old dtype. In eager mode it takes the
         result's.
-    - names: [deg2rad, rad2deg, sinc]
+    - names: [sinc]
       reason: A graph rounds a Python factor to float32, even where the tensor is float64.
     - names: [__rfloordiv__]
       reason: >-
@@ -156,6 +156,18 @@ allow:
       reason: Eager mode gives the old graph's Block, and Value gives the new graph's.
     - names: [name]
       reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
+    - names: [msort]
+      reason: In eager mode the result shares the memory of `out`. In a graph a later write to it does not reach `out`.
+    - names: [clamp, clip]
+      reason: With no bounds, both modes lower the largest int64, to limits that differ by 1.
+    - names: [addmm_, hypot_, index_add_, scatter_, scatter_add_]
+      reason: >-
+        Where the receiver is also an operand, eager mode reads items that it has already overwritten, and a graph
+        does not.
+    - names: [cumsum_]
+      reason: The eager in-place form keeps a small integer dtype, and overflows. A graph gives int64.
+    - names: [strided_slice]
+      reason: With no axes, on a tensor with no dimensions, eager mode gives the tensor, and a graph gives None.
   gradient:
     - names: [cumsum, cumsum_, gather_nd, logcumsumexp, slogdet, solve]
       reason: The result declares another shape than it has, and a graph refuses a cotangent of the true one.
@@ -167,6 +179,10 @@ allow:
       reason: In eager mode it keeps the receiver's gradient, though floor_divide has none. A graph gives zeros.
     - names: [masked_fill]
       reason: For a tensor of values, the two modes give the values different gradients.
+    - names: [div_, divide_, exponential_]
+      reason: >-
+        Eager mode passes the gradient on unchanged through a truncating division or a random fill. A graph gives
+        zeros.
   crash:
     - names: [unbind, unstack]
       reason: Along a length of -1, a graph asks for -1 results, and aborts.
@@ -175,6 +191,10 @@ allow:
   hang:
     - names: [block_diag, broadcast_shapes, nanquantile, quantile]
       reason: They iterate over a graph value, which never ends where its length is -1.
+    - names: [unbind, unstack]
+      reason: >-
+        This is no fault of the graph. The probe runs it once for each piece, and a thousand pieces outlast the
+        timeout.
   raises:
     - names: [
         atleast_3d, block_diag, cumprod, cumprod_, detach, diagflat, diagonal, flatten, flatten_, item,
@@ -187,9 +207,9 @@ allow:
       reason: Graph mode wants a list of repeats, where eager mode also takes one integer.
     - names: [stft]
       reason: It asks for the window's `len`, which Value lacks.
-    - names: [cond, cumulative_trapezoid, topk]
+    - names: [cond, cumulative_trapezoid, topk, trapezoid]
       reason: Graph mode fails on an empty tensor, which eager mode takes.
-    - names: [neg_, scale_, squeeze_, unsqueeze_]
+    - names: [__setitem__, masked_fill_, nan_to_num_, neg_, requires_grad_, reshape_, scale_, squeeze_, t_, unsqueeze_]
       reason: Eager mode refuses to write to a leaf that wants a gradient. A graph makes a new value.
     - names: [register_hook]
       reason: A graph refuses a hook, which eager mode takes for a tensor that wants a gradient.
@@ -204,22 +224,22 @@ allow:
       reason: In graph mode it never computes the remainders, which eager mode refuses for unlike dtypes.
     - names: [
         __getitem__, __matmul__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner,
-        isin, istft, lcm, lcm_, masked_select, mm, nanmean, nansum, ormqr, pinv, polar, put_along_axis_, rot90, sinc,
-        sinc_, std, tensordot, vander, var,
+        isin, istft, lcm, lcm_, masked_select, mm, nanmean, nansum, ormqr, pinv, polar, put_along_axis_, rot90,
+        scatter_add_, scatter_nd, sinc, sinc_, std, tensordot, vander, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [
         addmm, addmm_, baddbmm, baddbmm_, bincount, cholesky, cholesky_inverse, cholesky_solve, combinations, cross,
         dot, eigvals, eigvalsh, histogram, householder_product, increment, index_add_, inner, isin, isneginf,
         isposinf, item, lstsq, matrix_power, mv, narrow, pca_lowrank, scatter_add, scatter_add_, scatter_nd_add,
-        scatter_reduce, signbit, svd_lowrank, tensordot, unflatten, vander,
+        scatter_reduce, signbit, split_with_sizes, svd_lowrank, tensordot, unflatten, vander,
       ]
       reason: A length of -1 is taken for a real one, in a check of shapes or in arithmetic on them.
     - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
       reason: Marked as for dynamic graph mode only.
     - names: [clear_gradient, numpy, tolist]
       reason: Value has these only to say that they need eager mode.
-    - names: [__bool__, __complex__, __float__, __format__, __int__, cov]
+    - names: [__bool__, __complex__, __float__, __format__, __int__, cov, narrow]
       reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
     - names: [
         acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
@@ -256,7 +276,7 @@ allow:
     - names: [slice]
       reason: >-
         With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
-    - names: [matmul, svd_lowrank]
+    - names: [inner, matmul, svd_lowrank, tensordot]
       reason: Eager mode refuses an operand of another dtype, which a graph casts.
     - names: [cast_, logical_not_]
       reason: The eager in-place form fails to change the dtype of a transposed view. A graph makes a new value.
@@ -274,29 +294,51 @@ allow:
         transpose it.
     - names: [dot]
       reason: A graph does not promote a float operand to complex, so the kernel gets the wrong dtype.
+    - names: [__init__]
+      reason: A graph value does not take an eager tensor as an operand.
+    - names: [bfloat16]
+      reason: The cast agrees. Eager mode then has no kernel for `+= 1` in bfloat16, and a graph takes it.
+    - names: [masked_fill]
+      reason: Eager mode takes real values for a complex tensor, and the graph's kernel fails on their dtype.
+    - names: [masked_scatter_]
+      reason: Eager mode fails on an empty tensor, which a graph takes.
+    - names: [median]
+      reason: Eager mode fails on a dtype where the receiver is also the `out` for the indices. A graph ignores `out`.
+    - names: [reduce_as]
+      reason: >-
+        For a target with more dimensions, eager mode returns numbers that are not from its input, and a graph fails
+        on the size of its memory.
+    - names: [scatter_]
+      reason: A graph runs scatter instead, which does not take these arguments by position.
+    - names: [strided_slice]
+      reason: Eager mode refuses more strides than axes, and a graph takes them where they are tensors.
+    - names: [to]
+      reason: Eager mode takes `dtype` beside another tensor, and a graph refuses that keyword.
   error:
     - names: [
         __abs__, __add__, __and__, __div__, __floordiv__, __invert__, __lshift__, __mod__, __mul__, __or__, __pow__,
         __radd__, __rand__, __rdiv__, __rfloordiv__, __rlshift__, __rmatmul__, __rmod__, __rmul__, __ror__, __rpow__,
         __rrshift__, __rshift__, __rsub__, __rtruediv__, __rxor__, __sub__, __truediv__, __xor__, abs, abs_, acos,
-        acosh, add, add_n, addmm, addmm_, all, amax, amin, angle, any, argmax, argmin, argsort, as_complex, as_real,
-        asin, asinh, atan, atan2, atanh, bincount, bitwise_and_, bitwise_invert_, bitwise_not_, bitwise_or_,
-        bitwise_xor_, bmm, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve, chunk, clamp, clamp_, clip,
-        clip_, cond, conj, copysign, copysign_, corrcoef, cos, cosh, cross, cummax, cummin, cumprod, cumsum, cumsum_,
-        diag, diag_embed, diagflat, digamma, dist, div, divide, dot, eigvals, eigvalsh, equal_all, erf, erfinv,
-        exp, exp_, expand_as, expm1, exponential_, floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_,
-        fmax, fmin, frac, frac_, gammaln, gammaln_, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag,
-        increment, index_add, index_add_, index_sample, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,
-        isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_,
-        logaddexp, logcumsumexp, logical_and, logical_not, logical_not_, logical_or, logical_xor, logit, logsumexp,
-        lu, lu_unpack, matmul, matrix_power, max, maximum, mean, min, minimum, mod, mod_, mode, msort, mul,
-        multigammaln, multigammaln_, multinomial, multiply, mv, nanmedian, nanquantile, nansum, nextafter, norm,
-        outer, pca_lowrank, pinv, polygamma, pow, pow_, prod, put_along_axis, put_along_axis_, qr, quantile, real,
-        reciprocal, remainder, remainder_, renorm, renorm_, repeat_interleave, roll, round, round_, rsqrt, scatter,
-        scatter_, scatter_nd, scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinc,
-        sinc_, sinh, slogdet, softmax, solve, sort, split, sqrt, square, square_, stanh, sub, sub_, subtract,
-        subtract_, svd_lowrank, take_along_axis, take_along_dim, tan, tanh, top_p_sampling, topk, trace, true_divide,
-        trunc, trunc_, unique, unique_consecutive, unstack, view_as_complex, view_as_real,
+        acosh, add, add_, add_n, addmm, addmm_, all, amax, amin, angle, any, argmax, argmin, argsort, argwhere,
+        as_complex, as_real, asin, asinh, atan, atan2, atanh, bincount, bitwise_and_, bitwise_invert_, bitwise_not_,
+        bitwise_or_, bitwise_xor_, bmm, bucketize, cdist, ceil, ceil_, cholesky, cholesky_inverse, cholesky_solve,
+        chunk, clamp, clamp_, clip, clip_, cond, conj, copysign, copysign_, corrcoef, cos, cosh, cross, cummax,
+        cummin, cumprod, cumsum, cumsum_, cumulative_trapezoid, diag, diag_embed, diagflat, digamma, dist, div,
+        divide, dot, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
+        float16, floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln,
+        gammaln_, gcd_, half, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_,
+        index_sample, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kron, kthvalue, lerp,
+        lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp, logical_and,
+        logical_and_, logical_not, logical_not_, logical_or, logical_or_, logical_xor, logical_xor_, logit, logsumexp,
+        lu, lu_unpack, masked_scatter, masked_scatter_, matmul, matrix_power, max, maximum, mean, min, minimum, mod,
+        mod_, mode, msort, mul, multigammaln, multigammaln_, multinomial, multiply, mv, nanmedian, nanquantile,
+        nansum, nextafter, nonzero, norm, outer, pca_lowrank, pinv, polygamma, pow, pow_, prod, put_along_axis,
+        put_along_axis_, qr, quantile, random_, real, reciprocal, remainder, remainder_, renorm, renorm_,
+        repeat_interleave, reverse, roll, round, round_, rsqrt, scatter, scatter_, scatter_nd, scatter_nd_add,
+        scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinc, sinc_, sinh, slogdet, softmax, solve,
+        sort, split, sqrt, square, square_, stanh, sub, sub_, subtract, subtract_, svd_lowrank, take, take_along_axis,
+        take_along_dim, tan, tanh, top_p_sampling, topk, trace, trapezoid, tril, tril_, triu, triu_, true_divide,
+        trunc, trunc_, unique, unique_consecutive, unstack, view_as_complex, view_as_real, where,
       ]
       reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
     - names: [masked_scatter, masked_scatter_]
@@ -304,8 +346,9 @@ allow:
         A graph meets the fault only when it runs, and reports the failing kernel's error in place of the eager
         check's.
     - names: [
-        __getitem__, __setitem__, allclose, apply, broadcast_tensors, bucketize, chunk, create_tensor, diff, indices,
-        multi_dot, multiplex, slice, split, stack, stride, strided_slice,
+        __getitem__, __rmatmul__, __setitem__, allclose, apply, broadcast_tensors, bucketize, chunk, create_tensor,
+        diff, gather_nd, indices, lerp, logical_or, multi_dot, multiplex, scatter_add, scatter_add_, slice, split,
+        stack, stft, stride, strided_slice,
       ]
       reason: The two modes check their arguments in separate code, and each raises its own class of error.
     - names: [add_]
