@@ -47,10 +47,12 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.dev
+bench: .venv/.dev .tools/.installed
 	$(BIN)/pip install --quiet griffe==2.4.1
 	$(BIN)/python benchmarks/speed.py $(if $(PADDLE_TEST),--paddle-test $(PADDLE_TEST)) \
 		$(if $(RELEASE),--release $(RELEASE))
+	$(BIN)/python benchmarks/commits.py
+	$(BIN)/python benchmarks/programs.py
 
 # pip, and torch pinned exactly: a range, or uv, can pull gigabytes of CUDA.
 .venv/.frameworks: pyproject.toml

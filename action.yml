@@ -22,6 +22,14 @@ inputs:
 runs:
   using: composite
   steps:
+    # A cache cannot be changed, so each run saves a new one, and the next restores the latest.
+    - name: Restore the verdicts of earlier runs
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/attrcheck-cache
+        key: attrcheck-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: attrcheck-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-
+      id: restore
     - name: Run attrcheck
       shell: bash
       working-directory: ${{ inputs.working-directory }}
@@ -37,6 +45,7 @@ runs:
         venv=$(mktemp -d "${RUNNER_TEMP:-/tmp}/attrcheck.XXXXXX")
         ATTRCHECK_DEFAULT_PYTHON=$(command -v python || command -v python3)
         export ATTRCHECK_DEFAULT_PYTHON
+        export ATTRCHECK_CACHE_DIR="${RUNNER_TEMP:-/tmp}/attrcheck-cache"
         "$ATTRCHECK_DEFAULT_PYTHON" -m venv "$venv"
         bin="$venv/bin"
         [ -d "$bin" ] || bin="$venv/Scripts"
@@ -55,3 +64,9 @@ runs:
           [ -z "$location" ] || options+=("$location")
         done <<<"${INPUT_ALLOWLISTS:-}"
         "$bin/attrcheck" diff "${options[@]}"
+    - name: Save the verdicts, though a finding has failed the job
+      if: ${{ !cancelled() }}
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/attrcheck-cache
+        key: ${{ steps.restore.outputs.cache-primary-key }}

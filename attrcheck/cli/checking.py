@@ -60,8 +60,8 @@ def refuse_unmatched(patterns: Sequence[str], results: Sequence[PairResult]) -> 
 
 
 def _selectable(result: PairResult) -> Iterator[str]:
-    yield from result.probed  # Two modules have no `__init__`, though what `wrap` gets wrong goes under that name.
     """Yield each way in which `--member` can name what the result judged."""
+    yield from result.probed  # Two modules have no `__init__`, though what `wrap` gets wrong goes under that name.
     if twins := result.twins:
         names = [*twins.only_left, *twins.only_right, *(name for each in twins.shared.values() for name in each.names)]
         holders = endings(result.pair.left) if result.pair.prefix else []

@@ -50,7 +50,7 @@ def _with_short_errors(finding: Finding) -> Finding:
         return finding
     way = finding.ways[0]
     left, right = (
-        seen._replace(text=textwrap.shorten(seen.text, _MAX_ERROR, placeholder=" ..."))
+        seen._replace(text=textwrap.shorten(seen.text.partition(" ... ")[0], _MAX_ERROR, placeholder=" ..."))
         if seen.status == "raised"
         else seen
         for seen in way.sides

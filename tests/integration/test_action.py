@@ -12,7 +12,7 @@ from tests.support import REPOSITORY
 
 TOOLS = REPOSITORY / ".tools/bin"
 ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_text())
-[STEP] = ACTION["runs"]["steps"]
+RESTORE, STEP, SAVE = ACTION["runs"]["steps"]
 
 
 @pytest.mark.tools
@@ -53,3 +53,5 @@ def test_the_action_s_script(project, published, tmp_path):
     assert "`extra`" in (tmp_path / "summary.md").read_text()
     assert len(json.loads(project.read("out.sarif"))["runs"][0]["results"]) == 2
     assert not (project.root / "ran").exists()
+    assert RESTORE["with"]["path"] == SAVE["with"]["path"]
+    assert os.listdir(SAVE["with"]["path"].replace("${{ runner.temp }}", str(tmp_path)))

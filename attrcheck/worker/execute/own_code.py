@@ -21,4 +21,6 @@ INSTALLED = tuple(
 
 @functools.cache
 def is_own(file: str) -> bool:
-    return os.path.isabs(file) and file.endswith(".py") and not file.startswith((*INSTALLED, *OURS))
+    # A `.pth` file or PYTHONPATH may add another environment's packages.
+    is_installed = file.startswith(INSTALLED) or not {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
+    return os.path.isabs(file) and file.endswith(".py") and not is_installed and not file.startswith(OURS)
