@@ -44,14 +44,14 @@ def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
     assert (done.returncode, "novel  patched.py:3" in done.stdout, "\n1 finding " in done.stdout) == (1, True, True)
 
 
-def test_the_readme_s_script_is_what_repro_writes_and_shows_what_the_readme_says(tmp_path):
-    readme = (REPOSITORY / "README.md").read_text()
-    [script] = re.findall(r"```python\n(.*?)```", readme, re.DOTALL)
+def test_the_example_script_is_what_repro_writes_and_shows_what_its_page_says(tmp_path):
+    page = (REPOSITORY / "docs/example-script.md").read_text()
+    [script] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert Project(REPOSITORY).run("repro", "allowlists/torch-functional.yaml", "mse_loss", exits=0).stdout == script
     (tmp_path / "show.py").write_text(script)
     done = subprocess.run([sys.executable, "show.py"], cwd=tmp_path, capture_output=True, text=True, timeout=300)
     printed = {label: float(value) for label, value in re.findall(r"(\w+) on rank \d: ([\d.]+)", done.stdout)}
-    shown = {label: float(value) for label, value in re.findall(r"\| (\w+) +returns float32\[\] \[(.*)\]", readme)}
+    shown = {label: float(value) for label, value in re.findall(r"\| (\w+) +returns float32\[\] \[(.*)\]", page)}
     assert (done.returncode, printed) == (1, pytest.approx(shown, rel=1e-5))
 
 
@@ -61,3 +61,11 @@ def test_the_readme_s_report_and_its_entry(project):
     assert shown in project.run(*shlex.split(command), exits=1).stdout
     project.write("allowlists/tensor.yaml", re.search(r"```yaml\n(.*?)```", readme, re.DOTALL)[1])
     assert "1 allowed" in project.run("diff", "--member", "backward", exits=0).stdout
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("position", "folder"), [(1, "subclass"), (2, "programs")])
+def test_the_readme_s_examples_for_each_kind_of_user(position, folder):
+    blocks = re.findall(r"```console\n\$ attrcheck (.*?)\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
+    command, shown = blocks[position]
+    assert shown in Project(REPOSITORY / "examples" / folder).run(*shlex.split(command), exits=1).stdout

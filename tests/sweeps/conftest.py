@@ -16,6 +16,9 @@ SAMPLED = {
         __lshift__ __setitem__ __getitem__
     """,
     "allowlists/torch-functional": "mse_loss nll_loss conv2d max_pool2d linear *elu soft*",
+    "examples/quantised/functions": "linear embedding",
+    "examples/quantised/int8": "ndim shape clone detach to select __getitem__ __deepcopy__ sum",
+    "examples/units/unyt": "add mean where clip dot concatenate sqrt",
     "examples/compilers/torch-compile": "mul_ cos_ fill_ argmax sum flatten sort",
     "examples/compilers/paddle-to-static": "abs_ sin numpy reshape dim mean",
 }
@@ -34,7 +37,13 @@ def reports(tmp_path_factory):
     for name, arguments in runs.items():
         also = [f"--also={form}={folder / name}.{form}" for form in ("json", "html")]
         Project(REPOSITORY).run(
-            "diff", *arguments, "--checks", "names,signatures,behaviour", "--no-cache", *also, exits=0
+            "diff",
+            *arguments,
+            "--checks=names,signatures,behaviour",
+            "--path=.tools/twins",
+            "--no-cache",
+            *also,
+            exits=0,
         )
     return folder
 

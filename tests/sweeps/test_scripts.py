@@ -42,7 +42,8 @@ def test_a_sample_of_the_findings(shipped, tmp_path):
 
     def fault(number):
         (allowlist, finding), script = sample[number], tmp_path / f"show_{number}.py"
-        project.run("repro", allowlist, finding["member"], "--rule", finding["rule"], "-o", script, exits=0)
+        subject = finding["member"], "--rule", finding["rule"]
+        project.run("repro", allowlist, *subject, "--path=.tools/twins", "-o", script, exits=0)
         done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
         # A script that fails in itself exits with 1 too. One that hangs says where.
         said = "Timeout" in done.stderr if finding["rule"] == "hang" else done.stdout

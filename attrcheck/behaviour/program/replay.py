@@ -23,7 +23,7 @@ from attrcheck.worker.scenarios.values import Value
 _FATAL = ("crash", "hang")  # The runner has already seen these twice.
 
 
-class _Sighting(NamedTuple):
+class _Unconfirmed(NamedTuple):
     """A difference that has yet to be confirmed. It holds no operand, since those may be large."""
 
     position: int  # of the call in the recording
@@ -36,7 +36,7 @@ class Replay:
         self._recording, self._context, self._runner, self._progress = recording, context, runner, progress
         assert context.outline.library
         self._variants = list(_pairs_of(context.outline.library.variants))
-        self._sightings: list[_Sighting] = []
+        self._unconfirmed: list[_Unconfirmed] = []
 
     def all_calls(self) -> list[Replayed]:
         count, found = self._recording.totals.distinct, []
@@ -44,13 +44,13 @@ class Replay:
             self._progress("Replaying", position, count)
             found.append(self._replayed(position))
         self._runner.processes.prepare_for(Occasion.NEXT_STAGE)
-        for done, sighting in enumerate(reversed(self._sightings)):
-            self._progress("Confirming", done, len(self._sightings))
-            replayed, way = found[sighting.position], self._confirmed(sighting)
+        for done, unconfirmed in enumerate(reversed(self._unconfirmed)):
+            self._progress("Confirming", done, len(self._unconfirmed))
+            replayed, way = found[unconfirmed.position], self._confirmed(unconfirmed)
             if way:
-                found[sighting.position] = replayed._replace(ways=(way, *replayed.ways), doubt=None)
+                found[unconfirmed.position] = replayed._replace(ways=(way, *replayed.ways), doubt=None)
             elif not replayed.ways:
-                found[sighting.position] = replayed._replace(doubt=Fact("does-not-repeat"))
+                found[unconfirmed.position] = replayed._replace(doubt=Fact("does-not-repeat"))
         return found
 
     def _replayed(self, position: int) -> Replayed:
@@ -93,15 +93,15 @@ class Replay:
         return call.scenario._replace(samples=tuple(arrays))
 
     def _note(self, position: int, variants: tuple[Value | None, Value | None], comparison: Comparison) -> None:
-        known = {each.difference.key for each in self._sightings if each.position == position}
+        known = {each.difference.key for each in self._unconfirmed if each.position == position}
         for difference in comparison.differences:
             if difference.key not in known:
-                self._sightings.append(_Sighting(position, variants, difference))
+                self._unconfirmed.append(_Unconfirmed(position, variants, difference))
 
-    def _confirmed(self, sighting: _Sighting) -> Way | None:
+    def _confirmed(self, unconfirmed: _Unconfirmed) -> Way | None:
         """Make the call again in a new process, lest an earlier one have caused the difference."""
-        call, difference = self._recording.call(sighting.position), sighting.difference
-        scenario = self._scenario(call, sighting.variants)
+        call, difference = self._recording.call(unconfirmed.position), unconfirmed.difference
+        scenario = self._scenario(call, unconfirmed.variants)
         if difference.rule not in _FATAL:
             [comparison] = self._runner.compare([scenario], repeats=1)
             if not comparison or all(each.key != difference.key for each in comparison.differences):
