@@ -80,8 +80,9 @@ class Member:
         if has_hung and not any(each.fact and each.fact.kind == HUNG for each in self._stored.differing):
             return "it has hung"
         # An array library's random numbers are seeded, and so vary in the same way in every run.
-        varies = any(self.log.varying) and not self._context.inputs.is_native
-        return "it was flaky" if varies or self.confirmation.pending else ""
+        if any(self.log.varying) and self._context.inputs.is_native:
+            return ""
+        return "it was flaky" if any(self.log.varying) or self.confirmation.pending else ""
 
     @property
     def has_new_ways(self) -> bool:

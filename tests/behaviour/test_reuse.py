@@ -272,3 +272,28 @@ def test_a_member_that_starts_a_process_is_never_reused(project):
     time.sleep(0.05)
     project.report("allowlists/pair.yaml")
     assert probed(project.report("allowlists/pair.yaml")) == {"ask"}
+
+
+def test_handlers_that_share_a_name_are_told_apart(project):
+    source = """
+        HANDLERS = {{}}
+        def implements(name): return lambda handler: HANDLERS.setdefault(name, handler)
+        @implements("first")
+        def _(n): return n
+        @implements("second")
+        def _(n): return n + {}
+        class Left:
+            def __init__(self, n): self.n = n
+            def first(self): return self.n
+            def second(self): return self.n
+        class Right(Left):
+            def first(self): return HANDLERS["first"](self.n)
+            def second(self): return HANDLERS["second"](self.n)
+    """
+    project.write("probe.py", PROBE)
+    for step in range(2):
+        project.pair(source.format(step), "behaviour:\n  probe: probe.py\n")
+        time.sleep(0.05)
+        report = project.report("allowlists/pair.yaml")
+    assert (probed(report), failing(report)) == ({"second"}, ["result second"])
+    assert line_of(project, report, "second") == "def _(n): return n + 1"

@@ -8,9 +8,11 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrcheck.behaviour.inputs.array_operations import Shape, cast, resized
+from attrcheck.behaviour.inputs import changes
+from attrcheck.behaviour.inputs.array_operations import Shape
+from attrcheck.behaviour.inputs.changes import Change, Numbers, Operand
 from attrcheck.worker.execute.messages import Library
 from attrcheck.worker.scenarios.scenario import CALL, INSTANCE, OVERWRITE, RESULT, VARIABLES, WRITE, Scenario, Step
 from attrcheck.worker.scenarios.values import OF_A_COPY, SECOND_ORDER, Array, RowOf, Value, Variable, for_people
@@ -37,20 +39,7 @@ CATEGORIES = (
 )
 
 
-class Operand(NamedTuple):
-    """One array of a call, as a condition sees it."""
-
-    array: Array
-    primary: Array  # the call's first floating operand, since others are often indices or masks
-    place: int  # 0 for the primary operand, 1 for the one after it, and so on
-    position: int = 0  # among all of the call's arrays
-    among: int = 1  # how many there are
-    is_out: bool = False  # it is passed as `out`
-
-
 USUAL, FURTHER, ESSENTIAL = "usual", "further", "essential"
-Change = Callable[[Operand], Array]
-Numbers = Sequence[Any]
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -143,50 +132,46 @@ _AT_KINKS = ("zero", TIES, "all equal")  # where a function may have no one deri
 _UNLIKE_DTYPES = ("float64", "float16", "int64", "bool")
 # Each framework has its own rules for these pairs.
 _PROMOTED = ("float32", "int64"), ("float16", "int32"), ("int8", "uint8"), ("float64", "complex64"), ("int32", "int64")
-_MOST_NUMBERS = 17 * 17  # in an operand, since a result may have their square
-_FEWEST_DIMENSIONS = {"transposed": 2}
-_FURTHER_LAYOUTS = ("channels last", "conjugate", "negated")
-# Each dtype's length is past the width of a vector register or a block, and leaves a rest.
-_LONG = {"float32": 1003, "int8": 67, "bfloat16": 259, "int64": 259, "bool": 67, "complex64": 35}
 _DTYPES_OF_ONE_OPERAND = ("float64", "float16", "bfloat16", "int64", "int32", "bool", "complex64")
 _MOST_OPERANDS = 4
 _X, _Y = Value(Variable(INSTANCE)), Value(Variable("y"))
 _SUM = (Step(CALL, INSTANCE, "__add__", (_Y,)),)
 _ARITHMETIC = tuple((Step(CALL, INSTANCE, name, (_X,)),) for name in ("__mul__", "__truediv__"))
 _WITH_A_NUMBER = tuple((Step(CALL, INSTANCE, name, (Value(2),)),) for name in ("__add__", "__mul__"))
-_UNKNOWN_SUBCLASS = "of an unknown subclass"
 _BESIDE_PLAIN = "only operand 1 wrapped"
 
 
 def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
-    found = [Condition("shape", name, _with_shape(shape)) for name, shape in _SHAPES.items()]
-    found.append(Condition("shape", "broadcast", _broadcasting))
+    found = [Condition("shape", name, changes.with_shape(shape)) for name, shape in _SHAPES.items()]
+    found.append(Condition("shape", "broadcast", changes.broadcasting))
     found += _of_sizes(library)
     found += _of_dtypes(library)
     for name, numbers in _VALUES.items():
-        found.append(Condition("values", name, _with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
-    found.append(Condition("values", "a large mean", _with_a_large_mean))
-    found.append(Condition("values", "nan in each", _with_nan_first))
-    found.append(Condition("values", "beyond float32", _beyond_float32, needs=("float64",)))
-    found.append(Condition("values", "complex zero", _with_complex_zero, needs=("complex64",)))
-    found.append(Condition("values", "the limits of the dtype", _at_the_limits))
-    layouts = [layout for layout in library.layouts if layout != _UNKNOWN_SUBCLASS]
+        found.append(Condition("values", name, changes.with_numbers(numbers), also_with_gradient=name in _AT_KINKS))
+    found.append(Condition("values", "a large mean", changes.with_a_large_mean))
+    found.append(Condition("values", "nan in each", changes.with_nan_first))
+    found.append(Condition("values", "beyond float32", changes.beyond_float32, needs=("float64",)))
+    found.append(Condition("values", "complex zero", changes.with_complex_zero, needs=("complex64",)))
+    found.append(Condition("values", "the limits of the dtype", changes.at_the_limits))
+    layouts = [layout for layout in library.layouts if layout != changes.UNKNOWN_SUBCLASS]
     for layout in layouts:
-        if layout in _FURTHER_LAYOUTS:
-            found.append(Condition("layout", layout, _with_layout(layout), rank=FURTHER, witnesses=_WITH_A_NUMBER))
+        if layout in changes.FURTHER_LAYOUTS:
+            found.append(
+                Condition("layout", layout, changes.with_layout(layout), rank=FURTHER, witnesses=_WITH_A_NUMBER)
+            )
         else:
-            found.append(Condition("layout", layout, _with_layout(layout)))
-    found += _of_one_operand(library, [layout for layout in layouts if layout not in _FURTHER_LAYOUTS])
+            found.append(Condition("layout", layout, changes.with_layout(layout)))
+    found += _of_one_operand(library, [layout for layout in layouts if layout not in changes.FURTHER_LAYOUTS])
     found += _of_variants(library.variants)
     found += _beside_plain_arrays(library) if has_wrap else ()
     if library.tracking:
         tracks, copies = library.members_used["gradient"], library.members_used["copy"]
-        found.append(Condition(GRADIENT, GRADIENT, _with_gradient(True), members=tracks))
+        found.append(Condition(GRADIENT, GRADIENT, changes.with_gradient(True), members=tracks))
         # Such a library refuses to write to the array whose gradient is asked for.
-        on_a_copy, used = _with_gradient(OF_A_COPY), [*tracks, *copies]
+        on_a_copy, used = changes.with_gradient(OF_A_COPY), [*tracks, *copies]
         found.append(Condition(GRADIENT, "gradient of a copy", on_a_copy, instead_of=GRADIENT, members=used))
     if library.tracking and library.has_second_gradients:
-        twice = _with_gradient(SECOND_ORDER)
+        twice = changes.with_gradient(SECOND_ORDER)
         found.append(
             Condition(
                 GRADIENT,
@@ -225,59 +210,67 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
 
 
 def _of_sizes(library: Library) -> Iterator[Condition]:
-    for dtype, length in _LONG.items():
+    for dtype, length in changes.LONG.items():
         if dtype in library.dtypes:
             rank = ESSENTIAL if dtype == "int8" else FURTHER
             yield Condition(
-                "size", f"{length} of {dtype}", _long(dtype, length), needs=(dtype, "one dimension"), rank=rank
+                "size", f"{length} of {dtype}", changes.long(dtype, length), needs=(dtype, "one dimension"), rank=rank
             )
-    yield Condition("size", "67 columns", _with_shape(_with_length(-1, 67)), rank=FURTHER)
+    yield Condition("size", "67 columns", changes.with_shape(_with_length(-1, 67)), rank=FURTHER)
 
 
 def _of_one_operand(library: Library, layouts: list[str]) -> Iterator[Condition]:
     for position in range(_MOST_OPERANDS):
         where = f"on operand {position + 1}"
         for dtype in (dtype for dtype in _DTYPES_OF_ONE_OPERAND if dtype in library.dtypes):
-            change = _only_at(position, functools.partial(_cast, dtype))
+            change = changes.only_at(position, functools.partial(changes.as_dtype, dtype))
             yield Condition(ONE_OPERAND, f"{dtype} {where}", change, needs=(dtype,), rank=FURTHER)
         for layout in layouts:
             rank = ESSENTIAL if (position, layout) == (0, "transposed") else FURTHER
             yield Condition(
-                ONE_OPERAND, f"{layout} {where}", _only_at(position, _with_layout(layout)), needs=(layout,), rank=rank
+                ONE_OPERAND,
+                f"{layout} {where}",
+                changes.only_at(position, changes.with_layout(layout)),
+                needs=(layout,),
+                rank=rank,
             )
     # The result's own dtype depends on the operands', so an `out` that is wider than that is tried beside each class.
     for dtype in ("int64", "complex64"):
         name, needs = f"{dtype} into a float64 out", (dtype, "float64")
-        yield Condition(ONE_OPERAND, name, _into_doubles(dtype), needs=needs, rank=ESSENTIAL, needs_out=True)
+        yield Condition(ONE_OPERAND, name, changes.into_doubles(dtype), needs=needs, rank=ESSENTIAL, needs_out=True)
 
 
 def _beside_plain_arrays(library: Library) -> Iterator[Condition]:
-    yield Condition(PLAIN, _BESIDE_PLAIN, _only_wrapped(0), members=["__add__"], witnesses=(_SUM,))
+    yield Condition(PLAIN, _BESIDE_PLAIN, changes.only_wrapped(0), members=["__add__"], witnesses=(_SUM,))
     # A plain array's own method need not know a twin that is no subclass.
     second = "only operand 2 wrapped"
-    yield Condition(PLAIN, second, _only_wrapped(1), needs=(_BESIDE_PLAIN,), witnesses=(_SUM,), is_owed=False)
+    yield Condition(PLAIN, second, changes.only_wrapped(1), needs=(_BESIDE_PLAIN,), witnesses=(_SUM,), is_owed=False)
     for position in range(2, _MOST_OPERANDS):
         yield Condition(
-            PLAIN, f"only operand {position + 1} wrapped", _only_wrapped(position), needs=(_BESIDE_PLAIN, second)
+            PLAIN, f"only operand {position + 1} wrapped", changes.only_wrapped(position), needs=(_BESIDE_PLAIN, second)
         )
     if library.unknown_subclass:
         # It has no part in any member's scenarios, since it changes only the witness.
         yield Condition(
-            PLAIN, "an unknown subclass", needs=(_BESIDE_PLAIN,), witnesses=(_SUM,), rewrite=_beside_an_unknown_subclass
+            PLAIN,
+            "an unknown subclass",
+            needs=(_BESIDE_PLAIN,),
+            witnesses=(_SUM,),
+            rewrite=changes.beside_an_unknown_subclass,
         )
 
 
 def _of_contexts(library: Library) -> Iterator[Condition]:
     for name in library.contexts:
         if name != "seeded":
-            yield Condition(CONTEXT, name, _in_context(name), rank=FURTHER, witnesses=_ARITHMETIC)
+            yield Condition(CONTEXT, name, changes.in_context(name), rank=FURTHER, witnesses=_ARITHMETIC)
         elif library.random_members:
             # A twin may draw its random numbers in another order, as a sharded one does.
             draws = tuple((Step(CALL, INSTANCE, member),) for member in library.random_members)
             yield Condition(
                 CONTEXT,
                 name,
-                _in_context(name),
+                changes.in_context(name),
                 members=library.random_members,
                 rank=FURTHER,
                 witnesses=draws,
@@ -286,13 +279,13 @@ def _of_contexts(library: Library) -> Iterator[Condition]:
 
 
 def _of_sharing() -> Iterator[Condition]:
-    yield Condition(SHARING, "one array twice", rewrite=_with_first_as(1, Variable(INSTANCE)), rank=FURTHER)
+    yield Condition(SHARING, "one array twice", rewrite=changes.with_first_as(1, Variable(INSTANCE)), rank=FURTHER)
     yield Condition(
-        SHARING, "the first array as the last", rewrite=_with_first_as(-1, Variable(INSTANCE)), rank=FURTHER
+        SHARING, "the first array as the last", rewrite=changes.with_first_as(-1, Variable(INSTANCE)), rank=FURTHER
     )
     # The witness shows that a row of the twin is a view of it.
     row_is_a_view = Step(CALL, INSTANCE, "__getitem__", (Value(0),)), Step(WRITE, RESULT)
-    overlapping = _with_first_as(1, RowOf(INSTANCE))
+    overlapping = changes.with_first_as(1, RowOf(INSTANCE))
     yield Condition(
         SHARING,
         "overlapping",
@@ -306,11 +299,13 @@ def _of_sharing() -> Iterator[Condition]:
 
 def _of_dtypes(library: Library) -> Iterator[Condition]:
     for dtype in library.dtypes:
-        yield Condition("dtype", dtype, _with_dtypes(dtype, dtype), rank=ESSENTIAL if dtype == "int64" else USUAL)
+        yield Condition(
+            "dtype", dtype, changes.with_dtypes(dtype, dtype), rank=ESSENTIAL if dtype == "int64" else USUAL
+        )
     for dtype in _UNLIKE_DTYPES:
-        yield Condition("dtype", f"beside {dtype}", _with_dtypes(None, dtype), needs=(dtype,))
+        yield Condition("dtype", f"beside {dtype}", changes.with_dtypes(None, dtype), needs=(dtype,))
     for first, second in _PROMOTED if library.other else ():
-        yield Condition("dtype", f"{first} beside {second}", _with_dtypes(first, second), needs=(first, second))
+        yield Condition("dtype", f"{first} beside {second}", changes.with_dtypes(first, second), needs=(first, second))
 
 
 def _of_variants(variants: Sequence[Value]) -> Iterator[Condition]:
@@ -320,10 +315,10 @@ def _of_variants(variants: Sequence[Value]) -> Iterator[Condition]:
     for first, second in itertools.product(variants, repeat=2):
         name = names[first] if first == second else f"{names[first]} beside {names[second]}"
         needs = names[first], names[second]
-        yield Condition(VARIANT, name, _with_variants(first, second), needs=needs, also_with_gradient=True)
+        yield Condition(VARIANT, name, changes.with_variants(first, second), needs=needs, also_with_gradient=True)
     for variant in variants[1:]:
         yield Condition(
-            VARIANT, f"third operand {names[variant]}", _with_third_variant(variant), needs=(names[variant],)
+            VARIANT, f"third operand {names[variant]}", changes.with_third_variant(variant), needs=(names[variant],)
         )
 
 
@@ -331,7 +326,7 @@ def applied(scenario: Scenario, conditions: Sequence[Condition]) -> Scenario | N
     """Return None if one of the conditions makes no difference to it."""
     scenario = Scenario(_distinct(tuple(scenario.arrays)), scenario.steps)
     for condition in sorted(conditions, key=lambda each: CATEGORIES.index(each.category)):
-        if condition.rewrite is _beside_an_unknown_subclass:
+        if condition.rewrite is changes.beside_an_unknown_subclass:
             return None
         changed = with_its_arrays(scenario, condition)
         if changed == scenario and not condition.steps:
@@ -380,198 +375,6 @@ def _distinct(arrays: tuple[Array, ...]) -> tuple[Array, ...]:
         turns = arrays[:position].count(array)
         found.append(array.replace(numbers=array.numbers[turns:] + array.numbers[:turns]))
     return tuple(found)
-
-
-def _with_shape(new_shape: Callable[[Shape, Shape], Shape]) -> Change:
-    def change(operand: Operand) -> Array:
-        shape = new_shape(operand.array.shape, operand.primary.shape)
-        return resized(operand.array, shape) if math.prod(shape) <= _MOST_NUMBERS else operand.array
-
-    return change
-
-
-def _broadcasting(operand: Operand) -> Array:
-    """Give the primary operand one column and the others one row, so that each has to spread."""
-    array = operand.array
-    if array.shape != operand.primary.shape or len(array.shape) < 2:
-        return array
-    return resized(array, (1, *array.shape[1:]) if operand.place else (*array.shape[:-1], 1))
-
-
-def _with_dtypes(of_primary: str | None, of_others: str) -> Change:
-    """Only operands of the primary one's dtype change. With None, that one stays as it is."""
-
-    def change(operand: Operand) -> Array:
-        array, dtype = operand.array, of_others if operand.place else of_primary
-        return cast(array, dtype) if dtype and operand.primary.dtype == array.dtype != dtype else array
-
-    return change
-
-
-def _with_numbers(new_numbers: Callable[[Numbers], Numbers]) -> Change:
-    def change(operand: Operand) -> Array:
-        array = operand.array
-        if not array.size or array.dtype == "bool" or array.is_floating != operand.primary.is_floating:
-            return array
-        # Every other operand is changed from its far end, so that a special value meets an ordinary one.
-        direction = -1 if operand.place % 2 else 1
-        numbers = new_numbers([number.real for number in array.numbers[::direction]])[::direction]
-        if array.is_complex:
-            numbers = [complex(new, old.imag) for new, old in zip(numbers, array.numbers, strict=True)]
-        elif array.is_floating:
-            numbers = list(map(float, numbers))
-        elif all(_fits_every_integer(number, array.dtype) for number in numbers):
-            numbers = list(map(int, numbers))
-        else:
-            return array
-        return array.replace(numbers=tuple(numbers))
-
-    return change
-
-
-def _with_a_large_mean(operand: Operand) -> Array:
-    """The mean takes half of the dtype's digits, so that its square leaves none for the spread."""
-    mean = {"float64": 1e8, "float32": 1e3}.get(operand.array.dtype)
-    return (
-        operand.array.replace(numbers=tuple(round(mean + n / 10, 3) for n in operand.array.numbers))
-        if mean
-        else operand.array
-    )
-
-
-def _with_nan_first(operand: Operand) -> Array:
-    """Unlike `nan`, it puts them in the same place, so that they meet each other."""
-    array = operand.array
-    return array.replace(numbers=(math.nan, *array.numbers[1:])) if "float" in array.dtype and array.size else array
-
-
-def _beyond_float32(operand: Operand) -> Array:
-    """Doubles that a detour through `float32` would visibly change: one too small for it, and large ones."""
-    array = operand.array
-    if array.dtype != operand.primary.dtype or "float" not in array.dtype or not array.size:
-        return array
-    first, *others = array.numbers
-    return array.replace(dtype="float64", numbers=(float(f"{first:f}e-60"), *(round(n * 31, 2) for n in others)))
-
-
-def _with_complex_zero(operand: Operand) -> Array:
-    array = operand.array
-    if array.dtype != operand.primary.dtype or not array.is_floating or array.size < 2:
-        return array
-    array = cast(array, "complex64")
-    return array.replace(numbers=(0j, 1 + 0j, *array.numbers[2:]))
-
-
-def _fits_every_integer(number: float, dtype: str) -> bool:
-    return abs(number) < 128 and number == int(number) and (number >= 0 or not dtype.startswith("uint"))
-
-
-def _at_the_limits(operand: Operand) -> Array:
-    """Only the primary operand's, since a huge index or count can exhaust the memory."""
-    array = operand.array
-    sign, is_integer, bits = array.dtype.partition("int")
-    if operand.place or not is_integer or not array.size:
-        return array
-    largest = 2 ** (int(bits) if sign == "u" else int(bits) - 1) - 1
-    return array.replace(numbers=(*array.numbers[:-1], largest))
-
-
-def _with_layout(layout: str) -> Change:
-    def change(operand: Operand) -> Array:
-        array = operand.array
-        if layout == "channels last" and array.shape and len(array.shape) == len(operand.primary.shape):
-            array = resized(array, (2, 2, 2, *array.shape)[-4:])
-        elif layout == "conjugate" and array.dtype == operand.primary.dtype and array.is_floating:
-            array = cast(array, "complex64")
-        elif layout in _FURTHER_LAYOUTS and (layout != "negated" or not array.is_floating):
-            return array
-        if len(array.shape) < _FEWEST_DIMENSIONS.get(layout, 1) or not array.size:
-            return array
-        if layout == "expanded":  # Each row is then the first.
-            array = array.replace(numbers=array.numbers[: array.size // array.shape[0]] * array.shape[0])
-        return array.replace(layout=layout)
-
-    return change
-
-
-def _with_variants(of_primary: Value, of_others: Value) -> Change:
-    return lambda operand: operand.array.replace(variant=of_others if operand.place else of_primary)
-
-
-def _with_third_variant(variant: Value) -> Change:
-    return lambda operand: operand.array.replace(variant=variant) if operand.place == 2 else operand.array
-
-
-def _with_gradient(gradient: bool | str) -> Change:
-    return lambda operand: operand.array.replace(gradient=gradient) if operand.array.is_floating else operand.array
-
-
-def _long(dtype: str, length: int) -> Change:
-    def change(operand: Operand) -> Array:
-        array, primary = operand.array, operand.primary
-        if not array.size or not primary.shape or array.shape[-1:] != primary.shape[-1:]:
-            return array
-        # A result may have the product of its operands' lengths.
-        array = resized(array, (length if operand.among < 3 else min(length, _LONG["int8"]),))
-        if array.dtype == primary.dtype != dtype:
-            array = cast(array, dtype)
-        # The lanes that pad a vector hold 0 or 1, which numbers above those would not hide.
-        return array.replace(numbers=tuple(abs(each) + 2 for each in array.numbers)) if array.dtype == "int8" else array
-
-    return change
-
-
-def _cast(dtype: str, operand: Operand) -> Array:
-    return cast(operand.array, dtype) if operand.array.dtype != dtype else operand.array
-
-
-def _only_at(position: int, change: Change) -> Change:
-    return lambda operand: change(operand) if operand.position == position and operand.among > 1 else operand.array
-
-
-def _into_doubles(dtype: str) -> Change:
-    def change(operand: Operand) -> Array:
-        if operand.is_out:
-            return _cast("float64", operand)
-        return _cast(dtype, operand) if operand.array.is_floating else operand.array
-
-    return change
-
-
-def _only_wrapped(position: int) -> Change:
-    def change(operand: Operand) -> Array:
-        is_another = operand.position != position and position < operand.among
-        return operand.array.replace(is_plain=True) if is_another else operand.array
-
-    return change
-
-
-def _beside_an_unknown_subclass(scenario: Scenario) -> Scenario:
-    twin, other = scenario.arrays
-    return scenario._replace(samples=(twin, other.replace(is_plain=True, layout=_UNKNOWN_SUBCLASS)))
-
-
-def _in_context(name: str) -> Change:
-    return lambda operand: operand.array if operand.position else operand.array.replace(context=name)
-
-
-def _with_first_as(position: int, stand_in: Variable | RowOf) -> Callable[[Scenario], Scenario]:
-    """The first array, or a row of it, takes the place of another operand."""
-
-    def rewrite(scenario: Scenario) -> Scenario:
-        arrays = scenario.arrays
-        if len(arrays) < (2 if position > 0 else 3) or arrays[position].dtype != arrays[0].dtype:
-            return scenario
-        if type(stand_in) is RowOf and (len(arrays[0].shape) < 2 or not arrays[0].size):
-            return scenario
-        other = Variable(scenario.variables[position])
-
-        def replace(leaf: Any) -> Any:
-            return stand_in if type(leaf) is Variable and leaf == other else leaf
-
-        return scenario.with_steps([step.with_values(lambda value: value.mapped(replace)) for step in scenario.steps])
-
-    return rewrite
 
 
 def for_real_arrays(condition: Condition) -> Condition:

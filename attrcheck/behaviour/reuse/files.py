@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from attrcheck.behaviour.reuse import sources
 from attrcheck.cache import imports, store
+from attrcheck.worker.execute.own_code import is_installed
 
 # What counts of a file: all its bytes, its syntax, what runs on import, or the names in a folder.
 DATA, PROBE, MODULE, FOLDER, IMPORT_FOLDER = "data", "probe", "module", "folder", "import folder"
@@ -52,7 +53,7 @@ def _digest(file: File, sought: Set[str]) -> str:
         if file.kind != DATA and (source := sources.of(file.path)):
             return source.whole if file.kind == PROBE else source.outline
         size = os.path.getsize(file.path)
-        if size > _LARGEST_INSTALLED_READ and ("site-packages" in file.path or "dist-packages" in file.path):
+        if size > _LARGEST_INSTALLED_READ and is_installed(file.path):
             return f"{size} bytes"
         return store.digest(Path(file.path).read_bytes())
     except OSError:

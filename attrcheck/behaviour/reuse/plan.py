@@ -11,6 +11,7 @@ from attrcheck.behaviour.reuse.records import Basis, Memory, Record
 from attrcheck.cache import imports, store
 from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
+from attrcheck.worker.execute.own_code import is_installed
 
 NO_CACHE, NEW = "the cache is not used", "no verdict of it is kept for these settings and this environment"
 
@@ -161,6 +162,6 @@ class Plan:
 def _anchored(record: Record) -> Record:
     anchors = []
     for way in record.observation.ways:
-        if way.file and way.line and "site-packages" not in way.file and (source := sources.of(way.file)):
+        if way.file and way.line and not is_installed(way.file) and (source := sources.of(way.file)):
             anchors.append((way.file, way.line, source.anchor(way.line)))
     return record._replace(anchors=tuple(anchors))

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -23,14 +24,15 @@ class Source:
     def __init__(self, text: bytes) -> None:
         """Raises SyntaxError or ValueError."""
         self._tree = ast.parse(text)
-        # Several may share a name, as a property's getter and setter do. A nested function is part of the outer one.
-        self._functions: dict[str, list[Function]] = {}
+        self._functions: dict[str, Function] = {}  # A nested function is part of the outer one.
+        namesakes: Counter[str] = Counter()  # Registered handlers are often all called `_`.
         for name, function in _functions_in(self._tree, ""):
-            self._functions.setdefault(name, []).append(function)
+            namesakes[name] += 1
+            self._functions[name if namesakes[name] == 1 else f"{name} (number {namesakes[name]})"] = function
 
     @functools.cached_property
     def functions(self) -> dict[str, str]:
-        return {name: store.digest(list(map(ast.dump, nodes))) for name, nodes in self._functions.items()}
+        return {name: store.digest(ast.dump(node)) for name, node in self._functions.items()}
 
     @functools.cached_property
     def outline(self) -> str:
@@ -60,15 +62,14 @@ class Source:
         return lines[anchor.position] if anchor.position < len(lines) else 1
 
     def _lines_of(self, function: str) -> list[int]:
-        roots: list[ast.AST] = [*self._functions.get(function, [])] or [self._tree]
-        return [line for root in roots for node in ast.walk(root) if (line := getattr(node, "lineno", 0))]
+        root = self._functions.get(function) or self._tree
+        return [line for node in ast.walk(root) if (line := getattr(node, "lineno", 0))]
 
     @functools.cached_property
     def _by_line(self) -> dict[int, str]:
         found: dict[int, str] = {}
-        for name, nodes in self._functions.items():
-            for node in nodes:
-                found.update(dict.fromkeys(range(_first_line(node), (node.end_lineno or node.lineno) + 1), name))
+        for name, node in self._functions.items():
+            found.update(dict.fromkeys(range(_first_line(node), (node.end_lineno or node.lineno) + 1), name))
         return found
 
 

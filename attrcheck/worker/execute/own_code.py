@@ -20,7 +20,11 @@ INSTALLED = tuple(
 
 
 @functools.cache
+def is_installed(path: str) -> bool:
+    """A `.pth` file or PYTHONPATH may add another environment's packages."""
+    return path.startswith(INSTALLED) or not {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+
+
+@functools.cache
 def is_own(file: str) -> bool:
-    # A `.pth` file or PYTHONPATH may add another environment's packages.
-    is_installed = file.startswith(INSTALLED) or not {"site-packages", "dist-packages"}.isdisjoint(file.split(os.sep))
-    return os.path.isabs(file) and file.endswith(".py") and not is_installed and not file.startswith(OURS)
+    return os.path.isabs(file) and file.endswith(".py") and not is_installed(file) and not file.startswith(OURS)
