@@ -19,20 +19,20 @@ allow:
         take_along_dim, tanh, topk, tril, triu, true_divide, where,
       ]
       reason: In graph mode these operations ignore `out`, and leave it as it was.
-    - names: [msort, solve]
+    - names: [gather, msort, quantile, solve]
       reason: A graph writes into `out` as it is shaped. In eager mode it takes the result's shape.
     - names: [
         abs_, acos_, acosh_, add_, addmm_, asin_, asinh_, atan_, atanh_, baddbmm_, bitwise_and_, bitwise_invert_,
-        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, copysign_,
-        cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_, floor_,
-        floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_, lcm_,
-        lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_, logical_or_,
-        logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_, nan_to_num_, neg_,
-        not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_, round_, rsqrt_,
-        scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_, subtract_, t_,
-        tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
+        bitwise_left_shift_, bitwise_not_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, cast_, ceil_, clamp_,
+        clip_, copysign_, cos_, cosh_, cumprod_, cumsum_, digamma_, div_, divide_, equal_, erfinv_, exp_, flatten_,
+        floor_, floor_divide_, floor_mod_, frac_, gammaln_, greater_equal_, greater_than_, hypot_, i0_, index_add_,
+        lcm_, lerp_, less_equal_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logical_and_, logical_not_,
+        logical_or_, logical_xor_, logit_, masked_fill_, masked_scatter_, mod_, mul_, multigammaln_, multiply_,
+        nan_to_num_, neg_, not_equal_, polygamma_, pow_, put_along_axis_, reciprocal_, remainder_, renorm_, reshape_,
+        round_, rsqrt_, scale_, scatter_, scatter_add_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, sub_,
+        subtract_, t_, tan_, tanh_, transpose_, tril_, triu_, trunc_, unsqueeze_,
       ]
-      reason: In a graph an in-place operation returns a new value and leaves its receiver alone.
+      reason: In a graph an in-place operation returns a new, contiguous value and leaves its receiver alone.
     - names: [gcd_]
       reason: In graph mode it returns None.
     - names: [floor_divide, floor_divide_]
@@ -54,9 +54,11 @@ allow:
         T, __getitem__, __pos__, as_complex, as_real, atleast_3d, broadcast_shapes, cpu, diagonal, dsplit, flatten,
         float32, hsplit, imag, mT, matrix_transpose, moveaxis, permute, ravel, real, reshape, split_with_sizes,
         squeeze, strided_slice, swapaxes, swapdims, t, tensor_split, to, transpose, unbind, unflatten, unsqueeze,
-        view_as_complex, view_as_real,
+        view_as_complex, view_as_real, vsplit,
       ]
-      reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
+      reason: >-
+        The eager result shares the tensor's memory, and has the strides of a view. In a graph it is a new, contiguous
+        value, so a write to it is lost.
     - names: [__setitem__, item, size]
       reason: A graph gives a value to be computed, where eager mode gives a Python number or None.
     - names: [device, get_device, place]
@@ -67,7 +69,7 @@ allow:
       reason: Given a float and an integer operand, eager mode computes in floats, and a graph in integers.
     - names: [trapezoid]
       reason: Along a dimension of size 1, eager mode gives zeros, and a graph gives an empty result.
-    - names: [deg2rad, rad2deg, sinc]
+    - names: [sinc]
       reason: A graph rounds a Python factor to float32, even where the tensor is float64.
     - names: [__rfloordiv__]
       reason: >-
@@ -77,6 +79,27 @@ allow:
       reason: A graph value always answers as a contiguous tensor does. An eager transpose is a strided view.
     - names: [name]
       reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
+    - names: [__mod__, argmin, cholesky_solve, divide, i1, isreal, requires_grad, sparse_dim]
+      reason: >-
+        These agree themselves. A strided input is copied on its way in, so a later write to it does not reach the
+        caller's tensor.
+    - names: [var]
+      reason: With the receiver as `out`, eager mode replaces it, and the translated function leaves it as it was.
+    - names: [block]
+      reason: Eager mode gives the old graph's Block, and Value gives the new graph's.
+    - names: [
+        atleast_1d, atleast_2d, detach, exponential_, float, int32, random_, requires_grad_, rot90, stft, type_as,
+        vander,
+      ]
+      reason: The eager result is a strided tensor, and that of the translated function is contiguous.
+    - names: [clamp, clip]
+      reason: With no bounds, both modes lower the largest int64, to limits that differ by 1.
+    - names: [addmm_, hypot_, index_add_, scatter_, scatter_add_]
+      reason: >-
+        Where the receiver is also an operand, eager mode reads items that it has already overwritten, and a graph
+        does not.
+    - names: [cumsum_]
+      reason: The eager in-place form keeps a small integer dtype. A graph gives int64.
   gradient:
     - names: [atleast_1d, atleast_2d]
       reason: Where inputs of several dtypes are returned as they are, the backward pass miscounts the outputs.
@@ -90,22 +113,31 @@ allow:
       reason: An eager deep copy is a new leaf. In a graph it is the same value, so the gradient flows through.
     - names: [cpu]
       reason: In a graph the copy to the host passes no gradient back.
-  crash:
-    - names: [copy_, fill_diagonal_, reconstruct_from_]
-      reason: Eager mode does not check these arguments, and dies. A graph value lacks the member.
-    - names: [block, cuda, mean]
+    - names: [div_, divide_, exponential_, floor_divide_]
       reason: >-
-        The translated function kills the process: for a mean in bfloat16, for a move to a device that is not there,
-        and once the operations of a Block that it returned are read.
-  hang:
-    - names: [gcd, lcm]
-      reason: On NaN, the eager loop never ends. A graph refuses floats.
+        Eager mode passes the gradient on unchanged through a rounding division or a random fill. A graph gives zeros.
+  crash:
+    - names: [copy_]
+      reason: Eager mode does not check these arguments, and dies. A graph value lacks the member.
+    - names: [cuda, mean]
+      reason: >-
+        The translated function kills the process: for a mean in bfloat16, and for a move to a device that is not
+        there.
+    - names: [
+        __add__, __div__, __radd__, __rdiv__, __rtruediv__, __truediv__, add, add_, div, div_, divide, divide_, exp,
+        sigmoid, sqrt, tanh, true_divide,
+      ]
+      reason: >-
+        On some bfloat16 inputs the translated function aborts. Eager mode says that it has no kernel for the dtype.
+    - names: [imag, real]
+      reason: Eager mode aborts on an empty complex matrix, which a graph takes.
   raises:
     - names: [
         __setitem__, abs_, acos_, acosh_, asin_, asinh_, atan_, atanh_, cast_, ceil_, clamp_, clip_, cos_, cosh_,
         cumprod_, cumsum_, digamma_, erfinv_, exp_, floor_, frac_, gammaln_, i0_, lgamma_, log10_, log1p_, log2_,
-        log_, logit_, nan_to_num_, neg_, polygamma_, pow_, random_, reciprocal_, round_, rsqrt_, scale_, sigmoid_,
-        sin_, sinc_, sinh_, sqrt_, square_, squeeze_, t_, tan_, tanh_, tril_, triu_, trunc_, unsqueeze_,
+        log_, logit_, masked_fill_, nan_to_num_, neg_, polygamma_, pow_, random_, reciprocal_, reshape_, round_,
+        rsqrt_, scale_, sigmoid_, sin_, sinc_, sinh_, sqrt_, square_, squeeze_, t_, tan_, tanh_, tril_, triu_, trunc_,
+        unsqueeze_,
       ]
       reason: Eager mode refuses to write to a leaf that wants a gradient. A graph makes a new value.
     - names: [
@@ -114,13 +146,14 @@ allow:
         fill_, fill_diagonal_, fill_diagonal_tensor, fill_diagonal_tensor_, get_selected_rows, get_strides,
         get_tensor, grad, grad_, grad_fn, gradient, inplace_version, is_dense, is_leaf, is_same_shape,
         is_selected_rows, is_sparse, is_sparse_coo, is_sparse_csr, layout, less_, narrow, num_shard, offset,
-        reconstruct_from_, retain_grads, set_, set_value, strides, to_sparse_coo, to_sparse_csr, value, zero_,
+        reconstruct_from_, retain_grads, set_, set_string_list, set_value, strides, to_sparse_coo, to_sparse_csr,
+        value, zero_,
       ]
       reason: Within the function a tensor is a graph value, which lacks these members.
     - names: [
         abs_, acos_, acosh_, asin_, atan_, atanh_, bitwise_and_, bitwise_invert_, bitwise_or_, bitwise_right_shift_,
-        bitwise_xor_, ceil_, cos_, cosh_, digamma_, erfinv_, exp_, flatten_, floor_, frac_, gammaln_, i0_, index_add_,
-        less_than_, lgamma_, log10_, log1p_, log2_, log_, logit_, neg_, polygamma_, pow_, put_along_axis_,
+        bitwise_xor_, ceil_, clamp_, cos_, cosh_, digamma_, erfinv_, exp_, flatten_, floor_, frac_, gammaln_, i0_,
+        index_add_, less_than_, lgamma_, log10_, log1p_, log2_, log_, logit_, neg_, polygamma_, pow_, put_along_axis_,
         reciprocal_, round_, rsqrt_, scale_, sigmoid_, sinh_, sqrt_, square_, squeeze_, stft, t_, tan_, tanh_, triu_,
         trunc_, unsqueeze_,
       ]
@@ -130,15 +163,16 @@ allow:
     - names: [masked_scatter_]
       reason: Eager mode fails on an empty tensor, which a graph takes.
     - names: [
-        atleast_2d, atleast_3d, block_diag, detach, diagflat, diagonal, flatten, item, ravel, unbind, unsqueeze,
-        unsqueeze_,
+        atleast_2d, atleast_3d, block_diag, cumprod, detach, diagflat, diagonal, flatten, item, ravel, take, unbind,
+        unsqueeze, unsqueeze_,
       ]
       reason: >-
         The operation has no ordinary kernel for this dtype. Eager mode makes a view, or takes another route, and
         needs none.
     - names: [
         __getitem__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner, isin, istft,
-        lcm, lcm_, masked_select, mm, nanmean, nansum, polar, rot90, sinc, sinc_, std, tensordot, var,
+        lcm, lcm_, masked_select, mm, nanmean, nansum, pinv, polar, put_along_axis_, rot90, scatter_add_, sinc, sinc_,
+        std, tensordot, vander, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [gcd_]
@@ -154,16 +188,17 @@ allow:
     - names: [register_hook]
       reason: A graph refuses a hook, which eager mode takes for a tensor that wants a gradient.
     - names: [
-        add_, bitwise_and_, bitwise_left_shift_, bitwise_or_, bitwise_right_shift_, copysign_, equal_, flatten_,
-        floor_divide_, greater_equal_, greater_than_, lerp_, less_equal_, less_than_, logical_and_, logical_or_,
-        logical_xor_, mul_, multiply_, not_equal_, sub_, subtract_, where_,
+        add_, bitwise_and_, bitwise_left_shift_, bitwise_or_, bitwise_right_shift_, bitwise_xor_, copysign_, div_,
+        divide_, equal_, flatten_, floor_divide_, floor_mod_, greater_equal_, greater_than_, hypot_, lerp_,
+        less_equal_, less_than_, logical_and_, logical_or_, logical_xor_, mod_, mul_, multiply_, not_equal_,
+        remainder_, sub_, subtract_, where_,
       ]
       reason: The eager in-place form refuses operands that the out-of-place form, which a graph runs instead, takes.
     - names: [as_strided, bernoulli_, cauchy_, geometric_, log_normal_, normal_, unfold, uniform_, view, view_as]
       reason: Marked as for dynamic graph mode only.
     - names: [clear_gradient, tolist]
       reason: Value has these only to say that they need eager mode.
-    - names: [__bool__, __complex__, __float__, __format__, __int__, cov]
+    - names: [__bool__, __complex__, __float__, __format__, __int__, cov, narrow]
       reason: These need a tensor's value as a Python number or truth value, which a graph value refuses.
     - names: [
         acos_, acosh_, asin_, asinh_, atan_, atanh_, cos_, cosh_, digamma_, erfinv_, hypot_, i0_, lgamma_, logit_,
@@ -176,7 +211,7 @@ allow:
       reason: The type check of `out` lists the old graph's Variable, and not Value.
     - names: [histogram_bin_edges, ldexp_]
       reason: Their type checks do not list Value.
-    - names: [broadcast_shape, broadcast_shapes]
+    - names: [broadcast_shape, broadcast_shapes, create_parameter]
       reason: These expect lists of integers. An eager tensor can be read as one, and a graph value cannot.
     - names: [tensor_split]
       reason: Graph mode refuses more sections than the dimension has items. Eager mode makes empty ones.
@@ -193,7 +228,7 @@ allow:
     - names: [slice]
       reason: >-
         With tensors among the bounds, graph mode reshapes each to one item, and eager mode does not check their size.
-    - names: [matmul]
+    - names: [__matmul__, matmul, mm, svd_lowrank, tensordot]
       reason: Eager mode refuses an operand of another dtype, which a graph casts.
     - names: [logical_not_]
       reason: The eager in-place form fails to change the dtype of a transposed view. A graph makes a new value.
@@ -209,6 +244,18 @@ allow:
       reason: >-
         With `left=False` and a batch, a graph declares a result with more dimensions than it computes, and fails to
         transpose it.
+    - names: [dot, masked_fill]
+      reason: Eager mode takes a real operand beside a complex tensor, and the graph's kernel fails on it.
+    - names: [inner]
+      reason: With an operand of no dimensions, graph mode fails with an IndexError.
+    - names: [median]
+      reason: Eager mode fails on a dtype where the receiver is also the `out` for the indices. A graph ignores `out`.
+    - names: [scatter_]
+      reason: A graph runs scatter instead, which does not take these arguments by position.
+    - names: [strided_slice]
+      reason: Eager mode refuses more strides than axes, and a graph takes them where they are tensors.
+    - names: [to]
+      reason: Eager mode takes `dtype` beside another tensor, and a graph refuses that keyword.
   error:
     - names: [__tvm_ffi_env_stream__, coalesce, cols, crows, get_map_tensor, nnz, pin_memory, rows, set_tensor]
       reason: Within the function a tensor is a graph value, which lacks these members.
@@ -221,26 +268,35 @@ allow:
         bitwise_not_, bitwise_or_, bitwise_xor_, bmm, bucketize, ceil, ceil_, cholesky, cholesky_inverse,
         cholesky_solve, chunk, clamp, clamp_, clip, clip_, conj, copysign, copysign_, corrcoef, cos, cosh, cross,
         cummax, cummin, cumprod, cumprod_, cumsum, cumsum_, cumulative_trapezoid, diag, diag_embed, diagflat, digamma,
-        dist, dot, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
-        floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln, gammaln_,
+        dist, dot, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip, floor,
+        floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln, gammaln_,
         gather, gather_nd, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add,
         index_add_, index_sample, index_select, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf,
         isposinf, kron, kthvalue, lerp, lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_,
         logaddexp, logcumsumexp, logical_and, logical_and_, logical_not, logical_not_, logical_or, logical_or_,
-        logical_xor, logical_xor_, logit, logsumexp, lu, lu_unpack, masked_scatter, matmul, matrix_power, max,
-        maximum, median, min, minimum, mod, mod_, mode, msort, mul, mul_, multigammaln, multigammaln_, multinomial,
-        multiply, multiply_, mv, nanmedian, nanquantile, nextafter, nonzero, outer, pca_lowrank, pinv, polygamma, pow,
-        pow_, prod, put_along_axis, put_along_axis_, qr, quantile, random_, real, reciprocal, remainder, remainder_,
-        renorm, renorm_, repeat_interleave, reverse, roll, round, round_, rsqrt, scatter, scatter_, scatter_nd,
-        scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin, sinh, slogdet, softmax, solve,
-        sort, split, sqrt, square, square_, stanh, sub, sub_, subtract, subtract_, svd_lowrank, take, take_along_axis,
-        take_along_dim, tan, tanh, top_p_sampling, topk, trace, trapezoid, tril, tril_, triu, triu_, true_divide,
-        trunc, trunc_, unique, unique_consecutive, unstack, vander, view_as_complex, view_as_real, where,
+        logical_xor, logical_xor_, logit, logsumexp, lu, lu_unpack, masked_scatter, masked_scatter_, matmul,
+        matrix_power, max, maximum, mean, median, min, minimum, mod, mod_, mode, msort, mul, mul_, multigammaln,
+        multigammaln_, multinomial, multiply, multiply_, mv, nanmedian, nanquantile, nextafter, nonzero, outer,
+        pca_lowrank, pinv, polygamma, pow, pow_, prod, put_along_axis, put_along_axis_, qr, quantile, random_, real,
+        reciprocal, remainder, remainder_, renorm, renorm_, repeat_interleave, reverse, roll, round, round_, rsqrt,
+        scatter, scatter_, scatter_nd, scatter_nd_add, scatter_reduce, sgn, shard_index, sigmoid, sign, signbit, sin,
+        sinh, slogdet, softmax, solve, sort, split, sqrt, square, square_, stanh, sub, sub_, subtract, subtract_,
+        svd_lowrank, take, take_along_axis, take_along_dim, tan, tanh, top_p_sampling, topk, trace, trapezoid, tril,
+        tril_, triu, triu_, true_divide, trunc, trunc_, unique, unique_consecutive, unstack, vander, view_as_complex,
+        view_as_real, where,
       ]
       reason: For an unsupported dtype, eager mode finds no kernel, and a graph fails its own check of dtypes first.
     - names: [
-        __getitem__, __matmul__, allclose, apply, broadcast_tensors, create_parameter, create_tensor, diff, div_,
-        divide_, floor_mod_, hypot_, indices, lerp, mod_, multi_dot, multiplex, nan_to_num, ormqr, remainder_,
-        scatter_add, scatter_add_, slice, split, stack, strided_slice, svd_lowrank,
+        __getitem__, __matmul__, __rmatmul__, allclose, apply, bmm, broadcast_tensors, create_parameter,
+        create_tensor, diff, div_, divide_, floor_mod_, gather_nd, hypot_, indices, lerp, logical_or, mod_, multi_dot,
+        multiplex, nan_to_num, ormqr, remainder_, scatter_add, scatter_add_, sgn, slice, split, stack, strided_slice,
+        svd_lowrank,
       ]
       reason: The two modes check their arguments in separate code, and each raises its own class of error.
+  hang:
+    - names: [block_diag]
+      reason: It makes a block of each item of the receiver, and translating some hundreds of them outlasts the timeout.
+    - names: [fill_diagonal_tensor]
+      reason: >-
+        In the probe, a call with operands of unlike dtypes outlasts the timeout. In a plain script the translated
+        function fails at once, since a graph value lacks the member.
