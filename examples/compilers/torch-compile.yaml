@@ -14,16 +14,26 @@ allow:
       reason: Compiled, `dtype=None` keeps the dtype of the data, where eager mode takes the receiver's.
     - names: [storage_type]
       reason: Compiled, it returns None.
+    - names: [addmm_, addmv_, baddbmm_, masked_scatter_]
+      reason: >-
+        Where the receiver is also an operand, eager mode reads items that it has already overwritten. Compiled, the
+        result is computed apart.
+    - names: [fill_]
+      reason: >-
+        Compiled, filling an expanded view gives other numbers than the fill value: [1, 2, 3] filled with 0 becomes
+        [-1, -2, -3].
   gradient:
     - names: [
         __idiv__, __imod__, __imul__, __ipow__, __itruediv__, abs_, absolute_, acos_, arccos_, arcsin_, arctan2_,
-        arctan_, asin_, atan2_, atan_, cos_, cosh_, digamma_, div_, divide_, erf_, erfc_, erfinv_, fmod_, hypot_, i0_,
-        lerp_, lgamma_, log10_, log1p_, log2_, log_, logit_, mul_, multiply_, mvlgamma_, pow_, remainder_, sin_,
-        sinc_, sinh_, square_, true_divide_, xlogy_,
+        arctan_, asin_, atan2_, atan_, clamp_max_, cos_, cosh_, digamma_, div_, divide_, erf_, erfc_, erfinv_, fmod_,
+        hypot_, i0_, lerp_, lgamma_, log10_, log1p_, log2_, log_, logit_, mul_, multiply_, mvlgamma_, pow_,
+        remainder_, sin_, sinc_, sinh_, square_, true_divide_, xlogy_,
       ]
       reason: The graph saves its input for the backward pass, and the write is then copied back onto that input.
+    - names: [__init__]
+      reason: torch.compile with aot_autograd does not support a backward pass of the second order.
   raises:
-    - names: [__imul__, addcmul_, ldexp_, logit_, mul_, multiply_]
+    - names: [__imul__, addcdiv_, addcmul_, ldexp_, logit_, mul_, multiply_]
       reason: Compiled, the result is computed apart and copied back, so it is cast where eager mode refuses to.
     - names: [cumprod_, cumsum_, hardshrink]
       reason: Eager mode has no kernel for this dtype, and the compiled form takes it.
@@ -56,6 +66,12 @@ allow:
       reason: The CPU kernel resizes the receiver to the result's shape, and the decomposition cannot.
     - names: [__setitem__, addmv_, conj_physical_, fill_, index_put_, masked_fill_, nan_to_num_, zero_]
       reason: Compiled, a write is copied back whole, which an expanded tensor refuses. The eager kernels do not check.
+    - names: [arcsinh_]
+      reason: The compiler bans a write to a view whose items overlap, as those of unfold do. Eager mode takes it.
+    - names: [new_tensor]
+      reason: Eager mode refuses this on a tensor that is lazily conjugated, and the compiled form takes it.
+    - names: [type]
+      reason: For a complex tensor, the tracer fails with an internal StopIteration.
   error:
     - names: [acosh_, arccosh_, arcsinh_, arctanh_, asinh_, atanh_, igamma, igammac, unique, unique_consecutive]
       reason: The backward graph is traced at once, so a missing derivative fails the compilation.
@@ -63,10 +79,12 @@ allow:
         __complex__, __float__, __floordiv__, __getitem__, __ifloordiv__, __index__, __int__, __invert__, __ipow__,
         __long__, __rfloordiv__, __setitem__, addmv, argmax, argmin, cuda, divide, divide_, floor_divide,
         floor_divide_, geometric_, histc, igamma_, igammac_, index_add, index_add_, index_copy, index_copy_,
-        index_fill, kthvalue, log_normal_, module_load, mv, new_tensor, normal_, pow_, scatter, scatter_, scatter_add,
-        scatter_add_, scatter_reduce, scatter_reduce_, type, xpu,
+        index_fill, kthvalue, log_normal_, logaddexp2, module_load, mv, new_tensor, normal_, pow_, scatter, scatter_,
+        scatter_add, scatter_add_, scatter_reduce, scatter_reduce_, trace, type, xpu,
       ]
       reason: A bad argument fails on fake tensors, and the tracer turns every such error into its own RuntimeError.
-    - names: [__iter__, __len__, split_with_sizes, unsafe_chunk, unsafe_split, unsafe_split_with_sizes]
-      reason: >-
-        The tracer or the decomposition meets the bad argument in its own code, and raises another class of error.
+    - names: [
+        __iter__, __len__, narrow_copy, permute, split, split_with_sizes, unsafe_chunk, unsafe_split,
+        unsafe_split_with_sizes,
+      ]
+      reason: The tracer or the decomposition meets the bad argument in its own code, and raises another class of error.
