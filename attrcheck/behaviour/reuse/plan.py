@@ -13,7 +13,7 @@ from attrcheck.model.twins import Twins
 from attrcheck.patterns import matches
 from attrcheck.worker.execute.own_code import is_installed
 
-NO_CACHE, NEW = "the cache is not used", "no verdict of it is kept for these settings and this environment"
+NO_CACHE, NEW = "the cache is not used", "no verdict is kept for these settings and this environment"
 
 
 class Plan:
