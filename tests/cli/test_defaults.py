@@ -88,7 +88,7 @@ def test_a_signal_that_the_caller_ignores_stays_ignored(project, name):
 
 
 @pytest.mark.posix
-@pytest.mark.parametrize("module", ["attrcheck.cli", "attrcheck.formats.wording", "click"])
+@pytest.mark.parametrize("module", ["attrcheck.cli", "attrcheck.rules.catalogue", "click"])
 def test_ctrl_c_while_the_program_loads(project, module):
     program = f"""
 import signal, sys

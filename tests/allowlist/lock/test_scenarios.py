@@ -60,7 +60,7 @@ def calls(*holders):
         st.sampled_from(["f", "__getitem__", "clear", "make"]),
         st.lists(ARGUMENTS, max_size=2).map(tuple),
         st.dictionaries(st.sampled_from("ax"), ARGUMENTS).map(lambda keywords: tuple(keywords.items())),
-        st.sampled_from(["", "reduce"] if holders == (MODULE,) else [""]),
+        st.just(""),
     )
 
 
@@ -85,6 +85,12 @@ def test_typed_values_read_back(samples, call, afterwards):
 @given(SAMPLES, calls(MODULE), AFTERWARDS, st.sampled_from(["numpy", "torch.nn.functional", "x", "v", "y.z", "a-b.py"]))
 def test_a_function_reads_back_whatever_its_module_is_called(samples, call, afterwards, module):
     assert_reads_back(Scenario(samples, (call, *afterwards)), module)
+
+
+@given(SAMPLES, calls(MODULE), st.sampled_from(["numpy", "torch.nn.functional", "y.z"]))
+def test_a_function_s_own_method_reads_back_under_that_function(samples, call, module):
+    scenario = Scenario(samples, (call._replace(keywords=(), method="reduce"),))
+    assert parse(spell(scenario, module), call.name) == scenario
 
 
 def test_a_function_is_written_as_its_users_call_it():
