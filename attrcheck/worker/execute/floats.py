@@ -32,6 +32,7 @@ _HALF_A_UNIT, _LAST_DIGITS = 0.5, 1e-12
 _MULTIPLE_OF_THE_ERROR = 4
 # An element that moves by no more steps of its precision than this is well-conditioned, and gets no more slack.
 _WELL_CONDITIONED_STEPS = 3
+FAR_STEPS = 16  # by which a far run moves the inputs
 
 
 def precision_of(*dtypes: str) -> Precision:
@@ -93,6 +94,7 @@ class Evidence(NamedTuple):
     far: Sequence[Any]  # with the inputs moved by many steps
     wide: Any = None  # in double precision, if there was such a run
     scaled: Any = None  # with huge inputs made small
+    more_far: Sequence[Any] = ()  # further far runs, so that there are as many as near ones
 
     def movement(self, runs: Sequence[Any]) -> float:
         return max((_distance(number, self.value) for number in runs if _is_finite(number)), default=0.0)
@@ -109,6 +111,9 @@ def slack(evidence: Evidence, precision: Precision) -> float:
         return 0  # It is a constant of the dtype, such as its largest number.
     # Rounding grows with the movement of the inputs. A jump, as of `round` at a half, does not.
     if evidence.movement(evidence.far) >= 2 * moved:
+        return _MULTIPLE_OF_THE_ERROR * error
+    # The first far runs may move it little by chance. Among many, a tie has jumps of several sizes, so ask for more.
+    if evidence.movement(evidence.more_far) >= FAR_STEPS / 2 * moved:
         return _MULTIPLE_OF_THE_ERROR * error
     if min(moved, lost) > size / 2:
         return math.inf  # No run keeps one digit of it, as in the inverse of a singular matrix.

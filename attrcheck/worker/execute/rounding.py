@@ -11,7 +11,6 @@ from .data import Outcome, as_numbers
 from .floats import Evidence, Precision
 from .perturbation import Perturbation, ScalingDown
 
-_FAR_STEPS = 16
 _FAR_RUNS, _FIRST_NEAR_RUNS, _MOST_NEAR_RUNS = 2, 2, 32
 _ENOUGH_ELEMENTS = 64  # that differ, after which the rest of a large array is not looked into
 
@@ -52,7 +51,9 @@ class Rounding:
         coarser = floats.FINEST_FIRST[floats.FINEST_FIRST.index(precision) :]
         for precision in coarser[:1] if self._wide else coarser:
             self._near = []
-            self._far = [self._run_perturbed(Perturbation(precision, _FAR_STEPS, run)) for run in range(_FAR_RUNS)]
+            self._far = [
+                self._run_perturbed(Perturbation(precision, floats.FAR_STEPS, run)) for run in range(_FAR_RUNS)
+            ]
             if self._on_any_rank(any(evidence.movement(evidence.far) for _, evidence in self._elements(suspects))):
                 break
         count = _FIRST_NEAR_RUNS
@@ -60,9 +61,9 @@ class Rounding:
             self._near += (
                 self._run_perturbed(Perturbation(precision, 1, run)) for run in range(len(self._near), count)
             )
-            # Else the greatest of many near moves would rival a few far ones by chance, and look like a jump.
             self._far += (
-                self._run_perturbed(Perturbation(precision, _FAR_STEPS, run)) for run in range(len(self._far), count)
+                self._run_perturbed(Perturbation(precision, floats.FAR_STEPS, run))
+                for run in range(len(self._far), count)
             )
             suspects = [
                 left_over for mismatch in suspects if (left_over := self._without_rounding(mismatch, precision))
@@ -83,7 +84,9 @@ class Rounding:
         """More runs are worth making while every gap is within what the far runs moved, or a few times the slack."""
         elements = itertools.islice(self._elements(suspects), _ENOUGH_ELEMENTS)
         return bool(suspects) and all(
-            floats.is_explained(other, evidence._replace(near=[*evidence.near, *evidence.far], far=()), precision)
+            floats.is_explained(
+                other, evidence._replace(near=[*evidence.near, *evidence.far], far=(), more_far=()), precision
+            )
             or floats.is_explained((other + 3 * evidence.value) / 4, evidence, precision)
             for other, evidence in elements
         )
@@ -95,7 +98,8 @@ class Rounding:
             wide, scaled = _same_place(self._wide, mismatch), _same_place(self._scaled, mismatch)
             for at in mismatch.positions:
                 left, right = mismatch.elements_at(at)
-                yield right, Evidence(left, [run(at) for run in near], [run(at) for run in far], wide(at), scaled(at))
+                moved, far_moved = [run(at) for run in near], [run(at) for run in far]
+                yield right, Evidence(left, moved, far_moved[:_FAR_RUNS], wide(at), scaled(at), far_moved[_FAR_RUNS:])
 
 
 def _same_place(outcome: Outcome | None, mismatch: Mismatch) -> Callable[[int], object]:
