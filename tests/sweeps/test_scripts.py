@@ -44,7 +44,7 @@ def test_a_sample_of_the_findings(shipped, tmp_path):
         (allowlist, finding), script = sample[number], tmp_path / f"show_{number}.py"
         subject = finding["member"], "--rule", finding["rule"]
         project.run("repro", allowlist, *subject, "--path=.tools/twins", "-o", script, exits=0)
-        done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True, timeout=300)
+        done = subprocess.run([sys.executable, script], cwd=REPOSITORY, capture_output=True, text=True, timeout=300)
         # A script that fails in itself exits with 1 too. One that hangs says where.
         said = "Timeout" in done.stderr if finding["rule"] == "hang" else done.stdout
         is_shown = done.returncode == 1 and said and "Traceback" not in done.stderr

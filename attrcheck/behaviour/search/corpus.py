@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import TypeVar
 
-from attrcheck.behaviour.inputs.conditions import ESSENTIAL, OF_SEVERAL_OPERANDS, TIES, Condition
+from attrcheck.behaviour.inputs.conditions import ESSENTIAL, OF_SEVERAL_OPERANDS, TIES, VIEW, Condition
 from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
@@ -48,6 +48,12 @@ class Candidate:
         """Whether it is one call on the search's own samples, and so can be mutated further."""
         return not self.conditions and not self.is_refitted and len(self.scenario.steps) == 1
 
+    @property
+    def is_a_view(self) -> bool:
+        """Whether the write to its result has reached an instance that the call itself left as it was."""
+        parent = self.parent
+        return bool(parent and parent.baseline.state != self.baseline.state and not parent.baseline.returns_an_instance)
+
     def required_features(self, requirement: Requirement) -> Features:
         """What is compared whatever the budget, if the left twin accepts it."""
         call = self.call
@@ -58,7 +64,8 @@ class Candidate:
             if self.conditions[0].category == "size" and self.conditions[0].rank == ESSENTIAL:
                 return {(names, call.overload)}  # Each overload has a kernel of its own.
             if not (self.parent and self.parent.conditions):
-                return {names}
+                # One overload may give a view and another a copy, as indexing does.
+                return {(names, self.conditions[0].label == VIEW and self.is_a_view)}
             # It is there for the sake of an option. With no effect on the left twin, that may yet promise an order.
             options = tuple(guess.values for _, guess in call.options)
             if self.conditions[0].name == TIES:

@@ -70,19 +70,11 @@ def each_condition(search: Search) -> Iterator[Wave]:
     )
     yield list(filter(None, pairs))
     # Few members return a view, and those that do may copy for some inputs alone.
-    views = [each for each in tried if each.is_accepted and each.conditions[0].label == VIEW and _is_a_view(each)]
+    views = [each for each in tried if each.is_accepted and each.conditions[0].label == VIEW and each.is_a_view]
     others = [each for each in usual if each.category in ("values", "layout") and each.rank == USUAL]
     if views and search.inputs.budget.scenarios >= USUAL_BUDGET:
         pairs = (under(view.parent, [*view.conditions, other]) for view in views[:1] if view.parent for other in others)
         yield list(filter(None, pairs))
-
-
-def _is_a_view(written_to: Candidate) -> bool:
-    """Whether the write to its result has reached an instance that the call itself left as it was."""
-    parent = written_to.parent
-    return bool(
-        parent and parent.baseline.state != written_to.baseline.state and not parent.baseline.returns_an_instance
-    )
 
 
 def idle_options(search: Search) -> Iterator[Wave]:
