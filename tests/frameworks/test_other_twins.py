@@ -20,7 +20,12 @@ CASES = [
     ("mixed_precision", TENSORS, "sin", {"result matmul": "float32.*bfloat16"}),
     ("traced", "torch.Tensor torch.fx.Proxy", "sin add_ shape", {"raises __bool__": "TraceError"}),
     ("meta", TENSORS, "sin reshape", {"raises nonzero": "register_meta"}),
-    ("static", "paddle.Tensor paddle.Tensor", "dim", {"result abs_": r"\[1.7, 2.1\].*\[-1.7, 2.1\]"}),
+    (
+        "static",
+        "paddle.Tensor paddle.Tensor",
+        "dim",
+        {"result abs_": r"instance as .* 1.7, 2.1\].*instance as .* -1.7, 2.1\]"},
+    ),
     # Eager mode gets z's gradient wrong only when x's is asked for too.
     ("static", "paddle.Tensor paddle.Tensor", "", {"gradient masked_fill": "z.grad"}),
     ("in_paddle", "torch.Tensor paddle.Tensor", "", {"result split": r"value x.split\(1\)"}),

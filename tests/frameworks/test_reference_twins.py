@@ -14,26 +14,26 @@ from attrcheck.reference import Tensor
 from attrcheck.reference import Value
 from attrcheck.probes.reference_{pair} import *
 
-def wrap(cls, name, change):
+def patch(cls, name, change):
     original = getattr(cls, name)
     setattr(cls, name, lambda self, *args, **kwargs: change(self, original, *args, **kwargs))
 {fault}
 """
 FAULTS = [
-    ("static", "wrap(Value, 'exp', lambda x, f: f(x).to(ref.float64))", "result exp"),
-    ("static", "wrap(Value, 'sum', lambda x, f, dim=None, keepdim=False: f(x, dim))", "result sum"),
+    ("static", "patch(Value, 'exp', lambda x, f: f(x).to(ref.float64))", "result exp"),
+    ("static", "patch(Value, 'sum', lambda x, f, dim=None, keepdim=False: f(x, dim))", "result sum"),
     ("static", "Value.__rsub__ = Value.__sub__", "result __rsub__"),
-    ("static", "wrap(Value, 'to', lambda x, f, *args: x)", "result to"),
+    ("static", "patch(Value, 'to', lambda x, f, *args: x)", "result to"),
     ("static", "Value.get_device = lambda x: -1", "result get_device"),
     (
         "static",
-        "wrap(Value, 'mul', lambda x, f, y: f(x, y) if isinstance(y, Value) else f(x.to('cpu'), y))",
+        "patch(Value, 'mul', lambda x, f, y: f(x, y) if isinstance(y, Value) else f(x.to('cpu'), y))",
         "result mul",
     ),
     ("sharded", "ShardedTensor.get_shape = lambda x: x.local_shards()[0].tensor.shape", "result get_shape"),
     ("sharded", "ShardedTensor.numel = lambda x: x.local_shards()[0].tensor.numel()", "result numel"),
-    ("sharded", "wrap(ShardedTensor, 'neg', lambda x, f: f(x) if x.dtype is not ref.int64 else 1 / 0)", "raises neg"),
-    ("sharded", "wrap(ShardedTensor, 'mean', lambda x, f, *a, **k: f(x, *a, **k) * 1.01)", "result mean"),
+    ("sharded", "patch(ShardedTensor, 'neg', lambda x, f: f(x) if x.dtype is not ref.int64 else 1 / 0)", "raises neg"),
+    ("sharded", "patch(ShardedTensor, 'mean', lambda x, f, *a, **k: f(x, *a, **k) * 1.01)", "result mean"),
     ("torch", "Tensor.__setitem__ = lambda x, index, value: None", "result __setitem__"),
 ]
 

@@ -193,7 +193,7 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
         )
     )
     found.append(Condition(VIEW, "view among several", steps=(first,), instead_of=VIEW, members=writers, needs=(VIEW,)))
-    # The witness shows that the write itself works.
+    # The witness shows that the write itself works, both as a call and as a statement.
     overwrite, sets = Step(OVERWRITE, INSTANCE), (Step(CALL, INSTANCE, "__setitem__", (Value(0), Value(7))),)
     found.append(
         Condition(
@@ -202,7 +202,7 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
             steps=(overwrite,),
             members=["__setitem__"],
             rank=ESSENTIAL,
-            witnesses=(sets,),
+            witnesses=((*sets, overwrite),),
             needs_a_witness=True,
         )
     )

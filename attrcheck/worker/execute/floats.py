@@ -115,6 +115,9 @@ def slack(evidence: Evidence, precision: Precision) -> float:
     # The first far runs may move it little by chance. Among many, a tie has jumps of several sizes, so ask for more.
     if evidence.movement(evidence.more_far) >= FAR_STEPS / 2 * moved:
         return _MULTIPLE_OF_THE_ERROR * error
+    # A jump that leaves half of the digits is an inner result's rounding, as in `1 + tanh(x)` for a negative x.
+    if moved <= math.sqrt(precision.epsilon) * size:
+        return _MULTIPLE_OF_THE_ERROR * error
     if min(moved, lost) > size / 2:
         return math.inf  # No run keeps one digit of it, as in the inverse of a singular matrix.
     return max(0.9 * moved, _MULTIPLE_OF_THE_ERROR * lost)  # never the whole jump
