@@ -111,12 +111,12 @@ def slack(evidence: Evidence, precision: Precision) -> float:
         return 0  # It is a constant of the dtype, such as its largest number.
     # Rounding grows with the movement of the inputs. A jump, as of `round` at a half, does not.
     if evidence.movement(evidence.far) >= 2 * moved:
+        # No run has moved an inner result's rounding, as in `1 + tanh(x)`. One sample may understate that twice over.
+        if evidence.movement(evidence.far) < lost / _MULTIPLE_OF_THE_ERROR and evidence.far:
+            return 2 * _MULTIPLE_OF_THE_ERROR * lost
         return _MULTIPLE_OF_THE_ERROR * error
     # The first far runs may move it little by chance. Among many, a tie has jumps of several sizes, so ask for more.
     if evidence.movement(evidence.more_far) >= FAR_STEPS / 2 * moved:
-        return _MULTIPLE_OF_THE_ERROR * error
-    # A jump that leaves half of the digits is an inner result's rounding, as in `1 + tanh(x)` for a negative x.
-    if moved <= math.sqrt(precision.epsilon) * size:
         return _MULTIPLE_OF_THE_ERROR * error
     if min(moved, lost) > size / 2:
         return math.inf  # No run keeps one digit of it, as in the inverse of a singular matrix.
