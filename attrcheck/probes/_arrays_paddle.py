@@ -99,6 +99,7 @@ CALLS: dict[str, list[Any]] = {
 SKIP = {
     **dict.fromkeys(("new_empty", "empty*", "resize_", "gammainc*"), "May return uninitialised memory."),
     "data_ptr": "Returns an address.",
+    "fill_diagonal_tensor": "With operands of unlike dtypes it corrupts the heap, and the process later dies or hangs.",
     "eig": "On a matrix that holds an infinity it corrupts the heap, and the process later dies or hangs.",
     **dict.fromkeys(
         ("diagonal_scatter", "index_fill", "index_fill_", "index_put", "index_put_", "select_scatter", "slice_scatter"),

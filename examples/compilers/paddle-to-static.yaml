@@ -143,7 +143,7 @@ allow:
     - names: [
         __array__, __array_ufunc__, __c_dlpack_exchange_api__, __dlpack__, __dlpack_c_exchange_api__,
         __dlpack_device__, __index__, __len__, __long__, __nonzero__, apply_, backward, clear_grad, data, detach_,
-        fill_, fill_diagonal_, fill_diagonal_tensor, fill_diagonal_tensor_, get_selected_rows, get_strides,
+        fill_, fill_diagonal_, fill_diagonal_tensor_, get_selected_rows, get_strides,
         get_tensor, grad, grad_, grad_fn, gradient, inplace_version, is_dense, is_leaf, is_same_shape,
         is_selected_rows, is_sparse, is_sparse_coo, is_sparse_csr, layout, less_, narrow, num_shard, offset,
         reconstruct_from_, retain_grads, set_, set_string_list, set_value, strides, to_sparse_coo, to_sparse_csr,
@@ -296,7 +296,3 @@ allow:
   hang:
     - names: [block_diag]
       reason: It makes a block of each item of the receiver, and translating some hundreds of them outlasts the timeout.
-    - names: [fill_diagonal_tensor]
-      reason: >-
-        In the probe, a call with operands of unlike dtypes outlasts the timeout. In a plain script the translated
-        function fails at once, since a graph value lacks the member.
