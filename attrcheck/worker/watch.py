@@ -29,6 +29,7 @@ class Watch:
         self._new: dict[str, set[str]] = {
             kind: set() for kind in ("files", "imported", "folders", "import_folders", "sought")
         }
+        self._imported: set[str] = set()
         self._busy = False
         sys.addaudithook(self._on_event)
         sys.meta_path.insert(0, self)
@@ -91,6 +92,8 @@ class Watch:
         else:
             self._read.add(path)
             self._new["imported" if is_an_import else "files"].add(_source_of(path))
+            if is_an_import:
+                self._imported.add(_source_of(path))
 
     def _list(self, folder: str) -> None:
         if folder not in self._listings:
@@ -112,6 +115,9 @@ class Watch:
         if absolute and absolute not in self._folders_tested:
             # A folder changes with each file put in it, so only that it is there counts.
             (self._folders_tested if _is_folder(absolute) else self._files_tested).add(absolute)
+        # `inspect` tests the file of every module, which does not read it as data.
+        if absolute in self._imported:
+            return
         # attrcheck itself tests the user's modules, to see whether their bytecode is stale.
         if absolute and not sys._getframe(2).f_globals.get("__name__", "").startswith(
             ("_attrcheck_worker", "linecache")

@@ -276,6 +276,7 @@ def test_a_member_that_starts_a_process_is_never_reused(project):
 
 def test_handlers_that_share_a_name_are_told_apart(project):
     source = """
+        import os
         HANDLERS = {{}}
         def implements(name): return lambda handler: HANDLERS.setdefault(name, handler)
         @implements("first")
@@ -287,7 +288,7 @@ def test_handlers_that_share_a_name_are_told_apart(project):
             def first(self): return self.n
             def second(self): return self.n
         class Right(Left):
-            def first(self): return HANDLERS["first"](self.n)
+            def first(self): return HANDLERS["first"](self.n) * os.path.exists(__file__)
             def second(self): return HANDLERS["second"](self.n)
     """
     project.write("probe.py", PROBE)
