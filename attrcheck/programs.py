@@ -10,6 +10,7 @@ from attrcheck.behaviour import stages
 from attrcheck.behaviour.program import recording
 from attrcheck.behaviour.program.replay import Replay
 from attrcheck.errors import CheckError, did_you_mean
+from attrcheck.formats import sentences
 from attrcheck.model.pair import Pair, Probe, Runtime
 from attrcheck.model.report import CallCounts, PairResult
 from attrcheck.rules import program
@@ -66,6 +67,9 @@ def check(pair: Pair, command: Sequence[str], settings: checker.Settings) -> Pai
             if not context.outline.library or context.is_between_frameworks:
                 raise CheckError(f"{pair.allowlist}:{pair.line}: `run` needs a probe of one framework's arrays")
             calls = Replay(recorded, context, runner, settings.progress).all_calls()
+    if all(call.doubt for call in calls):
+        why = sentences.predicate(calls[0].doubt, pair.labels) if calls[0].doubt else ""
+        raise CheckError(f"none of the program's calls could be compared. The first is `{calls[0].member}`: {why}")
     verdict, used = program.check(context.twins, calls), {call.member for call in calls}
     result = PairResult(
         pair,

@@ -104,6 +104,7 @@ def test_a_loop_is_one_call_and_its_operands_stay_private(project, tmp_path):
     [
         (["--as=meta", "fails.py"], "fails.py itself failed (exit code 3)"),
         (["--as=meta", "idle.py"], "idle.py made no call on a tensor"),
+        (["--as=meta", "large.py"], "none of the program's calls could be compared"),
         (["--as=meta", "missing.py"], "missing.py: there is no such script"),
         (["--as=dtensr", "idle.py"], "Did you mean 'dtensor'?"),
         (["--as=meta"], "Name the program"),
@@ -114,5 +115,6 @@ def test_a_loop_is_one_call_and_its_operands_stay_private(project, tmp_path):
 def test_bad_input_is_an_error(project, arguments, message):
     project.write("fails.py", "raise SystemExit(3)")
     project.write("idle.py", "print(1)")
+    project.write("large.py", "import torch; torch.zeros(2**22 + 1).sum()")
     shutil.copy(REPOSITORY / "allowlists/reference-static.yaml", project.root)
     assert message in project.run("run", *arguments, exits=2).stderr
