@@ -10,7 +10,18 @@ from attrcheck.model.pair import Pair, Runtime
 # Set anew by git, pre-commit, CI, terminals and pytest. The worker never sees them, so no import can depend on them.
 _WITHHELD = {
     *("GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_EDITOR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_REFLOG_ACTION"),
-    *("GIT_WORK_TREE", "PRE_COMMIT", "SKIP", "PYTEST_CURRENT_TEST", "_", "COLUMNS", "LINES", "OLDPWD", "SHLVL"),
+    *(
+        "GIT_EXEC_PATH",
+        "GIT_WORK_TREE",
+        "PRE_COMMIT",
+        "SKIP",
+        "PYTEST_CURRENT_TEST",
+        "_",
+        "COLUMNS",
+        "LINES",
+        "OLDPWD",
+        "SHLVL",
+    ),
     *("SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WINDOWID"),
     *("HOSTNAME", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"),
 }
@@ -57,6 +68,9 @@ def environment() -> dict[str, str]:
         for name, value in os.environ.items()
         if name not in _WITHHELD and not name.startswith(_WITHHELD_PREFIXES)
     }
+    # git puts its own folder first on a hook's PATH. Without that, the hook can reuse what a run by hand has kept.
+    if "GIT_EXEC_PATH" in os.environ and "PATH" in kept:
+        kept["PATH"] = kept["PATH"].removeprefix(os.environ["GIT_EXEC_PATH"] + os.pathsep)
     # A fixed hash seed keeps the order of sets, and so the reports, the same from run to run.
     return {"PYTHONHASHSEED": "0", **kept, "PYTHONUNBUFFERED": "1"}
 

@@ -21,6 +21,7 @@ class Reader:
         self._left_out = (scratch, os.path.realpath(scratch), *ours, *_NOT_FILES)
         self._probe_file = probe_file
         self.shared: set[File] = set()  # the modules and their folders, a change to which probes everything
+        self._modules: set[str] = set()  # the files of the user's
         self._shared_paths: dict[str, set[str]] = {}  # by kind
         self.sought: set[str] = set()
         self.listings: dict[File, Sequence[str] | None] = {}  # as the worker saw them
@@ -44,9 +45,10 @@ class Reader:
         doubt = "a process that it ran in died" if None in footprints else ""
         why_never = ""
         for footprint in filter(None, footprints):
+            self._modules.update(footprint.modules)
             self._share(MODULE, set(footprint.modules))
             self._share(IMPORT_FOLDER, footprint.import_folders)
-            self._share(DATA, footprint.imported.difference(footprint.modules))
+            self._share(DATA, footprint.imported - self._modules)
             self.sought.update(footprint.sought)
             # A library's lazy import reads hundreds of its files, for every member that is forked after it.
             installed = frozenset(filter(is_installed, footprint.files))
@@ -54,7 +56,7 @@ class Reader:
             read.update(self._files(DATA, footprint.files - installed - {self._probe_file}))
             read.update(self._files(FOLDER, footprint.folders))
             for path, line in footprint.functions:
-                if path not in footprint.modules and path != self._probe_file:
+                if path not in self._modules and path != self._probe_file:
                     read.update(self._files(DATA, [path]))  # It was compiled by some other means than an import.
                 elif (source := sources.of(path)) and (name := source.function_at(line)) and path != self._probe_file:
                     functions.add((files.portable(path), name))

@@ -27,7 +27,6 @@ from .perturbation import Perturbation
 from .probe import Instances, Probe, Workshop
 from .program import Instruction, Program
 from .reader import BUILT_IN
-from .recording import Recorder
 from .safety import FileGuard
 from .sandbox import Sandbox
 from .tables import Tables
@@ -39,14 +38,13 @@ _RUNS_KEPT_ALIVE = 16
 
 
 class Surroundings(NamedTuple):
-    """What a process has for keeping its runs apart, in step and on record."""
+    """What a process has for keeping its runs apart and in step."""
 
     waiter: Waiter
     journal: Journal
     votes: Votes
     sandbox: Sandbox
     guard: FileGuard
-    recorder: Recorder
 
 
 class Executor:
@@ -65,7 +63,7 @@ class Executor:
         self.observer = Observer(twins, probe, surroundings.waiter.wait, surroundings.votes.has_other_ranks)
         self.script_features: set[str] = set()  # what a script will have to do too
         self.factory_error: BaseException | None = None  # of the last run's making, or of its teardown
-        self._waiter, self._journal, self._votes, self._sandbox, self._guard, self._recorder = surroundings
+        self._waiter, self._journal, self._votes, self._sandbox, self._guard = surroundings
         self._locator: Locator | None = None
         self._tracer = Tracer(twins[LEFT])
         self._names = [self._names_for(side, tables) for side in (LEFT, RIGHT)]
@@ -88,9 +86,6 @@ class Executor:
         self._journal.start(side)
         self._votes.start_run()
         self._stage, self.factory_error = MAKING, None
-        # The left twin's arrays go through an inexact twin's code too.
-        watched = RIGHT if self.traits.is_inexact else side
-        self._recorder.begin_run(watched)
         try:
             if side == LEFT:
                 scenario = self._for_the_left_twin(scenario)
@@ -114,7 +109,6 @@ class Executor:
                 self._has_failed_on_the_right = True
         finally:
             self._clear_away()
-            self._recorder.end_run(watched)
         return outcome
 
     def locate(self, scenario: Scenario) -> Location | None:
@@ -139,26 +133,22 @@ class Executor:
     def through_the_twin(self, array: Array) -> Array | None:
         """Return `settle(wrap(array))`, or None if that fails."""
         assert isinstance(self.probe, ArrayProbe)
-        self._recorder.begin_run(RIGHT)
         try:
             return self.probe.through_the_twin(array, self._workshop(RIGHT))
         except Exception:
             return None
         finally:
             self._clear_away()
-            self._recorder.end_run(RIGHT)
 
     def traits_of(self, scenario: Scenario) -> TwinTraits:
         assert isinstance(self.probe, ArrayProbe)
         self._journal.start(RIGHT)
-        self._recorder.begin_run(RIGHT)
         try:
             return self.probe.traits_of(self.probe.make(scenario.samples, self._workshop(RIGHT)).made[0])
         except Exception:
             return TwinTraits()
         finally:
             self._clear_away()
-            self._recorder.end_run(RIGHT)
 
     def _for_the_left_twin(self, scenario: Scenario) -> Scenario:
         """Where the right twin is inexact, the left one gets the numbers that it holds."""

@@ -12,13 +12,12 @@ from typing import Any
 
 from .. import targets
 from ..channel import Channel
-from ..static import is_a, names
-from . import forking, loading, modes, refusals, rehearsal, safety, wire
+from ..static import is_a
+from . import forking, loading, modes, own_code, refusals, rehearsal, safety, wire
 from .array_probe import ArrayProbe
 from .executor import Executor, Surroundings
 from .journal import Journal
 from .messages import Interface
-from .own_code import is_own
 from .probe import Probe
 from .recording import Recorder
 from .sandbox import Sandbox
@@ -66,7 +65,7 @@ class _Process:
         os.environ["ATTRCHECK_RENDEZVOUS"] = places["rendezvous"]
         os.chdir(places["folder"])
         random.seed(0)
-        with recorder.starting():
+        with recorder.listening():
             waiter.wait(getattr(probe.module, "start", lambda: None)())
         refusing = refusals.classes(set_up["unsupported"], set_up["unsupported_place"])
         tables = Tables(probe, set_up["project"], set_up["scratch"])
@@ -76,17 +75,17 @@ class _Process:
         _rehearse(probe, twins, waiter, recorder, will_fork=forks == "after start")
         sandbox.keep_files()
         safety.limit_memory()
-        noted = recorder.of_the_start(probe.source.file, _is_a_library(probe, twins[0]))
+        noted = recorder.of_the_start()
         outline = tables.outline._replace(
-            forks=forks, restarts_quickly=restarts_quickly, has_own_code=recorder.has_own_code
+            forks=forks, restarts_quickly=restarts_quickly, has_own_code=own_code.is_any_imported(but=probe.source.file)
         )
         self._channel.send(
             {"outline": wire.to_text(outline), "noted": wire.to_text(noted)} if places["wants_outline"] else {}
         )
         sandbox.begin_runs()
         votes = Votes(places["votes"], set_up["rank"], set_up["ranks"])
-        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard, recorder)
-        server = Server(Executor(twins, probe, tables, surroundings, refusing), outline, surroundings)
+        surroundings = Surroundings(waiter, Journal(set_up["journal"]), votes, sandbox, guard)
+        server = Server(Executor(twins, probe, tables, surroundings, refusing), outline, surroundings, recorder)
         if forks == "after start":
             state = random.getstate()
             self.receive = forking.return_in_each_copy(self._channel, waits=False)
@@ -100,7 +99,7 @@ def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, recorder: Recorder
     """A mode's first use may load a compiler and fill its cache, which takes far longer than a scenario may."""
 
     def rehearse() -> None:
-        with recorder.starting() if not probe.mode else contextlib.nullcontext():
+        with recorder.listening() if not probe.mode else contextlib.nullcontext():
             rehearsal.rehearse(probe, twins, waiter.wait)
         if isinstance(probe, ArrayProbe) and "wrap" not in probe.hooks:
             modes.warm_up(probe.mode, probe.warm_up_arrays())
@@ -109,12 +108,6 @@ def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, recorder: Recorder
         forking.do_unless_it_holds_more(rehearse)
     else:
         rehearse()
-
-
-def _is_a_library(probe: Probe, left: Any) -> bool:
-    """Whether the left twin is an installed library's array, or one of its modules."""
-    module = sys.modules.get(names(left)[0]) if is_a(left, type) else left
-    return isinstance(probe, ArrayProbe) and not is_own(getattr(module, "__file__", None) or "")
 
 
 def _load(set_up: dict[str, Any]) -> tuple[list[Any], Probe]:

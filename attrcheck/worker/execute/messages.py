@@ -260,9 +260,9 @@ class Footprint(NamedTuple):
     """What some runs have depended on."""
 
     functions: frozenset[tuple[str, int]]  # of the user's own code, by file and first line
-    modules: tuple[str, ...]  # the files of all the user's modules that the process has imported
+    modules: tuple[str, ...]  # the files of the user's modules that have been imported
     outside: str  # how they have reached outside the process, if they have
-    has_threads: bool  # whose functions are not noted
+    has_threads: bool  # which may run a function after the footprint is taken
     files: frozenset[str]  # that were read or tested
     folders: frozenset[str]  # that were listed
     imported: frozenset[str]  # the files that imports have read

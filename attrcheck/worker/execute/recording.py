@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import cProfile
-import importlib.machinery
 import sys
+import traceback
 from collections.abc import Iterator
+from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 from ..watch import Watch
-from .messages import LEFT, Footprint
-from .own_code import is_own
+from . import functions_run
+from .messages import Footprint
+from .own_code import is_installed, is_of_python, is_own
 
 _OUTSIDE = {
     **dict.fromkeys(("socket.connect", "socket.sendto", "socket.bind"), "opened a connection"),
@@ -19,8 +20,7 @@ _OUTSIDE = {
     **dict.fromkeys(("os.fork", "os.forkpty"), "started a process"),
 }
 _THREADS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
-# A library's own array runs none of the user's code, unless that has patched it. So many runs tell whether it has.
-_LEFT_RUNS_WATCHED = 30
+_EVENTS = {"exec", "object.__getattr__", *_OUTSIDE, *_THREADS}
 
 
 class Recorder:
@@ -28,89 +28,77 @@ class Recorder:
 
     def __init__(self, is_on: bool) -> None:
         self._watch = Watch() if is_on else None
-        self._profile = cProfile.Profile(builtins=False, subcalls=False)
-        self._is_profiling = self._is_listening = self._has_threads = False
-        self._outside = self._probe_file = ""
-        self._left_runs_to_watch: float = _LEFT_RUNS_WATCHED
-        self._imported: list[str] = []  # the user's modules
-        self.has_own_code = False  # apart from the probe
-        self._watch_imports()
+        self._is_listening = False  # The twins' or the probe's code is running, and not just attrcheck's.
+        self._modules: list[str] = []  # the files of the user's modules that have been imported since the start
+        self._has_threads = self._is_reading_code = False
+        self._outside = ""
+        self._read: list[CodeType] = []  # of the functions that something has taken apart
+        self._of_the_start: frozenset[tuple[str, int]] = frozenset()
         if is_on:
+            self._detector = functions_run.detector()
             sys.addaudithook(self._on_event)
 
     @contextlib.contextmanager
-    def starting(self) -> Iterator[None]:
-        """Around the probe's own set-up."""
-        self._switch(True)
+    def listening(self) -> Iterator[None]:
+        self._is_listening = True
         try:
             yield
         finally:
-            self._switch(False)
+            self._is_listening = False
 
-    def of_the_start(self, probe_file: str, is_of_a_library: bool) -> dict[str, Any]:
-        """Return what the imports and the set-up have depended on."""
-        self.has_own_code = any(file != probe_file for file in self._imported)
-        self._probe_file = probe_file
-        if not is_of_a_library:
-            self._left_runs_to_watch = float("inf")
+    def of_the_start(self) -> dict[str, Any]:
+        """Return what the imports and the set-up have depended on. Later footprints leave that out."""
         if not self._watch:
             return {}
-        imported = self._watch.dependencies()
-        return {**imported, "footprint": self.take()}
-
-    def begin_run(self, side: int) -> None:
-        self._is_listening = True
-        if side == LEFT and self._left_runs_to_watch <= 0:
-            return
-        self._switch(True)
-        if side == LEFT:
-            self._left_runs_to_watch -= 1
-
-    def end_run(self, side: int) -> None:
-        self._switch(False)
-        if side == LEFT and self._watch and self._left_runs_to_watch == 0:
-            has_met_own_code = any(file != self._probe_file for file, _ in self._functions())
-            self._left_runs_to_watch = float("inf") if has_met_own_code else -1
+        noted = {**self._watch.dependencies(), "footprint": self.take()}
+        self._of_the_start, self._modules = self._functions(), []
+        return noted
 
     def take(self) -> Footprint | None:
-        """Return what has been noted since the last time."""
+        """Return the functions and modules of this process so far, and the files since the last time."""
         if not self._watch:
             return None
-        functions = self._functions()
-        if self._left_runs_to_watch <= 0 or self._left_runs_to_watch == float("inf"):
-            self._profile.clear()
-        return Footprint(functions, tuple(self._imported), self._outside, self._has_threads, **self._watch.take_new())
+        functions = self._functions() - self._of_the_start
+        return Footprint(functions, tuple(self._modules), self._outside, self._has_threads, **self._watch.take_new())
 
     def _functions(self) -> frozenset[tuple[str, int]]:
-        codes = (entry.code for entry in self._profile.getstats() if not isinstance(entry.code, str))
-        return frozenset((code.co_filename, code.co_firstlineno) for code in codes if is_own(code.co_filename))
-
-    def _switch(self, is_on: bool) -> None:
-        self._is_listening = is_on
-        if self._watch and is_on != self._is_profiling:
-            self._is_profiling = is_on
-            self._profile.enable() if is_on else self._profile.disable()
-
-    def _watch_imports(self) -> None:
-        """Profile the user's modules as they are imported, and not the libraries that those import."""
-        loader = importlib.machinery.SourceFileLoader
-        execute = loader.exec_module
-
-        def exec_module(instance: Any, module: Any) -> None:
-            was_on, is_the_users = self._is_listening, is_own(instance.path)
-            if is_the_users:
-                self._imported.append(instance.path)
-            self._switch(is_the_users)
-            try:
-                execute(instance, module)
-            finally:
-                self._switch(was_on)
-
-        loader.exec_module = exec_module  # type: ignore[method-assign, assignment]
+        return frozenset((code.co_filename, code.co_firstlineno) for code in (*self._detector.have_run(), *self._read))
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if self._is_listening:
-            if event in _OUTSIDE:
-                self._outside = _OUTSIDE[event]
-            elif event in _THREADS:
-                self._has_threads = True
+        if event not in _EVENTS:
+            return
+        if event == "exec":
+            self._on_exec(arguments[0])
+        elif event == "object.__getattr__":
+            if arguments[1] == "__code__" and not self._is_reading_code:
+                self._on_code_read(arguments[0])
+        elif self._is_the_users_doing(sys._getframe(1)):
+            self._outside = _OUTSIDE.get(event, self._outside)
+            self._has_threads |= event in _THREADS
+
+    def _on_exec(self, code: object) -> None:
+        if not isinstance(code, CodeType) or not is_own(code.co_filename):
+            return
+        if sys._getframe(2).f_globals.get("__name__") in ("importlib._bootstrap", "_frozen_importlib"):
+            self._modules.append(code.co_filename)
+        self._detector.add(code)
+
+    def _on_code_read(self, function: object) -> None:
+        """A compiler such as Numba never runs the function that it reads. Python's own `inspect` only looks."""
+        if type(function) is not FunctionType:
+            return
+        self._is_reading_code = True
+        try:
+            if is_own(function.__code__.co_filename) and not is_of_python(sys._getframe(2).f_code.co_filename):
+                self._read.append(function.__code__)
+        finally:
+            self._is_reading_code = False
+
+    def _is_the_users_doing(self, frame: FrameType) -> bool:
+        """What a library does as it is imported, such as asking a program for its version, is no doing of theirs."""
+        for outer, _ in traceback.walk_stack(frame):
+            file = outer.f_code.co_filename
+            is_an_import = outer.f_code.co_name == "<module>" and outer.f_globals.get("__name__") != "__main__"
+            if is_an_import and (is_own(file) or is_installed(file)):
+                return is_own(file)
+        return self._is_listening

@@ -15,6 +15,7 @@ from .executor import Executor, Surroundings
 from .forking import LateImports
 from .judge import Judge
 from .messages import BASELINE, COMPARE, CONSTANTS, LEFT, LOCATE, TRAITS, Baseline, Outline, Request
+from .recording import Recorder
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 # The left twin's outcomes are kept from the search, so that comparing need not run them again.
@@ -22,8 +23,8 @@ _MOST_KEPT, _MOST_ITEMS_KEPT = 1500, 2000
 
 
 class Server:
-    def __init__(self, executor: Executor, outline: Outline, surroundings: Surroundings) -> None:
-        self._executor, self._outline, self._surroundings = executor, outline, surroundings
+    def __init__(self, executor: Executor, outline: Outline, surroundings: Surroundings, recorder: Recorder) -> None:
+        self._executor, self._outline, self._surroundings, self._recorder = executor, outline, surroundings, recorder
         self._searched: OrderedDict[Scenario, Outcome] = OrderedDict()
         self.late_imports = LateImports()
         # Never scan what the import made. What calls leave is collected, since it may hold threads or connections.
@@ -32,7 +33,7 @@ class Server:
         surroundings.waiter.keep_tasks()
 
     def answer(self, request: Request) -> dict[str, Any]:
-        executor, (waiter, _, votes, sandbox, _, recorder) = self._executor, self._surroundings
+        executor, (waiter, _, votes, sandbox, _) = self._executor, self._surroundings
         if request.settings:
             executor.configure(request.settings)
         if request.task == CONSTANTS:
@@ -42,14 +43,15 @@ class Server:
             return {"constants": wire.to_text(found)}
         sandbox.is_thorough = request.is_thorough or bool(request.repeats)
         executor.observer.describes = request.wants_description
-        is_corrupted = self._run_batch(request)
+        with self._recorder.listening():
+            is_corrupted = self._run_batch(request)
         sandbox.restore_descriptors()
         features = [*executor.script_features, *executor.probe.script_features()]
         return {
             "is_deadlocked": votes.is_deadlocked,
             "is_corrupted": is_corrupted,
             "script_features": [*features, "awaits"] if waiter.has_awaited else features,
-            "footprint": wire.to_text(recorder.take()),
+            "footprint": wire.to_text(self._recorder.take()),
             "imports": self.late_imports.new(),
         }
 
