@@ -1,5 +1,6 @@
 """Pairs in, results out: the one place that joins the steps."""
 
+import contextlib
 import functools
 import importlib
 from collections.abc import Callable, Iterable, Sequence
@@ -28,6 +29,7 @@ from attrcheck.system import files, stopping
 from attrcheck.system.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from attrcheck.behaviour.run.processes import Processes
     from attrcheck.behaviour.sweep import Options
 
 NO_PROBE = "the behaviour check needs a probe: add `behaviour: {probe: pkg.module}` to the pair's allow-list"
@@ -44,11 +46,12 @@ class Settings(NamedTuple):
     may_lock: bool = True  # If not, probing need not choose and confirm the scenarios that a lock would keep.
     salvages_locks: bool = False  # read what can be read of a damaged lock, and go on
     wanted: tuple[str, ...] = ()  # if any, patterns for the only members that the command is about
+    head_start: "Processes | None" = None  # of the one pair that is being checked
 
     def for_probing(self) -> "Options":
         from attrcheck.behaviour.sweep import Options
 
-        return Options(self.timeout, self.progress, self.use_cache, self.may_lock, self.wanted)
+        return Options(self.timeout, self.progress, self.use_cache, self.may_lock, self.wanted, self.head_start)
 
 
 def check_files(paths: Sequence[str], overrides: Overrides, settings: Settings) -> list[PairResult]:
@@ -153,30 +156,43 @@ def _check_each(pairs: Sequence[Pair], settings: Settings) -> list[list[PairResu
     def locks() -> list[Lock | CheckError | None]:
         return [_lock_or_error(pair, settings) for pair in pairs]
 
+    head_start: Processes | None = None
+
     def get_ready() -> None:
+        nonlocal head_start
+        if settings.use_cache and not needs_probe:
+            from attrcheck.behaviour.head_start import for_the_first_edited
+
+            head_start = stack.enter_context(for_the_first_edited(pairs, settings.timeout))
         locks()
         importlib.import_module("attrcheck.rules.signatures.check")
 
     results = []
-    everything = load.load(pairs, settings.timeout, settings.use_cache, settings.progress, get_ready)
-    for pair, loaded, lock in zip(pairs, everything, locks(), strict=True):
-        if isinstance(lock, CheckError):
-            results.append([PairResult(pair, str(lock))])
-            continue
-        try:
-            if isinstance(loaded, CheckError):
-                raise loaded
-            if isinstance(loaded, Package):
-                results.append(_check_package(pair, loaded, lock, settings, needs_probe))
-            else:
-                result = check_surfaces(pair, loaded.left, loaded.right, settings, lock, needs_probe)
-                results.append([result._replace(leads=loaded.leads)])
-        except CheckError as error:
-            results.append([_failed(pair, str(error))])
+    with contextlib.ExitStack() as stack:
+        everything = load.load(pairs, settings.timeout, settings.use_cache, settings.progress, get_ready)
+        for pair, loaded, lock in zip(pairs, everything, locks(), strict=True):
+            own = settings._replace(head_start=head_start) if head_start and head_start.pair is pair else settings
+            results.append(_check_loaded(pair, loaded, lock, own, needs_probe))
     if exit_code := stopping.exit_code():
         raise Incomplete(exit_code, [result for each in results for result in each])
     store.trim()
     return _without_leads_to_checked_pairs(results)
+
+
+def _check_loaded(
+    pair: Pair, loaded: load.Loaded, lock: Lock | CheckError | None, settings: Settings, needs_probe: bool
+) -> list[PairResult]:
+    if isinstance(lock, CheckError):
+        return [PairResult(pair, str(lock))]
+    try:
+        if isinstance(loaded, CheckError):
+            raise loaded
+        if isinstance(loaded, Package):
+            return _check_package(pair, loaded, lock, settings, needs_probe)
+        result = check_surfaces(pair, loaded.left, loaded.right, settings, lock, needs_probe)
+        return [result._replace(leads=loaded.leads)]
+    except CheckError as error:
+        return [_failed(pair, str(error))]
 
 
 def _lock_or_error(pair: Pair, settings: Settings) -> Lock | CheckError | None:

@@ -63,7 +63,7 @@ def check(pair: Pair, command: Sequence[str], settings: checker.Settings) -> Pai
             raise loaded
         assert isinstance(loaded, load.Surfaces)
         settings.progress("Starting the twins", 0, None)
-        with stages.prepared(match_up(pair, loaded.left, loaded.right), settings.timeout) as (context, [runner], _):
+        with stages.prepared(match_up(pair, loaded.left, loaded.right), settings.timeout) as (context, [runner]):
             if not context.outline.library or context.is_between_frameworks:
                 raise CheckError(f"{pair.allowlist}:{pair.line}: `run` needs a probe of one framework's arrays")
             calls = Replay(recorded, context, runner, settings.progress).all_calls()

@@ -1,10 +1,10 @@
 """Takes a pair's members through the stages of probing, in one set of processes or several."""
 
+import collections
 import contextlib
 import functools
 import itertools
 import os
-import tempfile
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
@@ -16,7 +16,7 @@ from attrcheck.behaviour.prepare.context import Context, prepare
 from attrcheck.behaviour.reuse import footprints, records
 from attrcheck.behaviour.reuse.plan import Plan
 from attrcheck.behaviour.reuse.records import Record
-from attrcheck.behaviour.run.processes import Processes
+from attrcheck.behaviour.run.processes import Processes, scratch_folder
 from attrcheck.behaviour.run.replacement import Occasion
 from attrcheck.behaviour.run.runner import Runner, settings_for
 from attrcheck.behaviour.search.sequences import Partners, Start
@@ -27,12 +27,13 @@ from attrcheck.model import surface
 from attrcheck.model.observations import Observation, Stored
 from attrcheck.model.twins import Shared, Twins
 from attrcheck.rules import matching
-from attrcheck.worker.execute.messages import View
+from attrcheck.worker.execute.messages import Settings, View
 from attrcheck.worker.execute.own_code import OURS
 from attrcheck.worker.scenarios.scenario import CONSTRUCTOR
 
 _MOST_JOBS_UNASKED = 4  # More would wait for the search, which is one process.
 _MEMBERS_WORTH_A_JOB = 12  # Fewer take less time than the import does that a further job starts with.
+_SECONDS_BETWEEN_LOOKS = 0.02  # at a job that is still importing
 _SECONDS_TO_WIND_UP = 4  # CI systems kill a job about ten seconds after they ask it to stop.
 # What `wrap` gets wrong is the constructor's, though the twins may be modules or inherit it from `object`.
 _WRAP_AS_CONSTRUCTOR = Shared(CONSTRUCTOR, CONSTRUCTOR, surface.Member("method"), surface.Member("method"))
@@ -40,27 +41,31 @@ _WRAP_AS_CONSTRUCTOR = Shared(CONSTRUCTOR, CONSTRUCTOR, surface.Member("method")
 
 @contextlib.contextmanager
 def prepared(
-    twins: Twins, import_timeout: float, keeps_a_record: bool = False
-) -> Iterator[tuple[Context, list[Runner], str]]:
-    """Start the probe, and give its scratch folder too. Its processes end with the `with` block. Raises CheckError."""
+    twins: Twins, import_timeout: float, keeps_a_record: bool = False, head_start: Processes | None = None
+) -> Iterator[tuple[Context, list[Runner]]]:
+    """Start the probe. Its processes end with the `with` block. Raises CheckError."""
     every = matching.match_up(twins.pair._replace(members=(), listed_members=()), twins.left, twins.right)
-    with tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True) as scratch:
-        arguments = twins.pair, interface.of(every), scratch, import_timeout, keeps_a_record
-        runners = [Runner(Processes(*arguments), settings_for(every, View()))]
-        try:
-            context = prepare(twins, every, runners[0])
-            # A further runner's processes start on first use.
-            runners += [Runner(Processes(*arguments), runners[0].settings) for _ in range(_jobs(context) - 1)]
-            yield context, runners, scratch
-        finally:
-            for runner in runners:
-                runner.processes.close()
+    known = interface.of(every)
+    with contextlib.ExitStack() as stack:
+        scratch = head_start.scratch if head_start else stack.enter_context(scratch_folder())
+
+        def new_runner(settings: Settings, processes: Processes | None = None) -> Runner:
+            processes = processes or Processes(twins.pair, scratch, import_timeout, keeps_a_record)
+            processes.interface = known
+            stack.callback(processes.close)
+            return Runner(processes, settings)
+
+        first = new_runner(settings_for(every, View()), head_start)
+        context = prepare(twins, every, first)
+        # A further runner's processes start on first use.
+        yield context, [first, *(new_runner(first.settings) for _ in range(_jobs(context) - 1))]
 
 
 @contextlib.contextmanager
 def started(twins: Twins, stored: Stored, plan: Plan, options: Options) -> Iterator["Stages"]:
-    with prepared(twins, options.import_timeout, plan.is_on) as (context, runners, scratch):
-        yield Stages(context, runners, stored, plan, options, footprints.Reader(scratch, context.outline.file, OURS))
+    with prepared(twins, options.import_timeout, plan.is_on, options.head_start) as (context, runners):
+        reader = footprints.Reader(runners[0].processes.scratch, context.outline.file, OURS)
+        yield Stages(context, runners, stored, plan, options, reader)
 
 
 def _jobs(context: Context) -> int:
@@ -72,6 +77,15 @@ def _jobs(context: Context) -> int:
 
 def _run_own_calls(member: Member, runner: Runner, turn: int) -> None:
     member.run_own_calls(runner, turn)  # The constructor has its own.
+
+
+def _next_for(runner: Runner, waiting: collections.deque[Member]) -> Member | None:
+    """A further job takes no member until its import is done, since the others may finish them all before that."""
+    with contextlib.suppress(IndexError):
+        while waiting:
+            if runner.processes.has_imported(_SECONDS_BETWEEN_LOOKS):
+                return waiting.popleft()
+    return None
 
 
 class Stages:
@@ -239,10 +253,10 @@ class Stages:
         self, doing: str, members: Sequence[Member], work: Callable[[Member, Runner], None], occasion: Occasion
     ) -> None:
         """Have each runner take the next member that is waiting, until there is none."""
-        waiting, done = iter(list(members)), itertools.count(1)  # Both are safe to share between threads.
+        waiting, done = collections.deque(members), itertools.count(1)  # Both are safe to share between threads.
 
         def take_members(runner: Runner) -> None:
-            for member in waiting:
+            while member := _next_for(runner, waiting):
                 runner.processes.prepare_for(occasion)
                 work(member, runner)
                 member.footprints += runner.processes.take_footprints()

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from attrcheck.behaviour.reuse.plan import Plan
 from attrcheck.behaviour.reuse.records import Record
@@ -15,6 +15,9 @@ from attrcheck.rules import matching
 from attrcheck.system import stopping
 from attrcheck.system.progress import Progress
 
+if TYPE_CHECKING:
+    from attrcheck.behaviour.run.processes import Processes
+
 
 class Options(NamedTuple):
     import_timeout: float
@@ -22,6 +25,7 @@ class Options(NamedTuple):
     use_cache: bool
     may_lock: bool  # If not, probing need not choose the scenarios that a lock would keep.
     wanted: Collection[str] = ()  # if any, the patterns of the only members that a command is about
+    head_start: "Processes | None" = None  # they are importing this pair's twins already
 
 
 def observe(twins: Twins, stored: Stored, options: Options) -> list[Observation]:
@@ -34,6 +38,8 @@ def observe(twins: Twins, stored: Stored, options: Options) -> list[Observation]
     found = [Observation(name) for name, shared in twins.shared.items() if not matching.is_of_every_object(shared)]
     if not stopping.exit_code():
         plan = Plan(twins, options.use_cache, stored.digest, options.wanted)
+        if options.head_start:
+            plan.started = options.head_start.made_at
         if (kept := plan.all_kept()) is not None:
             return observations(kept, plan)
         from attrcheck.behaviour import stages  # A run that reuses every verdict loads none of the engine.

@@ -39,6 +39,7 @@ class Worker:
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 - closed by stop()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._stopping = threading.Lock()
+        self._has_replied = threading.Event()
         self._lifeline = os.pipe() if sys.platform == "linux" else ()
         try:
             self._process = subprocess.Popen(
@@ -65,6 +66,10 @@ class Worker:
         with contextlib.suppress(OSError, ValueError):
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
+
+    def has_something_to_say(self, timeout: float) -> bool:
+        """Wait so long for its first reply, or its death."""
+        return self._has_replied.wait(timeout) or self._process.poll() is not None
 
     def receive(self, timeout: float) -> Any:
         """The next reply. Raises TimeoutError or WorkerDiedError."""
@@ -116,6 +121,7 @@ class Worker:
             for line in lines:
                 if line.startswith(MARK) and line.endswith(b"\n"):
                     self._replies.put(line[len(MARK) :])
+                    self._has_replied.set()
 
 
 def _kill_when_closed(reading_end: int, group: int) -> None:

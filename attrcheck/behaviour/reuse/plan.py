@@ -24,7 +24,7 @@ class Plan:
     ) -> None:
         """With `wanted`, only the members that those patterns match need a verdict from this very run."""
         self.is_on, self._twins, self._lock_digest = is_on, twins, lock_digest
-        self._started = time.time_ns()
+        self.started = time.time_ns()  # before the probe has read any file
         self._memory = records.load(twins.pair) if is_on else None
         self._changes = changes.since(self._memory) if self._memory else None
         self.kept: dict[str, Record] = {}  # the verdicts that still hold
@@ -142,7 +142,7 @@ class Plan:
 
     def _save(self, memory: Memory, states: Mapping[File, files.State]) -> None:
         """Keep nothing if a file has changed during the run, since it is not known which version was probed."""
-        settled_before = self._started - imports.TICK_NANOSECONDS
+        settled_before = self.started - imports.TICK_NANOSECONDS
         trusted = {}
         for file, state in states.items():
             is_recent = bool(state.stamp) and (state.stamp or [0])[0] >= settled_before

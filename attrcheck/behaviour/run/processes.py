@@ -36,13 +36,17 @@ class Batch(NamedTuple):
     is_deadlocked: bool = False  # the last scenario left ranks waiting for one that raised
 
 
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="attrcheck-", ignore_cleanup_errors=True)
+
+
 class Processes:
-    def __init__(
-        self, pair: Pair, interface: Interface, scratch: str, import_timeout: float, records: bool = False
-    ) -> None:
+    def __init__(self, pair: Pair, scratch: str, import_timeout: float, records: bool = False) -> None:
         """If it `records`, the worker notes what each run depends on."""
         assert pair.runtime.probe
-        self._pair, self._probe, self._interface = pair, pair.runtime.probe, interface
+        self.pair, self.scratch, self.made_at = pair, scratch, time.time_ns()
+        self.interface: Interface | None = None  # The import can begin before it is known.
+        self._probe = pair.runtime.probe
         # Files that are older than the scratch folder are the user's.
         self._guarded = {"scratch": scratch, "started": os.stat(scratch).st_ctime}
         self._folder = tempfile.mkdtemp(dir=scratch)
@@ -53,7 +57,8 @@ class Processes:
         self._outline: Outline | None = None
         self._told: Settings | None = None
         self._late_imports: list[str] = []  # which the next fork should have already
-        self._is_closed = self._is_used = self._needs_replacing = False
+        self._first_places: dict[str, Any] = {}
+        self._is_closed = self._is_used = self._needs_replacing = self._is_importing = False
         self._records = records
         self._footprints: list[Footprint | None] = []
         self.start_noted: dict[str, Any] = {}  # what the imports and the probe's set-up have depended on
@@ -61,21 +66,36 @@ class Processes:
         self.script_features: set[str] = set()
         self.deadline = math.inf  # after which a run raises TimeoutError. Another thread may set it.
 
-    def start(self) -> Outline:
-        """Import the twins anew. Raises CheckError if the probe fails."""
+    def launch(self) -> None:
+        """Have new processes import the twins, and do not wait for that."""
         if self._is_closed:
             raise self.error("it was stopped")
         self._stop()
-        python, places = interpreter.for_runtime(self._pair.runtime), self._new_places(wants_outline=True)
+        python, places = interpreter.for_runtime(self.pair.runtime), self._new_places(wants_outline=True)
         set_up = {"path": python.import_path, "project": os.getcwd(), "probe": self._probe.module, **self._guarded}
-        set_up |= {"interface": self._interface, "ranks": self._probe.processes}
-        place = f"{self._pair.allowlist}:{self._probe.unsupported_line}"
+        set_up |= {"targets": self.pair.targets, "ranks": self._probe.processes}
+        place = f"{self.pair.allowlist}:{self._probe.unsupported_line}"
         set_up |= {"unsupported": self._probe.unsupported, "unsupported_place": place, "records": self._records}
         for rank, journal in enumerate(self._journals):
             worker = Worker(python.executable, "execute", self._variables(rank, places), places["folder"])
             self._workers.append(worker)
             worker.send({**set_up, "rank": rank, "journal": journal, "sandbox": f"{journal}.sandbox"})
-            worker.send(places)
+        self._first_places, self._is_importing = places, True
+
+    def has_imported(self, timeout: float) -> bool:
+        """Launch them if need be, and wait so long for the import."""
+        if not self._workers:
+            self.launch()
+        return not self._is_importing or all(worker.has_something_to_say(timeout) for worker in self._workers)
+
+    def start(self) -> Outline:
+        """Import the twins anew, unless that has begun, and start the probe. Raises CheckError if it fails."""
+        if not self._is_importing:
+            self.launch()
+        self._is_importing = False
+        self._await_start()
+        self._send(self.interface)
+        self._send(self._first_places)
         reply = self._await_start()[0]
         outline: Outline = wire.from_text(reply["outline"])
         self.start_noted = self.start_noted or wire.from_text(reply["noted"])
@@ -169,7 +189,7 @@ class Processes:
         return {**folders, "wants_outline": wants_outline}
 
     def _make_ready(self) -> None:
-        if not self._workers or (self._needs_replacing and not self._fork()):
+        if not self._workers or self._is_importing or (self._needs_replacing and not self._fork()):
             self.start()
         self._needs_replacing = False
 

@@ -19,19 +19,22 @@ from .probe import Probe
 _SHIPPED = "attrcheck.probes."
 
 
-def load(name: str, project: str, twins: list[Any], interface: Interface) -> Probe:
-    """Raises TargetError if it breaks the protocol."""
+def module(name: str, project: str) -> Any:
     _offer_ready_probes()
     if name.startswith(_SHIPPED):
         # The inspected interpreter need not have attrcheck.
-        probe = importlib.import_module("_attrcheck_probes." + name[len(_SHIPPED) :])
-    elif name.endswith(".py"):
-        spec = importlib.util.spec_from_file_location("_attrcheck_probe", os.path.join(project, name))
-        assert spec and spec.loader
-        probe = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(probe)
-    else:
-        probe = targets.resolve(name)
+        return importlib.import_module("_attrcheck_probes." + name[len(_SHIPPED) :])
+    if not name.endswith(".py"):
+        return targets.resolve(name)
+    spec = importlib.util.spec_from_file_location("_attrcheck_probe", os.path.join(project, name))
+    assert spec and spec.loader
+    probe = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(probe)
+    return probe
+
+
+def as_probe(probe: ModuleType, twins: list[Any], interface: Interface) -> Probe:
+    """Raises TargetError if it breaks the protocol."""
     validation.validate(probe, twins, interface)
     if not validation.is_of_arrays(probe):
         return Probe(probe)

@@ -8,6 +8,7 @@ import random
 import sys
 import warnings
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 from .. import targets
@@ -53,7 +54,10 @@ class _Process:
         guard = safety.FileGuard(set_up["scratch"], set_up["started"], set_up["path"])
         sandbox = Sandbox(set_up["sandbox"])
         recorder = Recorder(set_up["records"])
-        twins, probe = _load(set_up)
+        twins, module = _import(set_up)
+        self._channel.send({})
+        probe = loading.as_probe(module, twins, Interface(*self.receive()))
+        warnings.simplefilter("ignore")
         waiter = Waiter([twin for twin in twins if is_a(twin, type)])
         wish = getattr(probe.module, "FORK", None) if forking.IS_POSSIBLE else False
         if wish:
@@ -110,7 +114,8 @@ def _rehearse(probe: Probe, twins: list[Any], waiter: Waiter, recorder: Recorder
         rehearse()
 
 
-def _load(set_up: dict[str, Any]) -> tuple[list[Any], Probe]:
+def _import(set_up: dict[str, Any]) -> tuple[list[Any], ModuleType]:
+    """Return the twins, and the probe's module."""
     targets.extend_import_path(set_up["path"])
     targets.distrust_stale_bytecode()
     if sys.platform != "win32":
@@ -122,8 +127,5 @@ def _load(set_up: dict[str, Any]) -> tuple[list[Any], Probe]:
         with contextlib.suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     targets.collect_garbage_seldom()
-    interface = Interface(*set_up["interface"])
-    twins = [targets.resolve(name) for name in (interface.left_target, interface.right_target)]
-    probe = loading.load(set_up["probe"], set_up["project"], twins, interface)
-    warnings.simplefilter("ignore")
-    return twins, probe
+    twins = list(map(targets.resolve, set_up["targets"]))
+    return twins, loading.module(set_up["probe"], set_up["project"])
