@@ -25,7 +25,8 @@ from attrcheck.model.observations import Observation, Replay
 from attrcheck.model.twins import Shared
 from attrcheck.patterns import matches
 from attrcheck.rules import severity
-from attrcheck.worker.execute.messages import HUNG, RETURNED, Footprint
+from attrcheck.worker.execute.differences import cause_of
+from attrcheck.worker.execute.messages import HUNG, RAISED, RETURNED, Footprint
 from attrcheck.worker.scenarios.scenario import ASSIGN, READ
 
 _MOST_EXAMPLES_READ = 6
@@ -299,7 +300,8 @@ class Member:
 
     def _best_examples(self, fact: Fact) -> list[Way]:
         """Return the scenarios that have shown a way, from the best example to the worst."""
-        found = [each for each in self.log.unconfirmed[fact] if not self._is_noise(each)]
+        seen = self.log.unconfirmed[fact]
+        found = [each for each in seen if not self._is_noise(each) and not self._is_a_failed_write(each.way)]
         ways = [
             each.way._replace(is_stated=self._is_stated(each.candidate)) if each.candidate else each.way
             for each in found
@@ -326,6 +328,13 @@ class Member:
         ill_typed = editor.ill_typed(candidate.call)
         is_about_a_type = not set(WRONG_TYPE).isdisjoint(way.fact.values)
         return bool(ill_typed) if is_about_a_type else any(map(editor.has_accepted, ill_typed))
+
+    def _is_a_failed_write(self, way: Way) -> bool:
+        """Whether the write after the call fails on the left twin, or as it does with no call before it."""
+        if not way.scenario.ends_in_a_write:
+            return False
+        left, right = way.sides
+        return left.status == RAISED or cause_of(right) in self._context.survey.write_errors
 
     def _counts(self, way: Way) -> bool:
         ways, varying = self.confirmation.ways.values(), self.log.varying

@@ -36,6 +36,20 @@ def round_trip(name: str, array: Any) -> Any:
     return ROUND_TRIPS[name][1](array)
 
 
+class Objecting(numpy.ndarray):
+    """Tells whether a function asks its operands to handle it. `asarray` does not, so no twin can keep its class."""
+
+    def __array_function__(self, *call: Any, **options: Any) -> Any:
+        raise NotImplementedError
+
+    __array_ufunc__ = __array_wrap__ = __array_function__
+
+
+def gives_a_plain_array(member: str, is_a_function: bool, keywords: dict[str, Any]) -> bool:
+    is_subok_by_default = not is_a_function or member not in ("copy", "broadcast_to", "broadcast_arrays")
+    return member == "__array__" or not keywords.get("subok", is_subok_by_default)
+
+
 def strides(array: Any) -> Any:
     return array.strides
 
@@ -60,6 +74,7 @@ SKIP = {
     **dict.fromkeys(("__array_interface__", "__array_struct__", "ctypes"), "Gives an address."),
     **dict.fromkeys(("dump", "tofile"), "Writes to a file, or to a descriptor."),
     "empty*": "Returns uninitialised memory.",
+    "seterrcall": "Changes a setting of NumPy's own, and returns what the call before it set.",
     "test": "Runs NumPy's own tests.",
 }
 # Without `out`, the elements that `where` leaves out are uninitialised.

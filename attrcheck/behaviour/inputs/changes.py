@@ -83,7 +83,7 @@ def with_a_large_mean(operand: Operand) -> Array:
     mean = {"float64": 1e8, "float32": 1e3}.get(operand.array.dtype)
     return (
         operand.array.replace(numbers=tuple(round(mean + n / 10, 3) for n in operand.array.numbers))
-        if mean
+        if mean and operand.array.size > 1
         else operand.array
     )
 

@@ -53,6 +53,7 @@ class Condition:
     needs: tuple[str, ...] = ()  # it is left out if `wrap` does not take the arrays of one of these conditions
     also_with_gradient: bool = False  # the backward pass may go wrong under this one alone
     needs_out: bool = False  # it is only for a call that is given `out`
+    needs_several_results: bool = False  # it is only for a call that returns no single array
     rewrite: Callable[[Scenario], Scenario] | None = None  # changes the call itself
     # A small budget has room for each usual condition, but for only one of a category's further ones. Under a compiler
     # it has room for one of each category. An essential one is always tried.
@@ -192,7 +193,17 @@ def of_library(library: Library, has_wrap: bool = True) -> list[Condition]:
             VIEW, VIEW, steps=(whole,), members=writers, witnesses=((Step(WRITE, INSTANCE),),), needs_a_witness=True
         )
     )
-    found.append(Condition(VIEW, "view among several", steps=(first,), instead_of=VIEW, members=writers, needs=(VIEW,)))
+    found.append(
+        Condition(
+            VIEW,
+            "view among several",
+            steps=(first,),
+            instead_of=VIEW,
+            members=writers,
+            needs=(VIEW,),
+            needs_several_results=True,
+        )
+    )
     # The witness shows that the write itself works, both as a call and as a statement.
     overwrite, sets = Step(OVERWRITE, INSTANCE), (Step(CALL, INSTANCE, "__setitem__", (Value(0), Value(7))),)
     found.append(

@@ -3,15 +3,16 @@
 What fails here would fail in every member. So it is one finding on `__init__`, and is left out of all scenarios.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from attrcheck.behaviour.inputs import array_operations, conditions
 from attrcheck.behaviour.inputs.conditions import GRADIENT, PLAIN, VIEW, Condition
 from attrcheck.behaviour.run.runner import Runner
 from attrcheck.patterns import matches
-from attrcheck.worker.execute.messages import AGREES, Comparison, Library, Outline, TwinTraits
-from attrcheck.worker.scenarios.scenario import VARIABLES, Scenario
+from attrcheck.worker.execute.failures import opening
+from attrcheck.worker.execute.messages import AGREES, RAISED, RIGHT, Comparison, Library, Outline, TwinTraits
+from attrcheck.worker.scenarios.scenario import INSTANCE, VARIABLES, Scenario
 from attrcheck.worker.scenarios.values import Array
 
 _ARRAYS_TRIED = 3  # under each condition
@@ -26,6 +27,7 @@ class Survey(NamedTuple):
     left_out: tuple[str, ...] = ()  # the kinds that `wrap` refuses or gets wrong
     faults: tuple[tuple[Scenario, str], ...] = ()  # an example of each, and of each condition that the twin cannot bear
     untried: tuple[str, ...] = ()  # the conditions that are left out, for that or any other reason
+    write_errors: frozenset[str] = frozenset()  # the causes for which the right twin refuses a write to a new array
 
 
 class _Trial(NamedTuple):
@@ -102,6 +104,7 @@ def survey(runner: Runner, outline: Outline, library: Library) -> Survey:
         left_out=tuple(refused),
         faults=tuple(faults),
         untried=tuple(each.name for each in every if each.name not in {one.name for one in taken}),
+        write_errors=_write_errors(runner, taken, usual.array),
     )
 
 
@@ -180,3 +183,12 @@ def _unborne(runner: Runner, wanted: list[Condition], array: Array, lacking: set
         if telling and all(fail):
             found[condition.name] = telling[0] if condition.is_owed else None
     return found
+
+
+def _write_errors(runner: Runner, taken: Sequence[Condition], array: Array) -> frozenset[str]:
+    """Make each write that follows a call on each kind of new array, with no call before it."""
+    writes = [each.steps[0]._replace(on=INSTANCE) for each in taken if each.steps and not each.needs_several_results]
+    kinds = [condition for condition in taken if condition.makes_a_kind_of_array and condition.category != "size"]
+    changed = (conditions.applied(Scenario((array,), (write,)), [kind]) for write in writes for kind in kinds)
+    baselines = runner.baselines(list(filter(None, changed)), side=RIGHT, wants_text=True)
+    return frozenset(opening(each.text) for each in baselines if each and each.status == RAISED) - {""}

@@ -178,6 +178,8 @@ def _attempts(bases: Sequence[Candidate], chosen: Sequence[Condition]) -> Iterat
 
 
 def under(base: Candidate, chosen: Sequence[Condition]) -> Candidate | None:
+    if base.baseline.result_shape is not None and any(condition.needs_several_results for condition in chosen):
+        return None
     scenario = conditions.applied(base.scenario, chosen)
     return scenario and Candidate(scenario, base.call, tuple(chosen), base)
 

@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any
 
-from ..scenarios.scenario import VARIABLES, Scenario
+from ..scenarios.scenario import MODULE, VARIABLES, Scenario, Step
 from ..scenarios.values import OF_A_COPY, Array, Sample, Value
 from ..static import is_a
 from . import classes
@@ -24,6 +24,7 @@ from .validation import LIBRARIES
 
 _FRAMEWORKS = (*LIBRARIES, "jax")
 _READING = ("tolist", "__array__", "shape", "dtype")
+OBJECTING = "objecting"  # the mark of an array that raises as soon as the library asks it to handle a call
 
 
 class ArrayProbe(Probe):
@@ -45,6 +46,7 @@ class ArrayProbe(Probe):
         self._tracks_before_wrapping = False
         self.unspecified = self._left.UNSPECIFIED
         self.is_between_frameworks = bool(self._other)
+        self.has_an_array_that_objects = hasattr(self._left, "Objecting")
 
     def table(self, name: str) -> dict[str, Any]:
         """The probe's own entries come first, and override the library's."""
@@ -110,6 +112,8 @@ class ArrayProbe(Probe):
     def plain_array(self, array: Array) -> Any:
         template = self._left.ARRAY if array.size else self._left.EMPTY
         made = self._function(template, array.dtype)(_rows(array))
+        if array.layout == OBJECTING:
+            return made.view(self._left.Objecting)
         return self._function(self._left.LAYOUTS[array.layout])(made) if array.layout else made
 
     def wrap(self, array: Any, *variant: Any) -> Any:
@@ -133,6 +137,13 @@ class ArrayProbe(Probe):
 
     def is_plain_array(self, value: object) -> bool:
         return type(value) in self._plain_classes
+
+    def gives_a_plain_array(self, step: Step) -> bool:
+        """Whether the library's own docs promise one for this call, whatever the class of its operands."""
+        keywords = {name: value.data for name, value in step.keywords}
+        return hasattr(self._left, "gives_a_plain_array") and self._left.gives_a_plain_array(
+            step.name, step.on == MODULE, keywords
+        )
 
     def traits_of(self, instance: Any) -> TwinTraits:
         """Look at a new instance of the right twin, and at its copy."""

@@ -15,7 +15,7 @@ from ..scenarios.values import SECOND_ORDER, Array, Value
 from ..static import full_name
 from ..targets import TargetError
 from . import modes, program
-from .array_probe import ArrayProbe
+from .array_probe import OBJECTING, ArrayProbe
 from .data import BACKWARD, LAST_STEP, MAKING, SET_UP, SETTLING, Failure, Outcome
 from .failures import Naming
 from .journal import Journal
@@ -109,7 +109,22 @@ class Executor:
                 self._has_failed_on_the_right = True
         finally:
             self._clear_away()
+        if outcome.lost_class and not self._could_keep_its_class(scenario):
+            outcome.lost_class = None
         return outcome
+
+    def _could_keep_its_class(self, scenario: Scenario) -> bool:
+        """No twin can where the library means to give a plain array, or calls its function without asking the twin."""
+        assert isinstance(self.probe, ArrayProbe)
+        step = scenario.step_of_the_result
+        if self.probe.gives_a_plain_array(step):
+            return False
+        if step.on != MODULE or self.twins[LEFT] is not self.twins[RIGHT] or not self.probe.has_an_array_that_objects:
+            return True
+        objecting = [
+            array if array.is_plain else array.replace(layout=OBJECTING, is_plain=True) for array in scenario.arrays
+        ]
+        return bool(self.run(Scenario(tuple(objecting), (step,)), LEFT).failure)
 
     def locate(self, scenario: Scenario) -> Location | None:
         """Run it on the right twin, and return the line there that a difference most likely comes from."""

@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from ..scenarios.scenario import Scenario
+from ..scenarios.scenario import OVERWRITE, Scenario
 from . import differences
 from .classify import Classification, Variation, classify, variations_in
 from .compare import Comparator, Mismatch
@@ -116,7 +116,8 @@ class Judge:
             varying = [each for each in found.mismatches if found.varies_on(each) == LEFT]
             steady = [each for each in found.mismatches if found.varies_on(each) != LEFT]
             found = found._replace(mismatches=varying + rounding.unexplained(steady))
-        if len(scenario.steps) > 1 and on_any_rank(bool(found.mismatches)) and self._differs_earlier(scenario):
+        is_suspect = len(scenario.steps) > 1 and on_any_rank(bool(found.mismatches))
+        if is_suspect and (self._differs_earlier(scenario) or self._is_a_wrong_write(scenario, found)):
             return Comparison(NO_VERDICT)
         return self._comparison(scenario, found, sifted)
 
@@ -129,6 +130,20 @@ class Judge:
         comparison = Judge(self._executor, self._votes, Request(self._request.task, is_thorough=True)).compare(earlier)
         is_magnified = not comparison.is_exact and bool(scenario.steps[-1].name)
         return self._votes.on_any_rank(comparison.status == DIFFERS or is_magnified)
+
+    def _is_a_wrong_write(self, scenario: Scenario, found: Classification) -> bool:
+        """Whether the write that should show a view has gone wrong itself, which is no fault of the call before it."""
+        if not scenario.ends_in_a_write:
+            return False
+        parts = {each.part for each in found.mismatches if not each.is_of_a_failure}
+        if scenario.steps[-1].action == OVERWRITE:
+            return self._votes.on_any_rank(FIRST_INSTANCE in parts)
+        # If it has reached the operand on both twins, the result is a view on both.
+        has_reached: list[bool] = []
+        for side, after in ((LEFT, found.left), (RIGHT, found.right)):
+            before = self._run(scenario._replace(steps=scenario.steps[:-1]), side)
+            has_reached += (fingerprint(before.parts.get(part)) != fingerprint(after.parts[part]) for part in parts)
+        return self._votes.on_any_rank(bool(parts) and all(has_reached))
 
     def _comparison(self, scenario: Scenario, found: Classification, sifted: Sifted) -> Comparison:
         left, right = found.left, found.right

@@ -115,7 +115,7 @@ class Observer:
         # A twin that is only a weight is meant to give plain results, and so is a plain array's own method.
         is_led_by_the_twin = not scenario.arrays[0].is_plain or scenario.member.startswith("__")
         has_to_keep = is_led_by_the_twin and primary.is_floating == traits.is_floating and not outcome.returns
-        is_given_the_twin = any(name in variables for name in scenario.steps[0].variables)
+        is_given_the_twin = any(name in variables for name in scenario.steps[-1].variables)
         if traits.kept_fields is not None and has_to_keep and is_given_the_twin and scenario.steps[-1].name:
             outcome.lost_class = classes.loss_in(
                 result, wrapped, primary.dtype, traits.kept_fields, probe.is_plain_array

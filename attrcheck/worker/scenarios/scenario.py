@@ -82,6 +82,11 @@ class Scenario(NamedTuple):
         return isinstance(first, Array) and first.is_plain and any(step.on == INSTANCE for step in self.steps[:1])
 
     @property
+    def ends_in_a_write(self) -> bool:
+        """Whether its last step is a write of attrcheck's own, which shows whether a result is a view."""
+        return bool(self.steps) and self.steps[-1].action in (WRITE, OVERWRITE)
+
+    @property
     def members(self) -> set[str]:
         """The members that it calls, reads or assigns."""
         return {step.name for step in self.steps if step.name}
