@@ -198,6 +198,7 @@ _POOLED = {
     2: (_floats(2, 1, 2, 2), torch.tensor([[[[6, 2], [10, 18]]], [[[0, 8], [16, 12]]]])),
     3: (_floats(1, 1, 1, 1, 2), torch.tensor([[[[[6, 22]]]]])),
 }
+_WAVE = torch.tensor([complex(*pair) for pair in _floats(12, 2).tolist()])
 _POOLINGS = [(2,), (2, 2, 0, 1, True, True), (2, 1, 1)]
 _CLASSES = _floats(2, 3), torch.tensor([2, 0])
 _KERNELS = {1: _floats(2, 2, 2), 2: _floats(2, 1, 2, 2), 3: _floats(2, 1, 2, 2, 2)}
@@ -216,6 +217,9 @@ FUNCTION_CALLS: dict[str, list[Any]] = {
     **{f"conv{count}d": [(image, _KERNELS[count], _floats(2), 1, 1), ...] for count, image in _IMAGES.items()},
     "conv2d": [(_floats(2, 1, 2, 4), _KERNELS[2], None, 2), (_IMAGES[2], _KERNELS[2], _floats(2), 1, 1), ...],
     **{name: [_CLASSES, (*_CLASSES, _floats(3).abs()), ...] for name in ("cross_entropy", "nll_loss")},
+    "stft": [(_floats(2, 9), 4, 2, 4, _floats(4), True, "reflect", False, None, True), (_WAVE, 4)],
+    "istft": [(_WAVE.reshape(3, 4), 4), (_WAVE.reshape(2, 3, 2), 4, 2, 4, _floats(4))],
+    "native_group_norm": [(_floats(2, 4, 3), _floats(4), _floats(4), 2, 4, 3, 2, 0.1)],
     "fold": [(_floats(1, 4, 4), (3, 3), (2, 2))],
     "multi_head_attention_forward": [
         (*[_floats(3, 1, 2)] * 3, 2, 1, _floats(6, 2), _floats(6), None, None, False, 0.0, _floats(2, 2), _floats(2))

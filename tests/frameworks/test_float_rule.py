@@ -98,6 +98,25 @@ def test_cancellation_excuses_only_its_own_element(dtype):
 
 
 @pytest.mark.parametrize("dtype", RELATIVE)
+def test_an_inner_rounding_that_no_input_moves_is_the_left_twin_s_own_error(dtype):
+    def exact(x):
+        return (2 * torch.sigmoid(2 * x.double())).to(x.dtype)
+
+    def doubled(x):
+        return 2 * exact(x)
+
+    assert [seed for seed in SEEDS if unexplained(lambda x: 1 + x.tanh(), exact, drawn(dtype, seed, -8, -1))] == []
+    assert unexplained(lambda x: 1 + x.tanh(), doubled, Array.of_rows(dtype, [-1.0]))
+
+
+@pytest.mark.parametrize("dtype", RELATIVE)
+def test_a_sum_of_jumps_is_no_rounding(dtype):
+    for length in range(1, 6):
+        halves = Array.of_rows(dtype, [2 * number + 0.5 for number in range(length)])
+        assert unexplained(lambda x: x.round().sum(), lambda x: (x + 0.5).floor().sum(), halves), length
+
+
+@pytest.mark.parametrize("dtype", RELATIVE)
 def test_a_jump_is_no_rounding(dtype):
     [found] = unexplained(torch.round, lambda x: (x + 0.5).floor(), Array.of_rows(dtype, [0.5, 1.5, 2.5]))
     assert found.positions == [0, 2]

@@ -49,6 +49,11 @@ class Candidate:
         return not self.conditions and not self.is_refitted and len(self.scenario.steps) == 1
 
     @property
+    def is_on_several_numbers(self) -> bool:
+        """On an empty array, or a single number, most mistakes make no difference."""
+        return all(array.size > 1 for array in self.scenario.arrays[:1])
+
+    @property
     def is_a_view(self) -> bool:
         """Whether the write to its result has reached an instance that the call itself left as it was."""
         parent = self.parent

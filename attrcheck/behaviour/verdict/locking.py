@@ -1,10 +1,12 @@
 """Chooses the scenarios that a lock keeps for a member that differs, besides the example of each way."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Hashable, Sequence
 
 from attrcheck.behaviour.run.hazards import Hazards
 from attrcheck.behaviour.run.runner import Runner
 from attrcheck.behaviour.search import corpus
+from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.verdict.confirm import FEWEST_REPEATS, MOST_REPEATS, Confirmation, steady_answer
 from attrcheck.behaviour.verdict.log import ResultLog
 from attrcheck.behaviour.verdict.reasons import is_mostly_random
@@ -33,11 +35,30 @@ def agreeing(runner: Runner, log: ResultLog, confirmation: Confirmation, count: 
     # A lock spells out every number, so only the smaller scenarios go into it.
     sizes = sorted(map(_size, agreed))
     largest = max(_SMALL_ENOUGH, sizes[len(sizes) // 4]) if sizes else 0
-    features = {each.scenario: each.features() for each in agreed if _size(each) <= largest}
+    small = {each.scenario: each for each in agreed if _size(each) <= largest}
     # Where some calls vary, others may have agreed by chance.
-    steady = _agreeing_again(runner, list(features), MOST_REPEATS) if any(log.varying) else list(features)
-    chosen = corpus.most_varied([(scenario, features[scenario]) for scenario in steady], max(count - len(kept), 0))
-    return (*kept, *_agreeing_again(runner, chosen, 0))
+    steady = _agreeing_again(runner, list(small), MOST_REPEATS) if any(log.varying) else list(small)
+    chosen = _most_telling([small[scenario] for scenario in steady], max(count - len(kept), 0))
+    return (*kept, *_agreeing_again(runner, [each.scenario for each in chosen], 0))
+
+
+def _most_telling(candidates: Sequence[Candidate], count: int) -> list[Candidate]:
+    """A way that the lock holds hides a new mistake of its kind, unless one of these shows that.
+
+    So each overload and each parameter first gets an ordinary call in which it makes a difference.
+    """
+    ordinary = [each for each in candidates if each.is_plain_call and each.has_effect and each.is_on_several_numbers]
+    first = list(itertools.islice(corpus.covering([(each, _what_it_shows(each)) for each in ordinary]), count))
+    covered = set[Hashable]().union(*(each.features() for each in first))
+    others = [(each, each.features()) for each in candidates if each not in first]
+    return first + corpus.most_varied(others, count - len(first), covered)
+
+
+def _what_it_shows(candidate: Candidate) -> set[Hashable]:
+    """Return its overload, and the parameters whose arguments set it apart from the call that it was made from."""
+    before = candidate.parent.call.arguments if candidate.parent else ()
+    changed = (argument for argument in candidate.call.arguments if argument not in before)
+    return {candidate.call.overload, *(parameter.name for parameter, _ in changed)}
 
 
 def with_answers(runner: Runner, log: ResultLog, confirmation: Confirmation, way: Way) -> Way:
@@ -64,7 +85,7 @@ def with_answers(runner: Runner, log: ResultLog, confirmation: Confirmation, way
     return way._replace(answer=answer, further=tuple(pair for pair in steady.items() if pair[1]))
 
 
-def _size(candidate: corpus.Candidate) -> int:
+def _size(candidate: Candidate) -> int:
     return sum(array.size for array in candidate.scenario.arrays)
 
 

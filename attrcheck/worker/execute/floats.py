@@ -33,6 +33,8 @@ _MULTIPLE_OF_THE_ERROR = 4
 # An element that moves by no more steps of its precision than this is well-conditioned, and gets no more slack.
 _WELL_CONDITIONED_STEPS = 3
 FAR_STEPS = 16  # by which a far run moves the inputs
+# Far runs magnify rounding by FAR_STEPS, and leave a jump as it is. This lies halfway between the two.
+_LEAST_GROWTH = math.sqrt(FAR_STEPS)
 
 
 def precision_of(*dtypes: str) -> Precision:
@@ -94,10 +96,14 @@ class Evidence(NamedTuple):
     far: Sequence[Any]  # with the inputs moved by many steps
     wide: Any = None  # in double precision, if there was such a run
     scaled: Any = None  # with huge inputs made small
-    more_far: Sequence[Any] = ()  # further far runs, so that there are as many as near ones
 
     def movement(self, runs: Sequence[Any]) -> float:
         return max((_distance(number, self.value) for number in runs if _is_finite(number)), default=0.0)
+
+    def typical_movement(self, runs: Sequence[Any]) -> float:
+        """Return the mean of the runs that have moved it at all."""
+        distances = [_distance(number, self.value) for number in runs if _is_finite(number) and number != self.value]
+        return sum(distances) / len(distances) if distances else 0.0
 
 
 def slack(evidence: Evidence, precision: Precision) -> float:
@@ -110,14 +116,9 @@ def slack(evidence: Evidence, precision: Precision) -> float:
     if lost > size > 0 and not evidence.movement(evidence.far):
         return 0  # It is a constant of the dtype, such as its largest number.
     # Rounding grows with the movement of the inputs. A jump, as of `round` at a half, does not.
-    if evidence.movement(evidence.far) >= 2 * moved:
-        # No run has moved an inner result's rounding, as in `1 + tanh(x)`. One sample may understate that twice over.
-        if evidence.movement(evidence.far) < lost / _MULTIPLE_OF_THE_ERROR and evidence.far:
-            return 2 * _MULTIPLE_OF_THE_ERROR * lost
-        return _MULTIPLE_OF_THE_ERROR * error
-    # The first far runs may move it little by chance. Among many, a tie has jumps of several sizes, so ask for more.
-    if evidence.movement(evidence.more_far) >= FAR_STEPS / 2 * moved:
-        return _MULTIPLE_OF_THE_ERROR * error
+    if evidence.typical_movement(evidence.far) >= _LEAST_GROWTH * evidence.typical_movement(evidence.near):
+        # The wide run is a single sample of the error, which on average shows half of the largest.
+        return _MULTIPLE_OF_THE_ERROR * max(moved, 2 * lost)
     if min(moved, lost) > size / 2:
         return math.inf  # No run keeps one digit of it, as in the inverse of a singular matrix.
     return max(0.9 * moved, _MULTIPLE_OF_THE_ERROR * lost)  # never the whole jump

@@ -84,9 +84,7 @@ class Rounding:
         """More runs are worth making while every gap is within what the far runs moved, or a few times the slack."""
         elements = itertools.islice(self._elements(suspects), _ENOUGH_ELEMENTS)
         return bool(suspects) and all(
-            floats.is_explained(
-                other, evidence._replace(near=[*evidence.near, *evidence.far], far=(), more_far=()), precision
-            )
+            floats.is_explained(other, evidence._replace(near=[*evidence.near, *evidence.far], far=()), precision)
             or floats.is_explained((other + 3 * evidence.value) / 4, evidence, precision)
             for other, evidence in elements
         )
@@ -98,8 +96,7 @@ class Rounding:
             wide, scaled = _same_place(self._wide, mismatch), _same_place(self._scaled, mismatch)
             for at in mismatch.positions:
                 left, right = mismatch.elements_at(at)
-                moved, far_moved = [run(at) for run in near], [run(at) for run in far]
-                yield right, Evidence(left, moved, far_moved[:_FAR_RUNS], wide(at), scaled(at), far_moved[_FAR_RUNS:])
+                yield right, Evidence(left, [run(at) for run in near], [run(at) for run in far], wide(at), scaled(at))
 
 
 def _same_place(outcome: Outcome | None, mismatch: Mismatch) -> Callable[[int], object]:
