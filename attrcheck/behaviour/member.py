@@ -63,8 +63,12 @@ class Member:
     @property
     def has_scenarios_to_lock(self) -> bool:
         """A lock holds what still agrees of a member that differs, and what works of each member of a partial twin."""
+        return bool(self.confirmation.ways or (self._is_partial and self.log.working))
+
+    @property
+    def _is_partial(self) -> bool:
         probe = self._context.twins.pair.runtime.probe
-        return bool(self.confirmation.ways or (probe and probe.unsupported and self.log.working))
+        return bool(probe and probe.unsupported)
 
     @property
     def has_something_to_lock(self) -> bool:
@@ -152,7 +156,9 @@ class Member:
                 locking.with_answers(runner, self.log, confirmation, way) if main else way
                 for way, main in zip(ways, is_main, strict=True)
             ]
-            observation = observation._replace(agreeing=locking.agreeing(runner, self.log, confirmation, share))
+            observation = observation._replace(
+                agreeing=locking.agreeing(runner, self.log, confirmation, share, self._is_partial)
+            )
         if share and self._has_results_to_describe and not self._described:
             observation = observation._replace(described=tuple(describing.chosen(runner, self.log)))
         self._finished = observation._replace(ways=tuple(ways))

@@ -75,3 +75,10 @@ def sliced(array: Array, axis: int, kept: range) -> Array:
     stride, length = math.prod(array.shape[axis + 1 :]), array.shape[axis]
     numbers = (number for position, number in enumerate(array.numbers) if position // stride % length in kept)
     return array.replace(shape=(*array.shape[:axis], len(kept), *array.shape[axis + 1 :]), numbers=tuple(numbers))
+
+
+def with_axes_reversed(array: Array) -> Array:
+    strides = [math.prod(array.shape[axis + 1 :]) for axis in range(len(array.shape))]
+    steps = [range(0, length * stride, stride or 1) for length, stride in zip(array.shape, strides, strict=True)]
+    numbers = tuple(array.numbers[sum(offsets)] for offsets in itertools.product(*steps[::-1]))
+    return array.replace(shape=array.shape[::-1], numbers=numbers)

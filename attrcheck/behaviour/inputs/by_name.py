@@ -30,6 +30,10 @@ def likely(name: str, sample: SampleFacts, samples: Samples) -> list[Any] | None
     return role(sample, samples) if role else None
 
 
+def is_an_axis(name: str) -> bool:
+    return _role(name.lower().strip("_")) is _axes
+
+
 def operands_and_numbers(sample: SampleFacts, samples: Samples) -> list[Any]:
     return [*_operands(sample, samples), *_NUMBERS]
 
@@ -163,6 +167,10 @@ def _counts(sample: SampleFacts, samples: Samples) -> list[Any]:
     return [1, 2, 5, 0, -1, length, length + 1, *as_arrays]
 
 
+def _shifts(sample: SampleFacts, samples: Samples) -> list[Any]:
+    return [*_counts(sample, samples), *_as_tuples_and_lists([(1, -1), (2,)])]
+
+
 def _paddings(sample: SampleFacts, samples: Samples) -> list[Any]:
     """Uneven widths, for one axis and for two, show the order in which they are read."""
     return [1, 2, 0, [1, 0], [1, 0, 0, 0], (0, 1, 2, 0), (1, 2), (1,), ((1, 0), (0, 2))]
@@ -184,7 +192,8 @@ _ROLES: dict[str, Callable[[SampleFacts, Samples], list[Any]]] = {
     r"index|indexes|indices|idx|ind|kth": _indices,
     r"(.*_)?mask|cond|condition|where": _masks,
     r"(.*_)?dtype": _dtypes,
-    r"n|k|offset|diagonal|decimals|ddof|count|start|stop|end|steps?|length|chunks|sections|shifts?": _counts,
+    r"n|k|offset|diagonal|decimals|ddof|count|start|stop|end|steps?|length|chunks|sections": _counts,
+    r"shifts?": _shifts,
     r"pad|pad_width|paddings": _paddings,
     r"out": _outputs,
 }

@@ -4,6 +4,8 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from attrcheck.behaviour.inputs.guess import Guess
+from attrcheck.behaviour.inputs.guesser import Guesses
 from attrcheck.behaviour.search.calls import Call, Overload, Parameter, Passing
 from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.editor import WRONG_TYPE
@@ -48,6 +50,7 @@ def other_arguments(search: Search) -> Iterator[Wave]:
         yield from _each_value(search, only_first_of_a_kind=False)
     yield from _each_value(search, only_first_of_a_kind=True)
     yield from _options_in_pairs(search)
+    yield _sequences_in_pairs(search)
     yield from _each_value(search, only_first_of_a_kind=False)
     yield _on_each_sample(search) + _passed_otherwise(search)
     yield from _random_changes(search)
@@ -160,6 +163,24 @@ def _options_in_pairs(search: Search) -> Iterator[Wave]:
                 chosen = {**dict(base.call.arguments), first: ours[kind][-1], second: theirs[kind][0]}
                 wave += _candidates([editor.with_arguments(base.call, chosen)], base)
     yield wave
+
+
+def _sequences_in_pairs(search: Search) -> Wave:
+    """Two neighbours that each take several numbers, such as shifts and their axes, may need equally many."""
+    editor, wave = search.editor, Wave()
+    for overload in search.bases:
+        base = _bases(search, overload)[0]
+        for neighbours in itertools.pairwise(overload.parameters):
+            chosen = {each: _a_likely_pair(editor.guesses(each, base.call.sample)) for each in neighbours}
+            pairs = {parameter: guess for parameter, guess in chosen.items() if guess}
+            if len(pairs) == len(neighbours):
+                wave += _candidates([editor.with_arguments(base.call, dict(base.call.arguments) | pairs)], base)
+    return wave
+
+
+def _a_likely_pair(guesses: Guesses) -> Guess | None:
+    several = (*guesses.get("tuple of int", ()), *guesses.get("list of int", ()))
+    return next((guess for guess in several if guess.is_likely and len(guess.values[0].data) == 2), None)
 
 
 def _on_each_sample(search: Search) -> Wave:

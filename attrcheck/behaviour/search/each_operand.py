@@ -3,15 +3,15 @@
 import itertools
 from collections.abc import Hashable, Iterator
 
-from attrcheck.behaviour.inputs import array_operations
+from attrcheck.behaviour.inputs import array_operations, by_name
 from attrcheck.behaviour.inputs.conditions import OF_SEVERAL_OPERANDS
-from attrcheck.behaviour.inputs.guess import Guess
+from attrcheck.behaviour.inputs.guess import TYPED, Guess
 from attrcheck.behaviour.search.calls import Parameter
 from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave
 from attrcheck.behaviour.search.under_conditions import under
 from attrcheck.worker.scenarios.scenario import Scenario
-from attrcheck.worker.scenarios.values import Array
+from attrcheck.worker.scenarios.values import Array, Value
 
 _MOST_BASES = 5
 _FACTOR = 2  # the value that an integer option is tried with, and by which an axis is made longer to fit it
@@ -52,6 +52,25 @@ def axes_from_the_end(search: Search) -> Iterator[Wave]:
     yield list(filter(None, (under(base, [shape]) for base in bases.values() for shape in shapes)))
 
 
+def along_the_last_axis(search: Search) -> Iterator[Wave]:
+    """Operands that fit each other along the first axis fit along the last one, once their axes are reversed."""
+    bases: dict[Parameter, Candidate] = {}
+    for candidate in search.most_telling_first(search.accepted()):
+        arrays = candidate.scenario.arrays
+        if len(arrays) > 1 and len(arrays[0].shape) > 1:
+            for parameter, guess in candidate.call.arguments:
+                if by_name.is_an_axis(parameter.name) and guess.values == (Value(0),):
+                    bases.setdefault(parameter, candidate)
+    wave = []
+    for parameter, base in bases.items():
+        last = Guess.of(len(base.scenario.arrays[0].shape) - 1, TYPED, is_likely=True)
+        if call := search.editor.changed(base.call, parameter, last):
+            scenario = call.alone()
+            turned = tuple(map(array_operations.with_axes_reversed, scenario.arrays))
+            wave.append(Candidate(scenario._replace(samples=turned), call, is_refitted=True))
+    yield wave
+
+
 def to_fit_an_option(search: Search) -> Iterator[Wave]:
     """An integer option such as `groups` is accepted only if the operands fit it. So try it with longer axes."""
     if not search.inputs.conditions:
@@ -71,7 +90,7 @@ def _is_an_unmet_integer_option(search: Search, parameter: Parameter) -> bool:
 
 
 def _with_longer_axes(search: Search, parameter: Parameter, base: Candidate) -> Iterator[Wave]:
-    call = search.editor.changed(base.call, parameter, Guess.of(_FACTOR, "typed", is_likely=True))
+    call = search.editor.changed(base.call, parameter, Guess.of(_FACTOR, TYPED, is_likely=True))
     if not call:
         return
     scenario = call.alone()

@@ -15,6 +15,7 @@ def of_one_call(budget: Budget) -> Plan:
         (arguments.stated_calls, budget.stated),
         (arguments.other_arguments, budget.arguments),
         (each_operand.to_fit_an_option, Share(0)),
+        (each_operand.along_the_last_axis, Share(1)),
         (under_conditions.each_condition, budget.conditions),
         (each_operand.alone, Share(0, budget.conditions.rejected // 2)),
         (each_operand.scalars_beside_integers, Share(budget.pairs_of_conditions.accepted // 3)),
