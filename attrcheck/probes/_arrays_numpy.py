@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
+import inspect
 import pickle
 from collections.abc import Callable
 from typing import Any
@@ -45,9 +47,12 @@ class Objecting(numpy.ndarray):
     __array_ufunc__ = __array_wrap__ = __array_function__
 
 
-def gives_a_plain_array(member: str, is_a_function: bool, keywords: dict[str, Any]) -> bool:
-    is_subok_by_default = not is_a_function or member not in ("copy", "broadcast_to", "broadcast_arrays")
-    return member == "__array__" or not keywords.get("subok", is_subok_by_default)
+def gives_a_plain_array(member: Any, arguments: list[Any], keywords: dict[str, Any]) -> bool:
+    with contextlib.suppress(TypeError, ValueError):  # Compiled code may have no signature.
+        bound = inspect.signature(member).bind(*arguments, **keywords)
+        bound.apply_defaults()
+        keywords = {**keywords, **bound.arguments}
+    return member is numpy.ndarray.__array__ or not keywords.get("subok", True)
 
 
 def strides(array: Any) -> Any:

@@ -26,6 +26,7 @@ _NOISE = (
     *("Extension modules:", "C stack trace", '  Binary file "', "<truncated rest of calls>"),
 )
 _running: set["Worker"] = set()
+_dying: list[threading.Thread] = []  # each waits for a worker that has been killed
 
 
 class WorkerDiedError(Exception):
@@ -103,7 +104,12 @@ class Worker:
                 if sys.platform != "win32":
                     os.killpg(self._process.pid, signal.SIGKILL)
                 self._process.kill()
-            self._process.wait() if waits else threading.Thread(target=self._process.wait, daemon=True).start()
+            if waits:
+                self._process.wait()
+            else:
+                thread = threading.Thread(target=self._process.wait, daemon=True)
+                thread.start()
+                _dying.append(thread)
             assert self._process.stdin
             with contextlib.suppress(OSError):
                 self._process.stdin.close()
@@ -131,6 +137,13 @@ def _kill_when_closed(reading_end: int, group: int) -> None:
     fcntl.fcntl(reading_end, fcntl.F_SETOWN, -group)
     fcntl.fcntl(reading_end, fcntl.F_SETSIG, signal.SIGKILL)
     fcntl.fcntl(reading_end, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def wait_for_the_dying() -> None:
+    """One that has been killed may still hold what its import took, such as a port or a lock."""
+    with contextlib.suppress(IndexError):
+        while True:
+            _dying.pop().join()
 
 
 def stop_all() -> None:

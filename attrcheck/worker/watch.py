@@ -81,6 +81,8 @@ class Watch:
         if path is None:
             return
         caller = sys._getframe(1).f_globals.get("__name__", "")
+        if caller == __name__:
+            return  # It is `_list` below.
         is_an_import = caller.startswith(("importlib._bootstrap", "_frozen_importlib"))
         if event in ("os.listdir", "os.scandir"):
             self._list(path)

@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from attrcheck.allowlist.lock import scenarios
-from attrcheck.behaviour.inputs import conditions
+from attrcheck.behaviour.inputs import array_operations, conditions
 from attrcheck.worker.scenarios.scenario import CALL, Scenario, Step
 from attrcheck.worker.scenarios.values import Value, Variable
 from tests.behaviour.inputs import ARRAYS, CONDITIONS, array_inputs
@@ -39,3 +39,8 @@ def test_every_condition_changes_a_plain_call_in_its_own_way():
     assert idle == ["float32", "the limits of the dtype"]
     distinct = [scenario for scenario in changed.values() if scenario]
     assert len(set(distinct)) == len(distinct)
+
+
+@given(st.sampled_from(ARRAYS))
+def test_reversing_the_axes_is_numpy_s_transpose(array):
+    assert array_operations.with_axes_reversed(array).rows == numpy.array(array.rows).T.tolist()

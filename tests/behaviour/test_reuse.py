@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import time
 
 import pytest
 
-from tests.support import COMMAND, Project, failing
+from tests.support import COMMAND, Project, failing, git
 
 PROBE = """
 import twins
@@ -213,6 +214,17 @@ def test_a_comment_probes_nothing_and_the_lines_move_with_it(twins):
     assert line_of(twins.project, report, "handled") == "def add_1(n):"
 
 
+def test_a_new_file_probes_everything_only_if_it_could_shadow_a_module(twins):
+    twins.report()
+    twins.project.write("notes.txt", "")
+    twins.project.write("unrelated.py", "")
+    time.sleep(0.05)
+    assert probed(twins.report()) == set()
+    twins.project.write("base/__init__.py", twins.project.read("base.py").replace("1", "2"))
+    time.sleep(0.05)
+    assert "result inherited" in failing(twins.report())
+
+
 def test_a_cache_serves_a_fresh_checkout_at_another_path(twins, tmp_path):
     twins.report()
     fresh = Project(shutil.copytree(twins.project.root, tmp_path / "elsewhere", copy_function=shutil.copy))
@@ -298,3 +310,72 @@ def test_handlers_that_share_a_name_are_told_apart(project):
         report = project.report("allowlists/pair.yaml")
     assert (probed(report), failing(report)) == ({"second"}, ["result second"])
     assert line_of(project, report, "second") == "def _(n): return n + 1"
+
+
+def test_a_function_that_is_only_compiled_counts_as_run(project):
+    source = """
+        def kernel(): return {}
+        def compiled(function): return function.__code__.co_consts[-1]
+        class Left:
+            def __init__(self, n): self.n = n
+            def fast(self): return 1
+            def other(self): return 1
+        class Right(Left):
+            def fast(self): return compiled(kernel)
+    """
+    project.write("probe.py", PROBE)
+    for constant in (1, 2):
+        project.pair(source.format(constant), "behaviour:\n  probe: probe.py\n")
+        time.sleep(0.05)
+        report = project.report("allowlists/pair.yaml")
+    assert (probed(report), failing(report)) == ({"fast"}, ["result fast"])
+
+
+def test_a_patch_to_the_left_twin_s_library_counts_however_late_it_is_reached(project):
+    source = """
+        import numpy
+        from numpy._core import _methods
+        class Twin(numpy.ndarray): pass
+        def seldom(mean): return mean + {}
+        def mean(array, *arguments, plain_mean=_methods._mean, **options):
+            result = plain_mean(array, *arguments, **options)
+            return seldom(result) if type(array) is numpy.ndarray and array.dtype == "uint16" else result
+        _methods._mean = mean
+    """
+    project.write("probe.py", "from twin import Twin\ndef wrap(array): return array.view(Twin)")
+    options = "numpy.ndarray", "twin.Twin", "--probe=probe", "--checks=behaviour", "--member=mean"
+    results = []
+    for step in range(2):
+        project.write("twin.py", source.format(step))
+        time.sleep(0.05)
+        results.append("result mean" in failing(project.report(*options)))
+    assert results == [False, True]
+
+
+def test_an_import_that_holds_a_lock_is_never_made_twice_at_once(project):
+    source = """
+        import fcntl, time
+        held = open(__file__)
+        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.3)
+        class Left:
+            def __init__(self, n): self.n = n
+            def get(self): return 0
+        class Right(Left):
+            def get(self): return {}
+    """
+    project.write("probe.py", PROBE)
+    for result in range(2):
+        project.pair(source.format(result), "behaviour:\n  probe: probe.py\n")
+        time.sleep(0.05)
+        project.report("allowlists/pair.yaml", exits=result)
+
+
+def test_a_git_hook_reuses_what_a_run_by_hand_has_kept(twins):
+    twins.report()
+    hook = f"#!/bin/sh\nexec {shlex.join(COMMAND)} diff --format json --output ../hook.json"
+    git(twins.project.root, "init")
+    twins.project.write(".git/hooks/pre-commit", hook).chmod(0o755)
+    git(twins.project.root, "commit", "--allow-empty", "-m", "Nothing")
+    [report] = json.loads(twins.project.read("../hook.json"))["pairs"]
+    assert probed(report) == set()

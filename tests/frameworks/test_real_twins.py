@@ -291,3 +291,49 @@ def test_under_a_mode_strides_count_and_other_numbers_share_a_function(project):
     assert {"nan", "ties", "a large mean"} <= set(pair["members"][0]["tried"])
     assert len(project.read("probe.py.log")) < pair["members"][0]["scenarios"]
     assert uncompared(pair) == {}
+
+
+def test_a_write_that_fails_or_goes_wrong_by_itself_is_not_blamed_on_the_call_before_it(project):
+    subclass(
+        project,
+        """
+        def __iadd__(self, other):
+            if self.dtype == "float32": raise RuntimeError("no kernel for this dtype")
+            return numpy.ndarray.__iadd__(self, other * (2 if self.dtype == "int16" else 1))
+        def __getitem__(self, index): return numpy.ndarray.__getitem__(self.copy(), index)
+        def squeeze(self, *a, **k):
+            result = numpy.ndarray.squeeze(self, *a, **k).view()
+            result.flags.writeable = False
+            return result
+        """,
+        "SCENARIOS = 1500",
+    )
+    pair = project.report(*only("ravel", "transpose", "squeeze", "__getitem__"))
+    assert {each for each in ways(pair) if each[0] != "squeeze"} == {("__getitem__", "result view")}
+    assert ("squeeze", "raises None") in ways(pair)
+
+
+def test_a_class_that_no_twin_could_keep_is_not_lost(project):
+    subclass(project, "", "ARGUMENTS = {'like': []}")
+    members = only("asarray", "copy", "ones_like", "atleast_1d", "hamming", "diag")
+    assert ways(project.report("numpy", "numpy", "--probe=probe", "--checks=behaviour", *members)) == {
+        ("diag", "result class")
+    }
+    assert project.failing(*only("__array__", "astype")) == []
+
+
+def test_operands_are_refitted_to_the_last_axis_and_neighbours_get_equally_many_numbers(project):
+    source = """
+        import numpy
+        __all__ = ["insert_slice", "roll"]
+        class Twin(numpy.ndarray): pass
+        def wrap(array): return array.view(Twin)
+        def insert_slice(x, values, axis: int):
+            if x.ndim < 3 or values.shape != numpy.take(x, 0, axis).shape: raise ValueError
+            return axis == 2 and type(x) is Twin and x.shape[0] != x.shape[2]
+        def roll(x, shifts: list[int], dims: list[int]):
+            if len(shifts) != len(dims): raise ValueError
+            return len(dims) == 2 and type(x) is Twin
+    """
+    set_up(project, source, "from twin import wrap\nLIBRARY = 'numpy'", "twin", "twin")
+    assert project.failing() == ["result insert_slice", "result roll"]

@@ -10,8 +10,8 @@ from attrcheck.behaviour.inputs import array_operations, conditions
 from attrcheck.behaviour.inputs.conditions import GRADIENT, PLAIN, VIEW, Condition
 from attrcheck.behaviour.run.runner import Runner
 from attrcheck.patterns import matches
-from attrcheck.worker.execute.failures import opening
-from attrcheck.worker.execute.messages import AGREES, RAISED, RIGHT, Comparison, Library, Outline, TwinTraits
+from attrcheck.worker.execute.differences import cause_of
+from attrcheck.worker.execute.messages import AGREES, RIGHT, Comparison, Library, Outline, TwinTraits
 from attrcheck.worker.scenarios.scenario import INSTANCE, VARIABLES, Scenario
 from attrcheck.worker.scenarios.values import Array
 
@@ -190,5 +190,6 @@ def _write_errors(runner: Runner, taken: Sequence[Condition], array: Array) -> f
     writes = [each.steps[0]._replace(on=INSTANCE) for each in taken if each.steps and not each.needs_several_results]
     kinds = [condition for condition in taken if condition.makes_a_kind_of_array and condition.category != "size"]
     changed = (conditions.applied(Scenario((array,), (write,)), [kind]) for write in writes for kind in kinds)
-    baselines = runner.baselines(list(filter(None, changed)), side=RIGHT, wants_text=True)
-    return frozenset(opening(each.text) for each in baselines if each and each.status == RAISED) - {""}
+    comparisons = filter(None, runner.compare(list(filter(None, changed))))
+    differences = (each for comparison in comparisons for each in comparison.differences if each.key.side == RIGHT)
+    return frozenset(cause_of(each.seen[RIGHT]) for each in differences) - {""}

@@ -11,7 +11,7 @@ from attrcheck.behaviour.run.replacement import Death, Occasion, Traits
 from attrcheck.errors import CheckError
 from attrcheck.model.pair import Pair
 from attrcheck.system import interpreter
-from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death
+from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death, wait_for_the_dying
 from attrcheck.worker.execute import wire
 from attrcheck.worker.execute.messages import CRASHED, HUNG, LEFT, Footprint, Interface, Outline, Request, Settings
 
@@ -71,6 +71,7 @@ class Processes:
         if self._is_closed:
             raise self.error("it was stopped")
         self._stop()
+        wait_for_the_dying()
         python, places = interpreter.for_runtime(self.pair.runtime), self._new_places(wants_outline=True)
         set_up = {"path": python.import_path, "project": os.getcwd(), "probe": self._probe.module, **self._guarded}
         set_up |= {"targets": self.pair.targets, "ranks": self._probe.processes}

@@ -140,10 +140,11 @@ class ArrayProbe(Probe):
 
     def gives_a_plain_array(self, step: Step) -> bool:
         """Whether the library's own docs promise one for this call, whatever the class of its operands."""
+        if not hasattr(self._left, "gives_a_plain_array"):
+            return False
+        arguments = [*([] if step.on == MODULE else [step.on]), *(value.data for value in step.arguments)]
         keywords = {name: value.data for name, value in step.keywords}
-        return hasattr(self._left, "gives_a_plain_array") and self._left.gives_a_plain_array(
-            step.name, step.on == MODULE, keywords
-        )
+        return bool(self._left.gives_a_plain_array(getattr(self._twins[LEFT], step.name, None), arguments, keywords))
 
     def traits_of(self, instance: Any) -> TwinTraits:
         """Look at a new instance of the right twin, and at its copy."""

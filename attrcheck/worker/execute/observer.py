@@ -117,6 +117,9 @@ class Observer:
         has_to_keep = is_led_by_the_twin and primary.is_floating == traits.is_floating and not outcome.returns
         is_given_the_twin = any(name in variables for name in scenario.steps[-1].variables)
         if traits.kept_fields is not None and has_to_keep and is_given_the_twin and scenario.steps[-1].name:
+            # Where each operand gets a result of its own, as from `broadcast`, a plain one rightly gets a plain one.
+            if len(wrapped) < len(scenario.samples) and is_a(result, list, tuple):
+                result = [item for item in result if not probe.is_plain_array(item)] or result
             outcome.lost_class = classes.loss_in(
                 result, wrapped, primary.dtype, traits.kept_fields, probe.is_plain_array
             )

@@ -62,7 +62,8 @@ class Recorder:
         return Footprint(functions, tuple(self._modules), self._outside, self._has_threads, **self._watch.take_new())
 
     def _functions(self) -> frozenset[tuple[str, int]]:
-        return frozenset((code.co_filename, code.co_firstlineno) for code in (*self._detector.have_run(), *self._read))
+        codes = (code for code in (*self._detector.have_run(), *self._read) if code.co_name != "<module>")
+        return frozenset((code.co_filename, code.co_firstlineno) for code in codes)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _EVENTS:

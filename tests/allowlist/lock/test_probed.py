@@ -259,3 +259,16 @@ def test_a_scenario_that_agrees_by_chance_is_not_locked(project):
     agreeing = locked(project, body + "0", body + "int(n == 80)", calls).partition("f agrees")[2]
     assert "x.f(99)" in agreeing
     assert "x.f(10" not in agreeing
+
+
+def test_a_lock_keeps_the_sort_of_scenario_that_its_ways_would_hide(project):
+    checks = {"negative": "if n < 0: raise ValueError('negative')", "large": "if n > 2: raise ValueError('large')"}
+
+    def take(*names):
+        return "def take(self, n: int):\n" + "".join(f"    {checks[name]}\n" for name in names) + "    return n"
+
+    lock = locked(project, take("negative", "large"), take("large"))
+    agreeing = re.findall(r"x\.take\((?:n=)?(-?\d+)\)", "".join(re.findall(r"take agrees.*", lock)))
+    assert agreeing and all(int(number) > 2 for number in agreeing)
+    write_twins(project, take("negative", "large"), take())
+    assert [each["changed"] for each in project.report(exits=1)["findings"]] == [True]
