@@ -33,4 +33,5 @@ def _is_worth_it(pair: Pair) -> bool:
     if all(basis.doubt for basis in bases):
         return False
     found = changes.since(memory)
-    return any(map(found.affect, [memory.start, memory.preparation, *bases]))
+    is_the_same_import = not found.affect(memory.start)
+    return is_the_same_import and any(map(found.affect, [memory.preparation, *bases]))

@@ -355,9 +355,10 @@ def test_a_patch_to_the_left_twin_s_library_counts_however_late_it_is_reached(pr
 def test_an_import_that_holds_a_lock_is_never_made_twice_at_once(project):
     source = """
         import fcntl, time
-        held = open(__file__)
-        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        time.sleep(0.3)
+        if {}:
+            held = open(__file__)
+            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            time.sleep(0.3)
         class Left:
             def __init__(self, n): self.n = n
             def get(self): return 0
@@ -365,8 +366,8 @@ def test_an_import_that_holds_a_lock_is_never_made_twice_at_once(project):
             def get(self): return {}
     """
     project.write("probe.py", PROBE)
-    for result in range(2):
-        project.pair(source.format(result), "behaviour:\n  probe: probe.py\n")
+    for locks, result in ((False, 0), (True, 0), (True, 1)):
+        project.pair(source.format(locks, result), "behaviour:\n  probe: probe.py\n")
         time.sleep(0.05)
         project.report("allowlists/pair.yaml", exits=result)
 
