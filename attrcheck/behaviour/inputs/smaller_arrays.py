@@ -46,7 +46,9 @@ def _with_fewer_elements(scenario: Scenario) -> Iterator[Scenario]:
                 samples=tuple(_cut(array, range(len(array.shape)), length, kept) for array in arrays)
             )
             yield cut
-            yield _with_number_replaced(cut, length, len(kept))  # An argument may give that length too.
+            # An argument may give that length too, or the number of elements.
+            yield _with_number_replaced(cut, length, len(kept))
+            yield _with_number_replaced(cut, arrays[0].size, cut.arrays[0].size)
     for axis in range(-dimensions, 0):
         for length in {array.shape[axis] for array in large if len(array.shape) >= -axis}:
             for kept in _parts_of(length):

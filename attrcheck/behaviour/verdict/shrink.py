@@ -43,9 +43,12 @@ def _with_simpler_steps(scenario: Scenario) -> Iterator[Scenario]:
 def _simpler_step(step: Step) -> Iterator[Step]:
     for keyword in step.keywords:
         yield step._replace(keywords=tuple(other for other in step.keywords if other != keyword))
-    # A list of operands may do with fewer.
-    for position, value in enumerate(step.arguments):
-        if is_sequence(value.data) and len(value.data) > 1 and value.variables:
-            yield step._replace(
-                arguments=(*step.arguments[:position], Value(value.data[:-1]), *step.arguments[position + 1 :])
-            )
+    # A list of operands or of axes may do with fewer.
+    for value in step.values:
+        if is_sequence(value.data) and len(value.data) > 1:
+            for shorter in (value.data[:-1], value.data[1:]):
+                yield _with_value_replaced(step, value, Value(shorter))
+
+
+def _with_value_replaced(step: Step, old: Value, new: Value) -> Step:
+    return step.with_values(lambda value: new if value is old else value)
