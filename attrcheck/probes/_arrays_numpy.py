@@ -16,6 +16,8 @@ CLASS = numpy.ndarray
 DTYPES = "float64 float32 float16 complex128 complex64 int64 int32 int16 int8 uint64 uint32 uint16 uint8 bool".split()  # noqa: SIM905
 ARRAY, EMPTY = "numpy.array({0}, '{dtype}')", "numpy.zeros({0}, '{dtype}')"
 DTYPE = "numpy.dtype('{dtype}')"
+# How the TypeError starts when `__array_function__` or `__array_ufunc__` has returned NotImplemented.
+NOT_IMPLEMENTED = "no implementation found for", "operand type(s) all returned NotImplemented"
 MEMBERS_USED = {"copy": ["copy"], "write": ["__iadd__"]}
 LAYOUTS = {
     "transposed": "{0}.T.copy().T",

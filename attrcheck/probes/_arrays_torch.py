@@ -39,6 +39,8 @@ CONTEXTS = {
     "made in no_grad": ("torch.no_grad()", ""),
     "seeded": ("", "seeded()"),
 }
+# How the TypeError starts when `__torch_function__` or `__torch_dispatch__` has returned NotImplemented.
+NOT_IMPLEMENTED = "no implementation found for", "Multiple dispatch failed for"
 RANDOM_MEMBERS = ["uniform_", "normal_", "bernoulli_"]
 TRACKING, COPYING = "{0}.requires_grad_()", "{0}.clone()"
 # A condition is left out if the probe skips a member that it needs.

@@ -39,12 +39,18 @@ def wrap(array: Any, lengths: str) -> Iterator[Any]:
 def settle(result: Any) -> Any:
     if isinstance(result, paddle.Tensor):
         return result.numpy()
-    if not isinstance(result, paddle.pir.Value):
-        return result
-    # Each run takes milliseconds, so the one for a result also fetches the inputs, which are looked at next.
+    if isinstance(result, paddle.pir.Value):
+        return _computed([result])[0]
+    if isinstance(result, (list, tuple)):
+        _computed([item for item in result if isinstance(item, paddle.pir.Value)])  # They are settled next.
+    return result
+
+
+def _computed(results: list[Any]) -> list[Any]:
+    """Each run takes milliseconds, so one fetches all the results, and the inputs too, which are looked at next."""
     program = paddle.static.default_main_program()
-    if (program.num_ops(), id(result)) not in _fetched:
-        values = [result, *(value for value, _ in _inputs)]
+    if any((program.num_ops(), id(result)) not in _fetched for result in results):
+        values = [*results, *(value for value, _ in _inputs)]
         feed = {value.name: data.copy() for value, data in _inputs}
         try:
             with paddle.static.scope_guard(paddle.static.Scope()):
@@ -54,7 +60,7 @@ def settle(result: Any) -> Any:
             error.args = (re.sub(r"(?s)\AIn user code:.*?\n\s*(?=\w+Error: )", "", str(error)),)
             raise
         _fetched.update({(program.num_ops(), id(value)): (value, array) for value, array in zip(values, arrays)})
-    return _fetched[program.num_ops(), id(result)][1]
+    return [_fetched[program.num_ops(), id(result)][1] for result in results]
 
 
 @contextlib.contextmanager

@@ -337,3 +337,25 @@ def test_operands_are_refitted_to_the_last_axis_and_neighbours_get_equally_many_
     """
     set_up(project, source, "from twin import wrap\nLIBRARY = 'numpy'", "twin", "twin")
     assert project.failing() == ["result insert_slice", "result roll"]
+
+
+@pytest.mark.parametrize(
+    ("library", "hooks", "making"),
+    [
+        ("numpy", ["__array_function__", "__array_ufunc__"], "array.view(Twin)"),
+        ("torch", ["__torch_function__"], "array.as_subclass(Twin)"),
+    ],
+)
+def test_a_hook_that_returns_not_implemented_refuses_the_call(project, library, hooks, making):
+    base = {"numpy": "numpy.ndarray", "torch": "torch.Tensor"}[library]
+    decorator = "    @classmethod\n" if library == "torch" else ""
+    source = f"import {library}\nclass Twin({base}):\n"
+    for hook in hooks:
+        source += f"{decorator}    def {hook}(self, function, *a, **k):\n"
+        source += "        if function.__name__ == 'cos': raise TypeError('a mistake')\n"
+        source += "        if function.__name__ in ('sin', 'ravel'): return NotImplemented\n"
+        source += f"        return super().{hook}(function, *a, **k)\n"
+    set_up(project, source, f"def wrap(array): return {making}", library, library)
+    project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, unsupported: [NotImplementedError]"))
+    found = status(project.report(*only("sin", "ravel", "cos")))
+    assert found == {"cos": "differs", "ravel": "unsupported", "sin": "unsupported"}

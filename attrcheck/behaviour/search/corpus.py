@@ -123,6 +123,8 @@ def choose(candidates: Sequence[Candidate], share: Share | None, requirement: Re
     # Each cause of an error comes first, since each is a check that the right twin may lack.
     causes = covering([(each, {(each.baseline.error, each.baseline.cause, each.baseline.path)}) for each in rejected])
     first = list(itertools.islice(causes, share.rejected))
+    # A twin's own check is likeliest to let through an array of one element, or of none.
+    rejected.sort(key=lambda each: each.is_on_several_numbers)
     rest = [(each, each.features()) for each in rejected if each not in first] if len(first) < share.rejected else []
     chosen.update(first, most_varied(rest, (share.rejected - len(first)) // 2))
     return [candidate for candidate in candidates if candidate in chosen]

@@ -138,6 +138,9 @@ class ArrayProbe(Probe):
     def is_plain_array(self, value: object) -> bool:
         return type(value) in self._plain_classes
 
+    def says_not_implemented(self, error: BaseException) -> bool:
+        return type(error) is TypeError and str(error).startswith(getattr(self._left, "NOT_IMPLEMENTED", ()))
+
     def gives_a_plain_array(self, step: Step) -> bool:
         """Whether the library's own docs promise one for this call, whatever the class of its operands."""
         if not hasattr(self._left, "gives_a_plain_array"):

@@ -367,7 +367,10 @@ class Executor:
         if self._locator:
             self._locator.note_error(error)
         breaks_an_invariant = self._stage == SETTLING and isinstance(error, AssertionError)
-        if isinstance(error, self._refusals) and not breaks_an_invariant:
+        is_refusal = isinstance(error, self._refusals) or (
+            issubclass(NotImplementedError, self._refusals) and self.probe.says_not_implemented(error)
+        )
+        if is_refusal and not breaks_an_invariant:
             return failure._replace(is_refusal=True)
         return failure
 

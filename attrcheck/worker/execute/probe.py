@@ -132,5 +132,9 @@ class Probe:
     def seed(self, number: int) -> None:
         """Seed the library's random numbers."""
 
+    def says_not_implemented(self, error: BaseException) -> bool:
+        """Whether it is how the left twin's library tells that a twin's hook has returned NotImplemented."""
+        return False
+
     def script_features(self) -> list[str]:
         return []
