@@ -37,7 +37,7 @@ class Member:
     def __init__(self, context: Context, shared: Shared, stored: Replay) -> None:
         """`stored` is what the lock holds of it."""
         self.name = shared.name
-        self.log = ResultLog(shared.name)
+        self.log = ResultLog(shared.name, is_one_module=context.twins.pair.left == context.twins.pair.right)
         self.confirmation = Confirmation(self.log, context.inputs)
         self.openings = Openings()
         self._context, self._shared, self._stored = context, shared, stored

@@ -8,7 +8,7 @@ from attrcheck.behaviour.verdict.coverage import CoverageCounts
 from attrcheck.model.finding import Fact, Way
 from attrcheck.worker.execute.differences import LOST_WRITE
 from attrcheck.worker.execute.messages import AGREES, FLAKY, LEFT, RIGHT, Comparison, Difference, WayKey
-from attrcheck.worker.scenarios.scenario import CONSTRUCTOR, Scenario
+from attrcheck.worker.scenarios.scenario import CONSTRUCTOR, MODULE, Scenario
 
 VARIES = Fact("varies")
 
@@ -21,8 +21,9 @@ class Unconfirmed(NamedTuple):
 
 
 class ResultLog:
-    def __init__(self, member: str) -> None:
-        self.member = member
+    def __init__(self, member: str, is_one_module: bool = False) -> None:
+        """With `is_one_module`, both twins are the same module, and only their operands differ."""
+        self.member, self._is_one_module = member, is_one_module
         self.unconfirmed: dict[Fact, list[Unconfirmed]] = {}
         self.agreed: list[tuple[Candidate, Comparison]] = []
         self.compared: list[Scenario] = []  # in the order in which they ran
@@ -42,8 +43,7 @@ class ResultLog:
         self.compared.append(candidate.scenario)
         if candidate.scenario.steps[-1].name == self.member:
             self._count(comparison)
-            # A plain array's own method works whatever the twin implements.
-            self.works_on_the_twin |= comparison.returned[RIGHT] and not candidate.scenario.has_a_plain_receiver
+            self.works_on_the_twin |= comparison.returned[RIGHT] and self._reaches_the_twin(candidate.scenario)
         if comparison.returned[LEFT]:
             self.accepted.append(candidate)
         if all(comparison.returned) and len(candidate.scenario.steps) == 1:
@@ -74,6 +74,11 @@ class ResultLog:
         own = (each for each in comparison.differences if is_all_its_own or owner(scenario, each.key) == self.member)
         is_steady = not any(comparison.varying)
         return [way_of(scenario, each, is_steady) for each in own if with_refusals or not each.is_refusal]
+
+    def _reaches_the_twin(self, scenario: Scenario) -> bool:
+        """A plain array's own method works whatever the twin implements, as does a function that is given no twin."""
+        is_given_none = self._is_one_module and scenario.steps[-1].variables == [MODULE]
+        return not is_given_none and not scenario.has_a_plain_receiver
 
     def _count(self, comparison: Comparison) -> None:
         self.returned_on_left += comparison.returned[LEFT]
