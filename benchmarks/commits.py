@@ -1,8 +1,11 @@
 """Times the behaviour check as a maintainer meets it: cold, with nothing changed, and after an edit to one handler."""
 
 import argparse
+import ast
+import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -62,6 +65,22 @@ def settle(result): return result.inner if isinstance(result, Boxed) else result
 """
 LIST = "left: torch.Tensor\nright: boxed.Boxed\nbehaviour:\n  probe: probe.py\n"
 INT8 = "torchao/quantization/quantize_/workflows/int8/int8_tensor.py"
+# For each operator that has a handler there, a list and a member of it that reaches the operator.
+TORCHAOS_HANDLERS = {
+    "aten.linear.default": ("functions", "linear"),
+    "aten.embedding.default": ("functions", "embedding"),
+    "aten.slice.Tensor": ("int8", "narrow"),
+    "aten.index.Tensor": ("int8", "__getitem__"),
+    "aten.select.int": ("int8", "select"),
+}
+TORCHAOS_MISTAKES = [
+    "raise RuntimeError('a mistake')",
+    "[each.scale.mul_(2) for each in args if isinstance(each, Int8Tensor)]",
+]
+
+
+def _reused(cost: Cost) -> str:
+    return ", ".join(re.findall(r"[\d,]+ of [\d,]+ reused", cost.output)) or "none reused"
 
 
 class Project:
@@ -84,18 +103,24 @@ class Project:
         original = edited.read_text()
         edited.write_text(original.replace(old, new, 1))
         cost = self.diff()
-        show(f"{name}, one handler edited", cost, f"{cost.output.strip().rpartition('; ')[2]}; {goal}")
+        show(f"{name}, one handler edited", cost, f"{_reused(cost)}; {goal}")
         edited.write_text(original)
-        show(f"{name}, the edit undone in a `git commit`", self._commit(edited))
+        cost = self._commit(edited)
+        show(f"{name}, the edit undone in a `git commit`", cost, _reused(cost))
 
     def _commit(self, edited: Path) -> Cost:
-        """Through pre-commit's hook. The first commit fills the cache for the hook's own environment variables."""
+        """Through pre-commit's hook."""
         hook = {"id": "attrcheck", "name": "attrcheck", "entry": " ".join(DIFF), "language": "system"}
-        configuration = {"repos": [{"repo": "local", "hooks": [hook | {"pass_filenames": False, "always_run": True}]}]}
+        configuration = {
+            "repos": [
+                {"repo": "local", "hooks": [hook | {"pass_filenames": False, "always_run": True, "verbose": True}]}
+            ]
+        }
         (self.folder / ".pre-commit-config.yaml").write_text(json.dumps(configuration))
         git = ["git", "-c", "user.name=attrcheck", "-c", "user.email=benchmark@example.invalid"]
         for command in ([*git, "init"], [PYTHON, "-m", "pre_commit", "install"], [*git, "add", "-A"]):
             subprocess.run(command, cwd=self.folder, capture_output=True, check=True)
+        time.sleep(0.1)
         return runner([*git, "commit", "-m", edited.name], self.cache, self.folder, codes=(0, 1))()
 
 
@@ -128,6 +153,24 @@ def torchao(project: Project) -> None:
     old = "@implements(aten.select.int)\ndef _(func, types, args, kwargs):\n"
     assert old in (project.folder / INT8).read_text()
     project.time_the_runs("torchao", "torchao", project.folder / INT8, old, f"{old}    args = tuple(args)\n")
+    planted = list(itertools.product(TORCHAOS_HANDLERS, TORCHAOS_MISTAKES))
+    found = sum(_is_found_in_its_handler(project, *each) for each in planted)
+    print(f"| mistakes in torchao whose worst finding has a line in their handler | | | {found} of {len(planted)} |")
+
+
+def _is_found_in_its_handler(project: Project, operator: str, mistake: str) -> bool:
+    path, (allowlist, member) = project.folder / INT8, TORCHAOS_HANDLERS[operator]
+    original = path.read_text()
+    functions = (node for node in ast.parse(original).body if isinstance(node, ast.FunctionDef))
+    [handler] = [node for node in functions if any(operator in ast.unparse(each) for each in node.decorator_list)]
+    lines = original.splitlines(keepends=True)
+    lines.insert(handler.body[0].lineno - 1, f"    {mistake}\n")
+    path.write_text("".join(lines))
+    report = project.diff(f"examples/quantised/{allowlist}.yaml", "--format=json", "--no-cache", f"--member={member}")
+    path.write_text(original)
+    findings = json.loads(report.output)["pairs"][0]["findings"]
+    worst = next((each for each in findings if each["member"] == member and not each["allowed"]), None)
+    return bool(worst and worst["file"] == INT8 and handler.lineno <= worst["line"] <= (handler.end_lineno or 0) + 1)
 
 
 def dtensor(project: Project) -> None:
@@ -135,7 +178,11 @@ def dtensor(project: Project) -> None:
         shutil.copy(REPOSITORY / f"allowlists/torch-dtensor.{suffix}", project.folder / "allowlists")
     cold, unchanged = (project.diff("--checks=names,signatures,behaviour") for _ in range(2))
     show("DTensor, cold", cold)
-    show("DTensor, nothing changed", unchanged, f"{cold.seconds / unchanged.seconds:.0f} times as fast")
+    show(
+        "DTensor, nothing changed",
+        unchanged,
+        f"{cold.seconds / unchanged.seconds:.0f} times as fast; {_reused(unchanged)}",
+    )
 
 
 def main() -> None:
