@@ -30,10 +30,6 @@ allow:
       reason: >-
         On a Partial tensor the subtraction cancels in each term apart, which changes the last digits of a small
         result.
-    - names: [alpha_dropout, elu_, hardtanh]
-      reason: >-
-        These return their input. Indexing its sharded dimension then gives a copy and no view, so a write to `v[0]`
-        is lost.
     - names: [cosine_embedding_loss]
       reason: For two sharded vectors and a target of 1, the loss is too large by 1 on two ranks.
     - names: [linear_cross_entropy]
@@ -113,13 +109,6 @@ allow:
       reason: It asks the operands' `__torch_function__`, which DTensor turns off.
     - names: [__init__]
       reason: DTensor refuses a plain tensor as an operand beside a DTensor.
-    - names: [
-        binary_cross_entropy_with_logits, kl_div, margin_ranking_loss, multilabel_soft_margin_loss, poisson_nll_loss,
-        soft_margin_loss, triplet_margin_loss, triplet_margin_with_distance_loss,
-      ]
-      reason: >-
-        These agree themselves. The loss is a Partial tensor, on which `+= 1` would have to change the placement,
-        which an in-place operation may not.
     - names: [fractional_max_pool3d_with_indices]
       reason: It draws its samples as a plain tensor, which DTensor refuses as an operand.
     - names: [interpolate, upsample, upsample_bilinear, upsample_nearest]

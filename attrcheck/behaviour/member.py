@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from attrcheck.behaviour.inputs.guess import STATED
 from attrcheck.behaviour.prepare import eligibility
 from attrcheck.behaviour.prepare.context import Context
+from attrcheck.behaviour.prepare.survey import INTEGER_OUT
 from attrcheck.behaviour.reuse import files, records, sources
 from attrcheck.behaviour.reuse.records import Record
 from attrcheck.behaviour.run.hazards import Hazards
@@ -245,7 +246,10 @@ class Member:
 
     def _explore(self, runner: Runner, plan: mutations.Plan, hazards: Hazards) -> list[Candidate]:
         run_left = functools.partial(runner.baselines, hazards=hazards)
-        return [each for mutation, share in plan for each in self._search.run(mutation, share, run_left)]
+        chosen = [each for mutation, share in plan for each in self._search.run(mutation, share, run_left)]
+        if INTEGER_OUT not in self._context.survey.left_out:
+            return chosen
+        return [each for each in chosen if all(out.is_floating or out.is_plain for out in each.arrays_for("out"))]
 
     def _compare(self, runner: Runner, candidates: Sequence[Candidate], hazards: Hazards, repeats: int = 0) -> None:
         known = frozenset(map(key_of, self.confirmation.ways))

@@ -16,6 +16,7 @@ from attrcheck.model.pair import Pair, Subject
 from attrcheck.rules import catalogue, matching, severity
 from attrcheck.rules.behaviour import check
 from attrcheck.system import files
+from attrcheck.worker.scenarios.scenario import CONSTRUCTOR
 
 _RULES = [name for name, rule in catalogue.RULES.items() if rule.check == "behaviour"]
 
@@ -76,6 +77,9 @@ def _examine(pair: Pair, member: str, settings: checker.Settings) -> Evidence:
         for twins in matched
         for shared in matching.with_supplied(twins, matching.may_be_supplied(twins)).shared.values()
     }
+    # What `wrap` gets wrong is reported under the constructor, though the twins may be modules.
+    for twins in matched:
+        members.setdefault(str(twins.pair.qualified(Subject(CONSTRUCTOR))), (twins, CONSTRUCTOR))
     if member not in members:
         raise CheckError(f"{pair.allowlist}: the twins share no member {member!r}.{did_you_mean(member, members)}")
     twins, name = members[member]

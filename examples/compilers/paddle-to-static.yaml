@@ -79,7 +79,7 @@ allow:
       reason: A graph value always answers as a contiguous tensor does. An eager transpose is a strided view.
     - names: [name]
       reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
-    - names: [__mod__, argmin, cholesky_solve, divide, i1, isreal, requires_grad, sparse_dim]
+    - names: [divide]
       reason: >-
         These agree themselves. A strided input is copied on its way in, so a later write to it does not reach the
         caller's tensor.

@@ -151,10 +151,6 @@ allow:
       reason: ndarray formats an array with no dimensions as a number, and dask does not.
     - names: [__and__]
       reason: After indexing with a mask, dask does not know its lengths, and cannot broadcast.
-    - names: [__eq__, __ge__, __gt__, __le__, __lt__, __ne__, imag]
-      reason: >-
-        dask has no `+=`, so Python makes a new array. NumPy refuses to add an integer in place to booleans, or to the
-        read-only `imag` of a real array.
     - names: [__setitem__]
       reason: dask fails on None as an index in an assignment.
     - names: [all, any, cumprod, cumsum, max, mean, min, prod, sum, var]

@@ -85,7 +85,7 @@ allow:
         Setting `flat` writes to `ravel()`, which is a copy where the array is not contiguous, so the write is lost.
     - names: [std]
       reason: MaskedArray.std takes `mean`, and does not pass it on to var.
-    - names: [__array__, __array_wrap__, astype, base, take]
+    - names: [__array_wrap__, base, take]
       reason: >-
         These rightly give a plain ndarray with the same items: the call asks for one, or returns a plain `out` or
         base, or is made on a plain array.
@@ -121,10 +121,6 @@ allow:
       reason: MaskedArray cannot put a product with no dimensions into `out`.
     - names: [__iadd__, __ifloordiv__, __imul__, __ipow__, __isub__]
       reason: MaskedArray turns a Python number into an int64 array first, which an unsigned array cannot take in place.
-    - names: [__getitem__, __irshift__, __or__, __radd__, __rdivmod__, conjugate, transpose]
-      reason: >-
-        These agree themselves. What fails is `+= 1` on their unsigned result, since MaskedArray turns the number into
-        an int64 array first.
     - names: [dot]
       reason: MaskedArray.dot reads `out._data`, which a plain ndarray does not have.
     - names: [fill]

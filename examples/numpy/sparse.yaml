@@ -73,12 +73,8 @@ allow:
       reason: It is higher on purpose, so that the twin's operators win in mixed expressions.
     - names: [__format__, __str__]
       reason: COO prints a summary, and not its items.
-    - names: [__iadd__, __iand__, __imod__, __imul__, __ipow__, __itruediv__, round]
-      reason: >-
-        These agree themselves. A row of their result is a view on ndarray and a copy on COO, so a write to it is
-        lost.
     - names: [
-        __add__, __array_function__, __divmod__, __floordiv__, __imatmul__, __pow__, __radd__, __rdivmod__,
+        __add__, __array_function__, __floordiv__, __imatmul__, __pow__, __radd__,
         __rfloordiv__, __rmatmul__, __rpow__, __rsub__, __rtruediv__, __sub__, __truediv__, clip, dot,
       ]
       reason: With a dense operand, these give a dense ndarray with the same items.
@@ -134,8 +130,6 @@ allow:
       reason: ndarray formats an array with no dimensions as a number, and COO does not.
     - names: [squeeze]
       reason: NumPy takes an axis for an array with no dimensions here, and COO does not.
-    - names: [imag]
-      reason: The `imag` of a real ndarray is read-only, and that of a COO is not.
     - names: [
         __ifloordiv__, __imod__, __imul__, __ipow__, __itruediv__, all, any, clip, max, min, prod, round, sum, var,
       ]

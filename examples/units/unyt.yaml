@@ -5,7 +5,7 @@ right: numpy
 labels: {left: plain, right: metres}
 behaviour:
   probe: examples/units/probe.py
-  unsupported: [UnitInconsistencyError, UnitOperationError]
+  unsupported: [NotImplementedError, UnitInconsistencyError, UnitOperationError]
 allow:
   result:
     - names: [hstack]

@@ -359,3 +359,37 @@ def test_a_hook_that_returns_not_implemented_refuses_the_call(project, library, 
     project.write(LIST, project.read(LIST).replace("probe: probe", "probe: probe, unsupported: [NotImplementedError]"))
     found = status(project.report(*only("sin", "ravel", "cos")))
     assert found == {"cos": "differs", "ravel": "unsupported", "sin": "unsupported"}
+
+
+def test_a_twin_that_mishandles_every_integer_out_has_one_finding(project):
+    subclass(
+        project,
+        """
+        def __array_ufunc__(self, ufunc, method, *inputs, **named):
+            outs = named.get("out", ())
+            if outs: named["out"] = tuple(map(bare, outs))
+            result = getattr(ufunc, method)(*map(bare, inputs), **named)
+            if outs and type(outs[0]) is Twin and outs[0].dtype.kind not in "fc": named["out"][0][...] = 0
+            return result + 1 if ufunc.__name__ == "square" and outs and outs[0].dtype == "float32" else result
+        """,
+        "ASPECTS = ['value']",
+    )
+    options = "--probe=probe", "--checks=behaviour", "-o", LIST, "--force"
+    project.run("init", "numpy", "numpy", *options, *only("__init__", "add", "negative", "square"), exits=0)
+    pair = project.report(exits=0)
+    assert {finding["member"] for finding in pair["findings"]} == {"__init__", "square"}
+    assert "__iadd__" in calls(pair, "__init__")[0]
+    script_of(project, "__init__")
+    assert run_script(project) == 1
+
+
+@pytest.mark.parametrize("failure", ["raise ValueError('spoilt')", "os.abort()"])
+def test_a_report_says_whether_the_call_fails_or_the_reading(project, failure):
+    settle = "import os\ndef settle(result):\n    if getattr(result, 'unit', '') != 'spoilt': return result\n"
+    settle += f"    {failure}"
+    methods = "def ravel(self):\n    result = self.copy()\n    result.unit = 'spoilt'\n    return result\n"
+    methods += f"def conj(self):\n    import os\n    {failure}"
+    subclass(project, methods, settle)
+    pair = project.report(*only("ravel", "conj"))
+    texts = {each["member"]: each["ways"][0]["right"] for each in pair["findings"] if each["rule"] != "error"}
+    assert {member: "is read" in text for member, text in texts.items()} == {"ravel": True, "conj": False}

@@ -32,9 +32,8 @@ class Context(NamedTuple):
         methods = sorted({call.method for calls in self.outline.method_calls.values() for call in calls})
         tables = self.outline.arguments, self.outline.calls, self.outline.restarts_quickly
         known = facts, conditions, methods, tables, settings.view, settings.traits, self.survey.left_out
-        return store.digest(
-            ascii((known, sorted(self.survey.write_errors), self.are_instances_seen, self.shows_every_change)).encode()
-        )
+        writes = sorted(self.survey.write_errors)
+        return store.digest(ascii((known, writes, self.are_instances_seen, self.shows_every_change)).encode())
 
     @property
     def is_between_frameworks(self) -> bool:

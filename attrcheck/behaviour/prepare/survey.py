@@ -12,13 +12,14 @@ from attrcheck.behaviour.run.runner import Runner
 from attrcheck.patterns import matches
 from attrcheck.worker.execute.differences import cause_of
 from attrcheck.worker.execute.messages import AGREES, RIGHT, Comparison, Library, Outline, TwinTraits
-from attrcheck.worker.scenarios.scenario import INSTANCE, VARIABLES, Scenario
-from attrcheck.worker.scenarios.values import Array
+from attrcheck.worker.scenarios.scenario import CALL, INSTANCE, VARIABLES, Scenario, Step
+from attrcheck.worker.scenarios.values import Array, Value, Variable
 
 _ARRAYS_TRIED = 3  # under each condition
 # Where `wrap` refuses the small arrays, their longest axes get one of these lengths.
 _BLOCK_LENGTHS = (4, 8, 16, 32, 64, 128)
-INEXACT = "its own numbers"
+INEXACT, INTEGER_OUT = "its own numbers", "an `out` of integers"
+_IN_PLACE = ("__iadd__", "__imul__")  # the simplest calls that write their result to an array
 
 
 class Survey(NamedTuple):
@@ -91,6 +92,8 @@ def survey(runner: Runner, outline: Outline, library: Library) -> Survey:
             faults.append((trial.scenario, name))
     unborne = _unborne(runner, [each for each in wanted if each.name not in refused], usual.array, set(refused))
     faults += ((trial.scenario, name) for name, trial in unborne.items() if trial and trial.is_a_fault)
+    integer_out = _integer_out_fault(runner, outline, usual.array) if "int64" not in refused else None
+    faults += [(integer_out.scenario, INTEGER_OUT)] if integer_out else []
     taken = tuple(each for each in wanted if {*refused, *unborne}.isdisjoint([each.name, *each.needs]))
     if unborne.get("conjugate"):
         # A complex gradient is taken through conjugate views, so it would be wrong in every member too.
@@ -101,7 +104,7 @@ def survey(runner: Runner, outline: Outline, library: Library) -> Survey:
     return Survey(
         samples=tuple(samples),
         conditions=taken,
-        left_out=tuple(refused),
+        left_out=(*refused, *([INTEGER_OUT] if integer_out else [])),
         faults=tuple(faults),
         untried=tuple(each.name for each in every if each.name not in {one.name for one in taken}),
         write_errors=_write_errors(runner, taken, usual.array),
@@ -193,3 +196,17 @@ def _write_errors(runner: Runner, taken: Sequence[Condition], array: Array) -> f
     comparisons = filter(None, runner.compare(list(filter(None, changed))))
     differences = (each for comparison in comparisons for each in comparison.differences if each.key.side == RIGHT)
     return frozenset(cause_of(each.seen[RIGHT]) for each in differences) - {""}
+
+
+def _integer_out_fault(runner: Runner, outline: Outline, array: Array) -> _Trial | None:
+    """Return a call that shows it, if results are written rightly to floats, and never to integers."""
+    if not array.is_floating or any(matches(pattern, member) for pattern in outline.skip for member in _IN_PLACE):
+        return None
+
+    def trials(operand: Array) -> list[_Trial]:
+        steps = (Step(CALL, INSTANCE, member, (Value(Variable(VARIABLES[1])),)) for member in _IN_PLACE)
+        return _try(runner, [Scenario((operand, operand), (step,)) for step in steps])
+
+    on_integers = trials(array_operations.cast(array, "int64"))
+    is_always_wrong = all(trial.returns and not trial.is_right for trial in on_integers)
+    return on_integers[0] if is_always_wrong and all(trial.is_right for trial in trials(array)) else None

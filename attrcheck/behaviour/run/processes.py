@@ -13,6 +13,8 @@ from attrcheck.model.pair import Pair
 from attrcheck.system import interpreter
 from attrcheck.system.process import Worker, WorkerDiedError, manner_of_death, wait_for_the_dying
 from attrcheck.worker.execute import wire
+from attrcheck.worker.execute.differences import WHEN_READ
+from attrcheck.worker.execute.journal import READING
 from attrcheck.worker.execute.messages import CRASHED, HUNG, LEFT, Footprint, Interface, Outline, Request, Settings
 
 _TURN_SECONDS = 0.05
@@ -145,7 +147,9 @@ class Processes:
             self._footprints.append(None)
             # The rank that is furthest behind is the one that died or stalled.
             last = (min(journals, key=len) or [LEFT])[-1]
-            death = replies._replace(side=last if type(last) is int else LEFT)
+            death = replies._replace(side=last % READING if type(last) is int else LEFT)
+            if type(last) is int and last >= READING:
+                death = death._replace(text=death.text + WHEN_READ)
             return Batch([list(each) for each in zip(*records, strict=False)], was_first, death)
         self.script_features.update(replies[0]["script_features"])
         self._footprints += (wire.from_text(reply["footprint"]) for reply in replies if self._records)

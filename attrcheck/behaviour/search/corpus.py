@@ -11,6 +11,7 @@ from attrcheck.behaviour.inputs.provider import Share
 from attrcheck.behaviour.search.calls import Call
 from attrcheck.worker.execute.messages import RETURNED, Baseline
 from attrcheck.worker.scenarios.scenario import Scenario
+from attrcheck.worker.scenarios.values import Array
 
 Item = TypeVar("Item")
 Features = set[Hashable]
@@ -58,6 +59,15 @@ class Candidate:
         """Whether the write to its result has reached an instance that the call itself left as it was."""
         parent = self.parent
         return bool(parent and parent.baseline.state != self.baseline.state and not parent.baseline.returns_an_instance)
+
+    def arrays_for(self, parameter: str) -> list[Array]:
+        """Return those that its call passes for a parameter."""
+        step = next(step for step in reversed(self.scenario.steps) if step.name == self.call.overload.member)
+        places = (each.position for each, _ in self.call.arguments if each.name == parameter)
+        values = [step.arguments[at] for at in places if at is not None and at < len(step.arguments)]
+        values += (value for keyword, value in step.keywords if keyword == parameter)
+        arrays = dict(zip(self.scenario.variables, self.scenario.arrays, strict=False))
+        return [arrays[name] for value in values for name in value.variables if name in arrays]
 
     def required_features(self, requirement: Requirement) -> Features:
         """What is compared whatever the budget, if the left twin accepts it."""

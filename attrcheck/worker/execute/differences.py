@@ -7,7 +7,20 @@ from collections.abc import Sequence
 from ..scenarios.scenario import INSTANCE, OVERWRITE, RESULT, WRITE, Scenario
 from . import answers, compare, fields, looks
 from .compare import Mismatch
-from .data import BACKWARD, Data, Items, Key, Numbers, Outcome, Record, as_numbers, child_at, contents, type_name
+from .data import (
+    BACKWARD,
+    SETTLING,
+    Data,
+    Items,
+    Key,
+    Numbers,
+    Outcome,
+    Record,
+    as_numbers,
+    child_at,
+    contents,
+    type_name,
+)
 from .failures import opening
 from .messages import (
     DECLARED_PART,
@@ -30,6 +43,7 @@ from .messages import (
 from .printing import show, show_apart
 
 LOST_WRITE = "lost-write"
+WHEN_READ = ", when the result is read"  # The call itself has returned.
 
 
 def kind_of(part: Part, scenario: Scenario) -> str:
@@ -78,7 +92,7 @@ def _key_of_failures(left: Outcome, right: Outcome) -> WayKey:
 
 def cause_of(right: Seen) -> str:
     """Tells apart the errors of one class that the right twin raises."""
-    return opening(right.text) if right.status == RAISED else ""
+    return opening(right.text.removesuffix(WHEN_READ)) if right.status == RAISED else ""
 
 
 def shows(comparison: Comparison, wanted: tuple[WayKey, str]) -> bool:
@@ -94,7 +108,10 @@ def of_failures(key: WayKey, left: Outcome, right: Outcome) -> Difference:
     def seen(outcome: Outcome) -> Seen:
         if not outcome.failure:
             return Seen(RETURNED, show(outcome.parts.get(part)))
-        return Seen(RAISED, outcome.failure.text + (", in the backward pass" if rule == "gradient" else ""))
+        if rule == "gradient":
+            return Seen(RAISED, f"{outcome.failure.text}, in the backward pass")
+        is_in_reading = rule == "raises" and outcome.failure.stage == SETTLING
+        return Seen(RAISED, outcome.failure.text + (WHEN_READ if is_in_reading else ""))
 
     return Difference(
         rule,

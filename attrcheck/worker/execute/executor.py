@@ -218,6 +218,7 @@ class Executor:
             # Settling may be a collective, which a rank that has raised would never join.
             if not self._has_any_rank_raised(side, bool(outcome.failure)) and not outcome.failure:
                 self._stage = SETTLING
+                self._journal.start_reading(side)
                 if self._locator and not instances.gradient_sources and type(result) is not GeneratorType:
                     self._locator.stop()  # Reading a result runs functions of its own.
                 self._recent.append((variables, result))
@@ -311,6 +312,7 @@ class Executor:
         # A result that has a form of its own may have arbitrary signs, and so has no one gradient.
         if sources and not self.observer.has_own_form(scenario.member):
             self._stage = BACKWARD
+            self._journal.stop_reading(side)
             wraps = not self.traits.is_inexact  # It would change the cotangent's numbers.
             order = 2 if any(array.gradient == SECOND_ORDER for array in scenario.arrays) else 1
             for variable, gradient in zip(

@@ -60,7 +60,7 @@ class Server:
         journal, votes = self._surroundings.journal, self._surroundings.votes
         self._executor.probe.seed(_seed_for(request))
         work = self._work(request)
-        journal.begin_batch()
+        journal.begin_batch(notes_reading=len(request.scenarios) == 1 and not votes.has_other_ranks)
         try:
             for scenario in request.scenarios:
                 record = work(scenario)
