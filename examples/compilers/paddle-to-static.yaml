@@ -79,10 +79,6 @@ allow:
       reason: A graph value always answers as a contiguous tensor does. An eager transpose is a strided view.
     - names: [name]
       reason: Eager mode numbers its tensors as it makes them, and a graph's input has the name that it was given.
-    - names: [divide]
-      reason: >-
-        These agree themselves. A strided input is copied on its way in, so a later write to it does not reach the
-        caller's tensor.
     - names: [var]
       reason: With the receiver as `out`, eager mode replaces it, and the translated function leaves it as it was.
     - names: [block]
@@ -158,7 +154,7 @@ allow:
         trunc_, unsqueeze_,
       ]
       reason: to_static refuses an in-place operation on what eager mode would have made a view.
-    - names: [__ge__, ge, less_than, not_equal, subtract, tile]
+    - names: [__ge__, ge, int, less_than, not_equal, subtract, tile]
       reason: The step before declares another dtype than it computes, so this one picks the wrong kernel.
     - names: [masked_scatter_]
       reason: Eager mode fails on an empty tensor, which a graph takes.
@@ -171,8 +167,8 @@ allow:
         needs none.
     - names: [
         __getitem__, block_diag, cdist, combinations, cond, gcd, histogramdd, householder_product, inner, isin, istft,
-        lcm, lcm_, masked_select, mm, nanmean, nansum, pinv, polar, put_along_axis_, rot90, scatter_add_, sinc, sinc_,
-        std, tensordot, vander, var,
+        lcm, lcm_, masked_select, mm, nanmean, nansum, pinv, polar, put_along_axis_, rot90, scatter_add_, scatter_nd,
+        sinc, sinc_, std, tensordot, vander, var,
       ]
       reason: Graph mode checks dtypes against a list, and eager mode takes more than the list has.
     - names: [gcd_]

@@ -87,8 +87,8 @@ allow:
       reason: MaskedArray.std takes `mean`, and does not pass it on to var.
     - names: [__array_wrap__, base, take]
       reason: >-
-        These rightly give a plain ndarray with the same items: the call asks for one, or returns a plain `out` or
-        base, or is made on a plain array.
+        These rightly give a plain ndarray with the same items: the call returns a plain `out` or base, or is made on
+        a plain array.
   raises:
     - names: [argsort]
       reason: MaskedArray does not support `stable`, and refuses any value but False.

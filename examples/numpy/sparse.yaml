@@ -74,8 +74,8 @@ allow:
     - names: [__format__, __str__]
       reason: COO prints a summary, and not its items.
     - names: [
-        __add__, __array_function__, __floordiv__, __imatmul__, __pow__, __radd__,
-        __rfloordiv__, __rmatmul__, __rpow__, __rsub__, __rtruediv__, __sub__, __truediv__, clip, dot,
+        __add__, __array_function__, __floordiv__, __imatmul__, __pow__, __radd__, __rfloordiv__, __rmatmul__,
+        __rpow__, __rsub__, __rtruediv__, __sub__, __truediv__, clip, dot,
       ]
       reason: With a dense operand, these give a dense ndarray with the same items.
     - names: [__getitem__]

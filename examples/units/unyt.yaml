@@ -27,10 +27,6 @@ allow:
       reason: >-
         Against a byte string, and with `assume_unique` for an array that has repeats, unyt keeps the repeats that
         NumPy drops.
-    - names: [seterrcall, tile]
-      reason: >-
-        These are no difference between the twins. seterrcall returns the handler that the call before it set, and
-        `tile([], 2)` is given no array in metres.
     - names: [
         acos, acosh, arccos, arccosh, arcsin, arcsinh, arctan, arctanh, asin, asinh, atan, atanh, corrcoef, cos, cosh,
         deg2rad, exp, exp2, expm1, log, log10, log1p, log2, rad2deg, sin, sinc, sinh, tan, tanh,
@@ -40,49 +36,33 @@ allow:
         operand has no dimension.
     - names: [cov, diag, intersect1d, rint, round, take_along_axis, unique]
       reason: The values agree, but the result is a plain array, so the metres are silently lost.
-    - names: [
-        append, arange, array, asarray, asarray_chkfinite, ascontiguousarray, asfortranarray, atleast_1d, atleast_2d,
-        atleast_3d, average, bartlett, blackman, broadcast_arrays, broadcast_to, copy, correlate, from_dlpack,
-        frombuffer, fromiter, full, full_like, gradient, hamming, hanning, i0, interp, kaiser, meshgrid, nanmedian,
-        ones_like, polyint, require, roots, trapezoid, unwrap, zeros_like,
-      ]
+    - names: [arange, full, gradient, interp, polyint, roots]
       reason: >-
-        The values agree, and the result is a plain array. These calls convert to ndarray, have `subok` off, get their
-        arrays inside a list, or take only a length or a constant from the operand.
+        The values agree, and the result is a plain array. These calls take only a length or a constant from the
+        operand in metres, get it inside a list, or are given an empty one.
     - names: [
-        abs, absolute, add, all, amax, amin, any, ceil, conj, conjugate, cumsum, cumulative_sum, equal, fix, floor,
-        greater, greater_equal, isfinite, isinf, isnan, isneginf, isposinf, less, less_equal, logical_and,
-        logical_not, logical_or, logical_xor, matmul, max, mean, median, min, mod, nancumsum, nanmax, nanmean, nanmin,
-        nansum, negative, not_equal, positive, reciprocal, remainder, sign, signbit, square, std, subtract, sum,
-        trunc, vecdot,
+        all, any, equal, greater, greater_equal, isfinite, isinf, isnan, isneginf, isposinf, less, less_equal,
+        logical_and, logical_not, logical_or, logical_xor, not_equal, sign, signbit,
       ]
+      reason: A truth value or a sign has no units, so unyt returns a plain array, even where `out` is in metres.
+    - names: [__init__, mean, std]
       reason: >-
-        unyt turns an integer `out` into floats of the same width, in place. In std that is an `out` of NumPy's own.
+        unyt turns an integer `out` into floats of the same width, in place. In mean and std with an integer `dtype`,
+        that is an `out` of NumPy's own.
     - names: [histogram2d]
       reason: The values agree. The counts are rightly a plain array, and the edges keep their metres.
   raises:
-    - names: [
-        abs, absolute, acos, acosh, arccos, arccosh, arcsin, arcsinh, arctan, arctanh, asin, asinh, atan, atanh, cbrt,
-        ceil, conj, conjugate, copysign, cos, cosh, deg2rad, exp, exp2, expm1, fabs, floor, log, log10, log1p, log2,
-        logaddexp, logaddexp2, rad2deg, reciprocal, rint, round, sin, sinh, spacing, sqrt, square, std, tan, tanh,
-      ]
-      reason: unyt turns an integer `out` into floats, so it takes a result that NumPy refuses to cast.
-    - names: [
-        angle, cumulative_sum, equal, fix, fmin, isfinite, isneginf, isposinf, matmul, nanstd, nanvar, positive,
-        trunc, var, vecdot,
-      ]
+    - names: [angle, nanstd, nanvar, std, var]
       reason: >-
-        unyt turns an integer `out`, or an operand whose units it converts, into floats of the same width, and there
-        are no floats of one byte.
+        unyt turns an operand whose units it converts into floats of the same width, and there are no floats of one
+        byte.
     - names: [
         allclose, choose, column_stack, correlate, diff, dot, dstack, histogram, histogram_bin_edges, hstack, inner,
         kron, outer, pad, row_stack, stack, tensordot, tril, triu, vdot, vstack,
       ]
       reason: unyt attaches the units by multiplying with a Unit, which fails for booleans.
-    - names: [all, any, mean, median, nanmean, nanprod, nansum, prod, ptp, sum]
-      reason: >-
-        unyt reads the units of a reduction's input, and fails where that is a plain array and only `where` or `out`
-        is in metres.
+    - names: [all, any, cumulative_sum, fix, mean, median, nanmean, nanprod, nansum, prod, ptp, sum]
+      reason: unyt reads the units of the input, and fails where that is plain and only `where` or `out` is in metres.
     - names: [
         array, asanyarray, asarray, ascontiguousarray, asfortranarray, eye, frombuffer, fromfunction, full, identity,
         ones, require, tri, zeros,
@@ -94,14 +74,10 @@ allow:
       ]
       reason: For `reduce` and `accumulate`, unyt gives one unit to a rule that needs two.
     - names: [
-        __init__, bitwise_count, bitwise_invert, bitwise_not, busday_offset, cumprod, cumulative_prod, degrees,
-        digitize, float_power, gcd, invert, lcm, ldexp, logspace, matvec, nancumprod, packbits, piecewise, poly,
-        polyadd, polyder, polydiv, polyfit, polyint, polymul, polysub, polyval, radians, roots, unpackbits, vander,
-        vecmat,
+        __init__, bitwise_invert, bitwise_not, cumprod, cumulative_prod, digitize, invert, ldexp, logspace,
+        nancumprod,
       ]
-      reason: >-
-        unyt does not support these functions, or `ufunc.at`, on an array in metres, and says so or returns
-        NotImplemented.
+      reason: unyt does not support these functions, or `ufunc.at`, on an array in metres, and says so.
     - names: [amax, amin, arange, fromiter, gradient, max, min, nanmax, nanmin]
       reason: Read as one real number, a complex ndarray loses its imaginary part, and a complex unyt_array raises.
     - names: [insert, intersect1d, nanpercentile, nanquantile, quantile, searchsorted, select, trapezoid, union1d]
@@ -110,20 +86,16 @@ allow:
       reason: >-
         unyt's versions fail on forms that NumPy takes: no axes, an array with no dimensions, a bound that is left
         out, one list of edges for both axes, or None as a value.
-    - names: [busday_count, interp, is_busday, place, putmask, setdiff1d]
+    - names: [busday_count, busday_offset, interp, is_busday, place, putmask, setdiff1d]
       reason: >-
         NumPy converts an operand of an odd type here, such as a float for a date, a string, or a complex array in a
         list. With an array in metres the call fails.
-    - names: [bartlett, blackman]
-      reason: >-
-        These are no difference between the twins. A window of a hundred million points comes near the probe's limit
-        on memory, and only sometimes fits.
   error:
     - names: [amax, amin, max, min, nanmax, nanmin, trace]
       reason: >-
         unyt reads the units of a reduction's input, and fails where that is a plain array and only `where` or `out`
         is in metres.
-    - names: [busday_count, genfromtxt, is_busday, ix_, loadtxt]
-      reason: unyt refuses the function, or fails on `like`, before NumPy can find the bad argument.
+    - names: [genfromtxt, loadtxt]
+      reason: unyt fails on `like`, before NumPy can find the bad argument.
     - names: [einsum, histogram2d, isclose, put_along_axis]
       reason: Both refuse the arguments, and with an array in metres another check fails first.

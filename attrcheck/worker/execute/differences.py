@@ -147,6 +147,8 @@ def of_values(key: WayKey, mismatches: Sequence[Mismatch], left: Outcome, right:
             f"{shown[0]}, with {where.strip() or 'it'} = {apart[0]}",
             f"{shown[1]}, with {where.strip() or 'it'} = {apart[1]}",
         )
+    if key.kind == "gradient":
+        shown = _of_a_gradient(left.parts[first.part], shown[0]), _of_a_gradient(right.parts[first.part], shown[1])
     return Difference(
         rule="gradient" if key.kind == "gradient" else "result",
         key=key,
@@ -156,6 +158,12 @@ def of_values(key: WayKey, mismatches: Sequence[Mismatch], left: Outcome, right:
         answer=answers.of(mismatches),
         is_of_containers=_is_of_containers(first),
     )
+
+
+def _of_a_gradient(gradient: Data, shown: str) -> str:
+    """A missing gradient is read as zeros, so a report cannot say which of the two it was."""
+    is_all_zeros = type(gradient) is Numbers and gradient.size > 0 and not any(gradient.elements)
+    return f"None or {shown}" if is_all_zeros else shown
 
 
 def _is_of_containers(mismatch: Mismatch) -> bool:
