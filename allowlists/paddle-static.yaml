@@ -119,12 +119,12 @@ allow:
     - names: [
         T, __getitem__, __pos__, as_complex, as_real, atleast_1d, atleast_2d, atleast_3d, broadcast_shapes,
         contiguous, cpu, detach, diagonal, dsplit, flatten, hsplit, imag, increment, mT, matrix_transpose, moveaxis,
-        permute, ravel, real, requires_grad_, reshape, slice, split_with_sizes, squeeze, strided_slice, swapaxes,
+        permute, ravel, real, reshape, split_with_sizes, squeeze, strided_slice, swapaxes,
         swapdims, t, tensor_split, to, transpose, type_as, unbind, unflatten, unsqueeze, view_as_complex,
         view_as_real, vsplit,
       ]
       reason: The eager result shares the tensor's memory. In a graph it is a new value, so a write to it is lost.
-    - names: [__setitem__, item, size]
+    - names: [item, size]
       reason: A graph gives a value to be computed, where eager mode gives a Python number or None.
     - names: [device, get_device, place]
       reason: A graph value has no place until its program runs, so these give None.
@@ -191,10 +191,6 @@ allow:
   hang:
     - names: [block_diag, broadcast_shapes, nanquantile, quantile]
       reason: They iterate over a graph value, which never ends where its length is -1.
-    - names: [unbind, unstack]
-      reason: >-
-        This is no fault of the graph. The probe runs it once for each piece, and a thousand pieces outlast the
-        timeout.
   raises:
     - names: [
         atleast_3d, block_diag, cumprod, cumprod_, detach, diagflat, diagonal, flatten, flatten_, item,
@@ -209,7 +205,7 @@ allow:
       reason: It asks for the window's `len`, which Value lacks.
     - names: [cond, cumulative_trapezoid, topk, trapezoid]
       reason: Graph mode fails on an empty tensor, which eager mode takes.
-    - names: [__setitem__, masked_fill_, nan_to_num_, neg_, requires_grad_, reshape_, scale_, squeeze_, t_, unsqueeze_]
+    - names: [__setitem__, masked_fill_, nan_to_num_, neg_, reshape_, scale_, squeeze_, t_, unsqueeze_]
       reason: Eager mode refuses to write to a leaf that wants a gradient. A graph makes a new value.
     - names: [register_hook]
       reason: A graph refuses a hook, which eager mode takes for a tensor that wants a gradient.
@@ -296,8 +292,6 @@ allow:
       reason: A graph does not promote a float operand to complex, so the kernel gets the wrong dtype.
     - names: [__init__]
       reason: A graph value does not take an eager tensor as an operand.
-    - names: [bfloat16]
-      reason: The cast agrees. Eager mode then has no kernel for `+= 1` in bfloat16, and a graph takes it.
     - names: [masked_fill]
       reason: Eager mode takes real values for a complex tensor, and the graph's kernel fails on their dtype.
     - names: [masked_scatter_]
@@ -325,8 +319,8 @@ allow:
         chunk, clamp, clamp_, clip, clip_, cond, conj, copysign, copysign_, corrcoef, cos, cosh, cross, cummax,
         cummin, cumprod, cumsum, cumsum_, cumulative_trapezoid, diag, diag_embed, diagflat, digamma, dist, div,
         divide, dot, eigvals, eigvalsh, equal_all, erf, erfinv, exp, exp_, expand_as, expm1, exponential_, flip,
-        float16, floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln,
-        gammaln_, gcd_, half, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_,
+        floor, floor_, floor_divide, floor_divide_, floor_mod, floor_mod_, fmax, fmin, frac, frac_, gammaln,
+        gammaln_, gcd_, heaviside, histogram, hypot, i0, i0e, i1, i1e, imag, increment, index_add, index_add_,
         index_sample, inverse, is_empty, isclose, isfinite, isinf, isnan, isneginf, isposinf, kron, kthvalue, lerp,
         lerp_, lgamma, log, log10, log10_, log1p, log1p_, log2, log2_, log_, logaddexp, logcumsumexp, logical_and,
         logical_and_, logical_not, logical_not_, logical_or, logical_or_, logical_xor, logical_xor_, logit, logsumexp,

@@ -53,15 +53,8 @@ allow:
       reason: Where a shard is empty, the receiver is marked as replicated, though each rank still holds only its shard.
     - names: [pinverse]
       reason: For a complex matrix, some rows of the result have the wrong sign.
-    - names: [
-        __imul__, __ior__, __itruediv__, absolute_, acosh_, addcdiv_, baddbmm_, bitwise_and_, clamp_min_, clip_,
-        copy_, cos_, data, deg2rad_, detach, digamma_, div_, erfc_, erfinv_, fill_, gcd_, ge_, greater_,
-        greater_equal_, imag, less_, log10_, log1p_, log_, logical_not_, masked_fill_, not_equal_, real, rsqrt_,
-        square_, squeeze_, view_as, xlogy_,
-      ]
-      reason: >-
-        These return the receiver or a view of it, and agree themselves. Indexing the sharded dimension of that gives
-        a copy, so a write to `v[0]` is lost.
+    - names: [squeeze_]
+      reason: Given several axes, it squeezes the local tensor, and the DTensor goes on declaring its old shape.
     - names: [__and__, __or__, __xor__]
       reason: In inference mode the result is the receiver itself, unchanged.
     - names: [addmv_]
@@ -192,10 +185,6 @@ allow:
       reason: The start and the length are applied to each shard, and not to the whole.
     - names: [float_power, float_power_]
       reason: On a complex tensor the exponent becomes a complex number, which DTensor's dispatch fails to hash.
-    - names: [H, aminmax, dist, dot, sum_to_size, vdot]
-      reason: >-
-        These agree themselves. The result is a Partial tensor, on which `+= 1` would have to change the placement,
-        which an in-place operation may not.
     - names: [detach, diagonal, narrow, permute, select, split_with_sizes, t, unsqueeze]
       reason: In inference mode, a view of a DTensor that was made outside it fails to set its version counter.
     - names: [__contains__, __index__]
@@ -212,11 +201,11 @@ allow:
       reason: DTensor refuses a plain tensor as an operand beside a DTensor.
   error:
     - names: [
-        addbmm, addmv, addmv_, all, aminmax, any, baddbmm, cummax, cummin, cumprod, cumprod_, cumsum, cumsum_,
-        diag_embed, diagonal, flip, gather, index_copy, index_copy_, index_select, kthvalue, log_softmax,
-        logcumsumexp, mean, median, mode, mv, nanmedian, orgqr, ormqr, renorm, renorm_, roll, scatter, scatter_add,
-        scatter_add_, scatter_reduce, scatter_reduce_, select, select_scatter, split_with_sizes, std, sum, swapaxes_,
-        swapdims_, topk, trace, transpose_, unfold, var,
+        addbmm, addmv, addmv_, all, aminmax, any, baddbmm, count_nonzero, cummax, cummin, cumprod, cumprod_, cumsum,
+        cumsum_, diag_embed, diagonal, flip, gather, index_copy, index_copy_, index_select, kthvalue, log_softmax,
+        logcumsumexp, mean, median, mode, mv, nanmean, nanmedian, norm, orgqr, ormqr, renorm, renorm_, roll, scatter,
+        scatter_add, scatter_add_, scatter_reduce, scatter_reduce_, select, select_scatter, split_with_sizes, std,
+        sum, swapaxes_, swapdims_, topk, trace, transpose_, unfold, var,
       ]
       reason: A bad argument fails in sharding propagation, which turns every error into a RuntimeError.
     - names: [

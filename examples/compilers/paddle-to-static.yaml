@@ -139,11 +139,10 @@ allow:
     - names: [
         __array__, __array_ufunc__, __c_dlpack_exchange_api__, __dlpack__, __dlpack_c_exchange_api__,
         __dlpack_device__, __index__, __len__, __long__, __nonzero__, apply_, backward, clear_grad, data, detach_,
-        fill_, fill_diagonal_, fill_diagonal_tensor_, get_selected_rows, get_strides,
-        get_tensor, grad, grad_, grad_fn, gradient, inplace_version, is_dense, is_leaf, is_same_shape,
-        is_selected_rows, is_sparse, is_sparse_coo, is_sparse_csr, layout, less_, narrow, num_shard, offset,
-        reconstruct_from_, retain_grads, set_, set_string_list, set_value, strides, to_sparse_coo, to_sparse_csr,
-        value, zero_,
+        fill_, fill_diagonal_, fill_diagonal_tensor_, get_selected_rows, get_strides, get_tensor, grad, grad_,
+        grad_fn, gradient, inplace_version, is_dense, is_leaf, is_same_shape, is_selected_rows, is_sparse,
+        is_sparse_coo, is_sparse_csr, layout, less_, narrow, num_shard, offset, reconstruct_from_, retain_grads, set_,
+        set_string_list, set_value, strides, to_sparse_coo, to_sparse_csr, value, zero_,
       ]
       reason: Within the function a tensor is a graph value, which lacks these members.
     - names: [

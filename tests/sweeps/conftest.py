@@ -9,7 +9,7 @@ from tests.support import REPOSITORY, Project
 SAMPLED = {
     "allowlists/paddle-static": """
         a* numpy tolist uniform_ narrow tile less_ histogram_bin_edges place neg_ flatten_ type apply clear_gradient
-        __bool__ __complex__ __float__ __int__ unique scatter_reduce mean
+        __bool__ __complex__ __float__ __int__ unique scatter_reduce mean __getitem__
     """,
     "allowlists/torch-dtensor": """
         a*m* cum* max item tolist nonzero unique unbind unsqueeze_ share_memory_ tril_ add_ reshape expand

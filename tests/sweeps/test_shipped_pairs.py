@@ -39,6 +39,7 @@ def test_paddle(shipped):
     ("name", "finding", "shown"),
     [
         ("paddle-static", "result unique", r"wrong dtype: .*int64.* declares its result as float32"),
+        ("paddle-static", "result __getitem__", r"wrong view: v = x\["),
         ("paddle-static", "raises scatter_reduce", r"fails .* z = .*a first length of -1"),
         ("torch-dtensor", "result item", r"wrong value: .*Partial"),
         ("torch-dtensor", "result __getitem__", r"wrong view: v = x\["),

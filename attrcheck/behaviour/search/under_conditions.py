@@ -20,6 +20,7 @@ from attrcheck.behaviour.inputs.conditions import (
 from attrcheck.behaviour.inputs.guess import is_sequence
 from attrcheck.behaviour.inputs.provider import USUAL_BUDGET
 from attrcheck.behaviour.search import corpus
+from attrcheck.behaviour.search.calls import Overload
 from attrcheck.behaviour.search.corpus import Candidate
 from attrcheck.behaviour.search.loop import Search, Wave, until
 
@@ -36,7 +37,7 @@ def each_condition(search: Search) -> Iterator[Wave]:
     usual = [
         each for each in search.inputs.conditions if not each.instead_of and each.category not in OF_SEVERAL_OPERANDS
     ]
-    groups = _by_overload(search)[:_MOST_OVERLOADS] if usual else []
+    groups = _by_overload(search) if usual else []
     if not groups:
         return
     goals = [
@@ -137,7 +138,7 @@ def _for_rank(search: Search, listed: list[Condition], rank: int) -> list[Condit
 def _by_overload(search: Search) -> list[list[Candidate]]:
     """Return each overload's calls, the plainest first. A member may take nothing but another dtype, or a gradient."""
     calls = [each for each in search.accepted() or search.calls if _has_operands(each)]
-    groups: dict[Hashable, list[Candidate]] = {}
+    groups: dict[tuple[Overload, Hashable], list[Candidate]] = {}
     for candidate in search.most_telling_first(calls):
         # A function may take one array or a list of them, and a method an array or a number. Those count apart.
         required = [guess for each, guess in candidate.call.arguments if each.is_required or each.wanted.is_primary]
@@ -145,7 +146,14 @@ def _by_overload(search: Search) -> list[list[Candidate]]:
             (guess.has_instances, guess.has_instances and is_sequence(guess.values[0].data)) for guess in required[:2]
         )
         groups.setdefault((candidate.call.overload, forms), []).append(candidate)
-    return [_with_unlike_second(group) for group in groups.values()]
+    # Past the limit, a form is still taken if no overload has had it, as `x[0]` is after several kinds of `x[y]`.
+    chosen: list[list[Candidate]] = []
+    seen: set[Hashable] = set()
+    for (_, form), group in groups.items():
+        if len(chosen) < _MOST_OVERLOADS or form not in seen:
+            chosen.append(_with_unlike_second(group))
+            seen.add(form)
+    return chosen
 
 
 def _with_unlike_second(calls: list[Candidate]) -> list[Candidate]:
