@@ -22,6 +22,7 @@ sweep-whole: .venv/.dev .tools/.installed
 accuracy: .venv/.dev
 	$(BIN)/python benchmarks/ports.py
 	$(BIN)/python benchmarks/tensors.py
+	$(BIN)/python benchmarks/examples.py
 	$(BIN)/python benchmarks/torch_samples.py
 	$(BIN)/python benchmarks/backends.py
 	$(BIN)/python benchmarks/breaks.py --each 30

@@ -17,6 +17,10 @@ from typing import NamedTuple
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 PYTHON = sys.executable
+DTENSORS_SAMPLE = [
+    *("a*m*", "cum*", "max", "item", "tolist", "nonzero", "unique", "unbind", "unsqueeze_", "share_memory_", "tril_"),
+    *("add_", "reshape", "expand", "__lshift__", "__setitem__", "__getitem__"),
+]
 DIFF = [str(Path(PYTHON).with_name("attrcheck")), "diff"]
 PADDLE = "allowlists/paddle-static.yaml"
 FRAMEWORK_LISTS = [PADDLE, "allowlists/torch-sharded.yaml", "allowlists/torch-dtensor.yaml"]
@@ -260,6 +264,21 @@ def arrays(scratch: Path, options: argparse.Namespace) -> None:
         show(f"{name} on an empty subclass, with only `wrap`", cost, note)
 
 
+def release(scratch: Path, options: argparse.Namespace) -> None:
+    """Each attrcheck checks DTensor against its own list and lock."""
+    if not options.release:
+        return
+    (scratch / "sub.py").write_text(WRAP)
+    whole = ["torch.Tensor", "sub.Sub", "--probe=sub"]
+    sample = ["allowlists/torch-dtensor.yaml", "--checks=behaviour", *(f"--member={each}" for each in DTENSORS_SAMPLE)]
+    for name, arguments, folder in (("an empty subclass", whole, scratch), ("a sample of DTensor", sample, None)):
+        ours, theirs = (
+            runner(["env", f"PYTHONPATH={root}", *DIFF, *arguments, "--no-cache"], None, folder or root, (0, 1))()
+            for root in (REPOSITORY, options.release.resolve())
+        )
+        show(f"the behaviour of {name}", ours, ratios(ours, theirs, "the release"))
+
+
 def neighbours(scratch: Path, options: argparse.Namespace) -> None:
     cost = runner([PYTHON, "-c", GRIFFE])()
     show("griffe, `find_breaking_changes`", cost, cost.output.splitlines()[-1])
@@ -277,13 +296,13 @@ def neighbours(scratch: Path, options: argparse.Namespace) -> None:
 def main() -> None:
     sections = {
         each.__name__: each
-        for each in (paddle, everything, scale, packages, behaviour, plain, subclass, arrays, neighbours)
+        for each in (paddle, everything, scale, packages, behaviour, plain, subclass, arrays, release, neighbours)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=sections, action="append")
     parser.add_argument("--paddle-test", type=Path, help="Paddle's test_tensor_attr_consistency.py")
     parser.add_argument(
-        "--release", type=Path, help="a checkout of the last release, to time the plain methods against"
+        "--release", type=Path, help="a checkout of the last release, to time the behaviour check against"
     )
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()

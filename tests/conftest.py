@@ -18,7 +18,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_configure(config):
     config.addinivalue_line("markers", "since(major, minor): the twins need this Python or a later one")
     config.addinivalue_line("markers", "tools: needs what scripts/install-test-tools.sh installs")
-    config.addinivalue_line("markers", "slow: would take `make test` past ten minutes")
+    config.addinivalue_line("markers", "slow: would take `make test` past six minutes")
     config.addinivalue_line("markers", "posix: needs signals, file modes or a POSIX shell")
 
 

@@ -291,6 +291,7 @@ def test_the_async_side_has_a_running_loop_and_managers_are_entered(project):
     assert project.failing("--async-side", "right") == ["result scope"]
 
 
+@pytest.mark.slow
 def test_what_calls_leave_behind_is_collected(project):
     base = """
 import weakref
@@ -308,6 +309,7 @@ class Base:
     assert max(counts) < len(counts) / 3
 
 
+@pytest.mark.slow
 def test_with_fork_a_restart_imports_nothing_and_keeps_nothing(project):
     base = BASE + "SPOILT = []\nif 'RANK' in os.environ: open(__file__ + '.imports', 'a').write('x')"
     fatal = {

@@ -112,6 +112,7 @@ def test_a_script_starts_its_own_ranks(project):
 
 
 @pytest.mark.parametrize("stall", ["def f(self): time.sleep(600)", "async def f(self): await asyncio.sleep(600)"])
+@pytest.mark.slow
 def test_a_hang(project, stall):
     left = methods(f="return 0")
     set_up(project, left, stall, "SAMPLES = [[]]", "timeout: 2")

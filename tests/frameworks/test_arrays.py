@@ -111,6 +111,7 @@ def test_a_lock_holds_each_aspect_and_replays_its_arrays(project):
     ] == [("cos", True)]
 
 
+@pytest.mark.slow
 def test_functions_of_one_module_and_whole_calls_with_arrays(project):
     source = """
         import torch

@@ -159,6 +159,7 @@ def test_a_partial_twin_s_refusals_are_no_findings_until_it_loses_what_worked(pr
     assert status(project.report(exits=0))["conj"] == "unsupported"
 
 
+@pytest.mark.slow
 def test_init_writes_the_members_and_the_refusals_that_save_many_entries(project):
     names = ["cumsum", "cumprod", "conj", "ravel", "sum", "prod", "max", "min", "mean", "round", "copy"]
     for refused, has_the_key in ((names[:10], True), (names[:2], False)):
@@ -258,6 +259,7 @@ def settle(result): return result.inner if isinstance(result, Twin) else result
 """
 
 
+@pytest.mark.slow
 def test_pytorch_s_contexts_round_trips_and_random_numbers(project):
     shutil.copy(REPOSITORY / "examples/wrapper/tagged.py", project.root)
     set_up(project, TORCH_WRAPPER, "")
@@ -346,6 +348,7 @@ def test_operands_are_refitted_to_the_last_axis_and_neighbours_get_equally_many_
         ("torch", ["__torch_function__"], "array.as_subclass(Twin)"),
     ],
 )
+@pytest.mark.slow
 def test_a_hook_that_returns_not_implemented_refuses_the_call(project, library, hooks, making):
     base = {"numpy": "numpy.ndarray", "torch": "torch.Tensor"}[library]
     decorator = "    @classmethod\n" if library == "torch" else ""

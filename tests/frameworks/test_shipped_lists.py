@@ -44,6 +44,7 @@ def test_a_member_added_to_one_paddle_twin_fails_the_shipped_list(project):
     assert (done.returncode, "novel  patched.py:3" in done.stdout, "\n1 finding " in done.stdout) == (1, True, True)
 
 
+@pytest.mark.slow
 def test_the_example_script_is_what_repro_writes_and_shows_what_its_page_says(tmp_path):
     page = (REPOSITORY / "docs/example-script.md").read_text()
     [script] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)

@@ -32,7 +32,7 @@ class Recorder:
         self._modules: list[str] = []  # the files of the user's modules that have been imported since the start
         self._has_threads = self._is_reading_code = False
         self._outside = ""
-        self._read: list[CodeType] = []  # of the functions that something has taken apart
+        self._read: set[tuple[str, int]] = set()  # the functions that something has taken apart
         self._of_the_start: frozenset[tuple[str, int]] = frozenset()
         if is_on:
             self._detector = functions_run.detector()
@@ -62,8 +62,8 @@ class Recorder:
         return Footprint(functions, tuple(self._modules), self._outside, self._has_threads, **self._watch.take_new())
 
     def _functions(self) -> frozenset[tuple[str, int]]:
-        codes = (code for code in (*self._detector.have_run(), *self._read) if code.co_name != "<module>")
-        return frozenset((code.co_filename, code.co_firstlineno) for code in codes)
+        codes = (code for code in self._detector.have_run() if code.co_name != "<module>")
+        return frozenset((code.co_filename, code.co_firstlineno) for code in codes) | self._read
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _EVENTS:
@@ -88,10 +88,11 @@ class Recorder:
         """A compiler such as Numba never runs the function that it reads. Python's own `inspect` only looks."""
         if type(function) is not FunctionType:
             return
-        self._is_reading_code = True
+        self._is_reading_code = True  # Else reading it here would come back to this hook.
         try:
-            if is_own(function.__code__.co_filename) and not is_of_python(sys._getframe(2).f_code.co_filename):
-                self._read.append(function.__code__)
+            code = function.__code__
+            if is_own(code.co_filename) and not is_of_python(sys._getframe(2).f_code.co_filename):
+                self._read.add((code.co_filename, code.co_firstlineno))
         finally:
             self._is_reading_code = False
 
