@@ -81,7 +81,9 @@ SKIP = {
     **dict.fromkeys(("__array_interface__", "__array_struct__", "ctypes"), "Gives an address."),
     **dict.fromkeys(("dump", "tofile"), "Writes to a file, or to a descriptor."),
     "empty*": "Returns uninitialised memory.",
-    "seterrcall": "Changes a setting of NumPy's own, and returns what the call before it set.",
+    **dict.fromkeys(
+        ("seterr*", "setbufsize", "set_printoptions"), "Changes NumPy's own settings for every later call."
+    ),
     "test": "Runs NumPy's own tests.",
 }
 # Without `out`, the elements that `where` leaves out are uninitialised.
