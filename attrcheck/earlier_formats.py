@@ -94,7 +94,7 @@ def on_the_module(scenario: "Scenario") -> "Scenario":
     """A function of two modules was written as a method of the first instance: `x.sqrt(x)`."""
     from attrcheck.worker.scenarios.scenario import INSTANCE, MODULE
 
-    steps = (step._replace(on=MODULE) if step.on == INSTANCE else step for step in scenario.steps)
+    steps = (step._replace(on=MODULE) if step.on == INSTANCE and step.name else step for step in scenario.steps)
     return scenario._replace(steps=tuple(steps))
 
 

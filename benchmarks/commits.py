@@ -150,9 +150,9 @@ def torchao(project: Project) -> None:
     shutil.copytree(REPOSITORY / "examples/quantised", project.folder / "examples/quantised")
     for suffix in ("yaml", "lock"):
         shutil.copy(REPOSITORY / f"examples/quantised/int8.{suffix}", project.folder / "allowlists")
-    old = "@implements(aten.select.int)\ndef _(func, types, args, kwargs):\n"
+    old = "    old_int8_tensor, dim, index = args\n"
     assert old in (project.folder / INT8).read_text()
-    project.time_the_runs("torchao", "torchao", project.folder / INT8, old, f"{old}    args = tuple(args)\n")
+    project.time_the_runs("torchao", "torchao", project.folder / INT8, old, f"{old}    dim = int(dim)\n")
     planted = list(itertools.product(TORCHAOS_HANDLERS, TORCHAOS_MISTAKES))
     found = sum(_is_found_in_its_handler(project, *each) for each in planted)
     print(f"| mistakes in torchao whose worst finding has a line in their handler | | | {found} of {len(planted)} |")

@@ -59,7 +59,8 @@ class Member:
     @property
     def takes_sequences(self) -> bool:
         only_dies = bool(self._hazards.deaths) and not self.log.agreed
-        return bool(self._search.overloads) and not only_dies
+        only_refuses = bool(self.log.refusals) and not self.log.works_on_the_twin
+        return bool(self._search.overloads) and not only_dies and not only_refuses
 
     @property
     def has_scenarios_to_lock(self) -> bool:

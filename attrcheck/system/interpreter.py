@@ -10,18 +10,8 @@ from attrcheck.model.pair import Pair, Runtime
 # Set anew by git, pre-commit, CI, terminals and pytest. The worker never sees them, so no import can depend on them.
 _WITHHELD = {
     *("GIT_CONFIG_PARAMETERS", "GIT_DIR", "GIT_EDITOR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_REFLOG_ACTION"),
-    *(
-        "GIT_EXEC_PATH",
-        "GIT_WORK_TREE",
-        "PRE_COMMIT",
-        "SKIP",
-        "PYTEST_CURRENT_TEST",
-        "_",
-        "COLUMNS",
-        "LINES",
-        "OLDPWD",
-        "SHLVL",
-    ),
+    *("GIT_EXEC_PATH", "GIT_WORK_TREE", "PRE_COMMIT", "SKIP", "PYTEST_CURRENT_TEST"),
+    *("_", "COLUMNS", "LINES", "OLDPWD", "PS1", "PS2", "SHLVL"),
     *("SSH_CLIENT", "SSH_CONNECTION", "SSH_TTY", "TERM_SESSION_ID", "TMUX", "TMUX_PANE", "WINDOWID"),
     *("HOSTNAME", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"),
 }

@@ -372,9 +372,10 @@ def test_an_import_that_holds_a_lock_is_never_made_twice_at_once(project):
         project.report("allowlists/pair.yaml", exits=result)
 
 
-def test_a_git_hook_reuses_what_a_run_by_hand_has_kept(twins):
+def test_a_git_hook_reuses_what_a_run_by_hand_has_kept(twins, monkeypatch):
+    monkeypatch.setenv("PS1", "(.venv) ")
     twins.report()
-    hook = f"#!/bin/sh\nexec {shlex.join(COMMAND)} diff --format json --output ../hook.json"
+    hook = f"#!/usr/bin/env bash\nexec {shlex.join(COMMAND)} diff --format json --output ../hook.json"
     git(twins.project.root, "init")
     twins.project.write(".git/hooks/pre-commit", hook).chmod(0o755)
     git(twins.project.root, "commit", "--allow-empty", "-m", "Nothing")

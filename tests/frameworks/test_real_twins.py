@@ -396,3 +396,13 @@ def test_a_report_says_whether_the_call_fails_or_the_reading(project, failure):
     pair = project.report(*only("ravel", "conj"))
     texts = {each["member"]: each["ways"][0]["right"] for each in pair["findings"] if each["rule"] != "error"}
     assert {member: "is read" in text for member, text in texts.items()} == {"ravel": True, "conj": False}
+
+
+def test_a_function_s_locked_write_to_the_base_is_replayed(project):
+    subclass(project, "")
+    options = "--probe=probe", "--checks=behaviour", "-o", LIST, "--force"
+    project.run("init", "numpy", "numpy", *options, *only("diag"), exits=0)
+    lock = project.read("allowlists/pair.lock")
+    assert "x[0] = 7" in "".join(line for line in lock.splitlines() if line.startswith("diag agrees"))
+    project.run("lock", "--no-cache", exits=0)
+    assert project.read("allowlists/pair.lock") == lock
