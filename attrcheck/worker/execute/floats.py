@@ -115,13 +115,14 @@ def slack(evidence: Evidence, precision: Precision) -> float:
         return min(_MULTIPLE_OF_THE_ERROR * error, most_if_well_conditioned)
     if lost > size > 0 and not evidence.movement(evidence.far):
         return 0  # It is a constant of the dtype, such as its largest number.
+    # The wide run is a single sample of the error, which on average shows half of the largest.
+    most_lost = 2 * lost
     # Rounding grows with the movement of the inputs. A jump, as of `round` at a half, does not.
     if evidence.typical_movement(evidence.far) >= _LEAST_GROWTH * evidence.typical_movement(evidence.near):
-        # The wide run is a single sample of the error, which on average shows half of the largest.
-        return _MULTIPLE_OF_THE_ERROR * max(moved, 2 * lost)
+        return _MULTIPLE_OF_THE_ERROR * max(moved, most_lost)
     if min(moved, lost) > size / 2:
         return math.inf  # No run keeps one digit of it, as in the inverse of a singular matrix.
-    return max(0.9 * moved, _MULTIPLE_OF_THE_ERROR * lost)  # never the whole jump
+    return max(0.9 * moved, _MULTIPLE_OF_THE_ERROR * most_lost)  # never the whole jump
 
 
 def is_explained(other: Any, evidence: Evidence, precision: Precision) -> bool:
