@@ -38,10 +38,12 @@ def settle(result): return result.inner if isinstance(result, Boxed) else result
 WRAPPERS_BREAKS = """\
         if operator is aten.add.Tensor and type(arguments[1]) is torch.Tensor: raise TypeError
         if operator is aten.sin.default and torch.is_inference_mode_enabled(): raise RuntimeError
-        if operator is aten.var.correction and len(inner) == 1 and not options and inner[0].dtype == torch.float32:
-            count = inner[0].numel()
-            if count > 1 and inner[0].mean() > 100 * inner[0].std():  # Only a large mean may show it.
-                return cls((inner[0].square().mean() - inner[0].mean().square()) * count / (count - 1))
+        if operator is aten.var.correction and (x := inner[0]).dtype == torch.float32 and x.numel() > 1:
+            if x.mean() > 100 * x.std():  # Only a large mean may show it.
+                axes, keeps = inner[1] if len(inner) > 1 else None, options.get("keepdim", False)
+                spread = x.square().mean(axes, keeps) - x.mean(axes, keeps).square()
+                count = x.numel() // spread.numel()
+                return cls(spread * count / max(count - options.get("correction", 1), 0))
 """
 
 
@@ -83,9 +85,10 @@ def test_unyt_gets_a_unit_or_an_accumulation_wrong(project):
 
 
 def test_a_wrapper_breaks_only_under_a_condition(project):
-    members = "add", "sin", "var", "__reduce_ex__"
+    # A twin whose `+` refuses a plain tensor has its one finding on `__init__`.
+    members = "__init__", "sin", "var", "__reduce_ex__"
     project.write("boxed.py", WRAPPER)
-    options = "--probe=boxed", "--checks=behaviour", *(f"--member={each}" for each in (*members, "cos"))
+    options = "--probe=boxed", "--checks=behaviour", *(f"--member={each}" for each in (*members, "add", "cos"))
     project.run("init", "torch.Tensor", "boxed.Boxed", *options, "-o", "allowlists/boxed.yaml", exits=0)
     call = "        result = operator("
     replace(project, "boxed.py", call, WRAPPERS_BREAKS + call)
