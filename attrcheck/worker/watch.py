@@ -86,8 +86,10 @@ class Watch:
         is_an_import = caller.startswith(("importlib._bootstrap", "_frozen_importlib"))
         if event in ("os.listdir", "os.scandir"):
             self._list(path)
-            self._new["import_folders" if is_an_import else "folders"].add(path)
-            if caller.endswith(".describe.listing") or not caller.startswith(_IMPORT_MACHINERY):
+            # `importlib.metadata` lists the whole import path too, and minds only the names of packages.
+            is_in_full = caller.endswith(".describe.listing") or not caller.startswith(_IMPORT_MACHINERY)
+            self._new["folders" if is_in_full else "import_folders"].add(path)
+            if is_in_full:
                 self._listed_in_full.add(path)
         elif event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL) and path not in self._read:
             self._written.add(path)

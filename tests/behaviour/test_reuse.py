@@ -39,9 +39,12 @@ class Left:
 """
 RIGHT = """
 import functools
+import importlib.metadata
 import pathlib
 
 from base import Base
+
+INSTALLED = list(importlib.metadata.distributions())  # It lists each folder of the import path.
 
 STEP = {constant}
 
