@@ -1,4 +1,4 @@
-"""After an edit, has the probe import the twins while their members are still being read, and not after that."""
+"""After an edit, starts the probe's import early, while another process is still reading the twins' members."""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ def _is_worth_it(pair: Pair) -> bool:
     if not memory:
         return False
     bases = [record.basis for record in memory.records.values()]
-    # Members go without doubt only where the import has opened no file, connection or thread.
+    # If the import opened a file, a connection or a thread, the members shared a process, and each has a `doubt`.
     if all(basis.doubt for basis in bases):
         return False
     found = changes.since(memory)

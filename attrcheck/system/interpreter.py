@@ -58,7 +58,7 @@ def environment() -> dict[str, str]:
         for name, value in os.environ.items()
         if name not in _WITHHELD and not name.startswith(_WITHHELD_PREFIXES)
     }
-    # git puts its own folder first on a hook's PATH. Without that, the hook can reuse what a run by hand has kept.
+    # git puts its own folder first on a hook's PATH. Taking it off lets the hook reuse what a run by hand has kept.
     if "GIT_EXEC_PATH" in os.environ and "PATH" in kept:
         kept["PATH"] = kept["PATH"].removeprefix(os.environ["GIT_EXEC_PATH"] + os.pathsep)
     # A fixed hash seed keeps the order of sets, and so the reports, the same from run to run.

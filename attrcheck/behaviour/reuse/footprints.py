@@ -21,7 +21,7 @@ class Reader:
         self._left_out = (scratch, os.path.realpath(scratch), *ours, *_NOT_FILES)
         self._probe_file = probe_file
         self.shared: set[File] = set()  # the modules and their folders, a change to which probes everything
-        self._modules: set[str] = set()  # the files of the user's
+        self._modules: set[str] = set()  # the files of the user's modules that any process has imported
         self._shared_paths: dict[str, set[str]] = {}  # by kind
         self.sought: set[str] = set()
         self.listings: dict[File, Sequence[str] | None] = {}  # as the worker saw them

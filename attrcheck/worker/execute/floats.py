@@ -33,7 +33,7 @@ _MULTIPLE_OF_THE_ERROR = 4
 # An element that moves by no more steps of its precision than this is well-conditioned, and gets no more slack.
 _WELL_CONDITIONED_STEPS = 3
 FAR_STEPS = 16  # by which a far run moves the inputs
-# Far runs magnify rounding by FAR_STEPS, and leave a jump as it is. This lies halfway between the two.
+# Far runs magnify rounding by FAR_STEPS, and leave a jump as it is. The geometric mean tells the two apart.
 _LEAST_GROWTH = math.sqrt(FAR_STEPS)
 
 

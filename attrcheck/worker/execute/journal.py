@@ -12,7 +12,7 @@ import pickle
 
 from . import wire
 
-READING = 2
+READING = 2  # added to LEFT (0) or RIGHT (1), so that a crash while a result is read can be told from one in a step
 
 
 class Journal:

@@ -55,7 +55,7 @@ class _Process:
         sandbox = Sandbox(set_up["sandbox"])
         recorder = Recorder(set_up["records"])
         twins, module = _import(set_up)
-        self._channel.send({})
+        self._channel.send({})  # The import is done. The checker answers with what it knows of the members.
         probe = loading.as_probe(module, twins, Interface(*self.receive()))
         warnings.simplefilter("ignore")
         waiter = Waiter([twin for twin in twins if is_a(twin, type)])
